@@ -1,0 +1,1 @@
+"""Authorship profiling: who wrote a text, how sure that is, and which features say so."""

@@ -1,0 +1,3 @@
+from whowrote.cli import main
+
+main(prog_name="whowrote")

@@ -1,0 +1,61 @@
+"""Failures whose message is meant for the user. None of them quotes a text."""
+
+from pydantic import ValidationError
+
+_MOST_FAULTS = 20
+
+
+class WhowroteError(Exception):
+    """`field` names the request field or option at fault, where there is one."""
+
+    def __init__(self, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+class InvalidInputError(WhowroteError):
+    """A request, recipe or corpus that cannot be used as it is."""
+
+
+class LimitError(WhowroteError):
+    """Input past a configured limit."""
+
+
+class ModelNotFoundError(WhowroteError):
+    """A model reference that names nothing in the registry."""
+
+
+class JobNotFoundError(WhowroteError):
+    """An id that names no job, or a result that has expired."""
+
+
+class ConflictError(WhowroteError):
+    """A change that the present state does not allow."""
+
+
+class DamagedModelError(WhowroteError):
+    """A stored model that cannot be trusted to give the answers that it was saved with."""
+
+
+class StorageError(WhowroteError, OSError):
+    """The folder or bucket that holds models and jobs cannot be reached, read or written."""
+
+
+class StorageFullError(StorageError):
+    """There is no room for a write."""
+
+
+class KeyNeededError(WhowroteError):
+    """A request that only a caller with an API key may make."""
+
+
+def invalid_fields(error: ValidationError) -> list[tuple[str, str]]:
+    """Each field at fault and the cause, without the input that pydantic would quote."""
+    return [
+        (".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, "))
+        for fault in error.errors(include_input=False, include_url=False)[:_MOST_FAULTS]
+    ]
+
+
+def describe_invalid(error: ValidationError) -> str:
+    return " ".join(f"{field}: {cause}." if field else f"{cause}." for field, cause in invalid_fields(error))
