@@ -1,0 +1,83 @@
+"""What every feature family provides."""
+
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from whowrote.arrays import Array, Ints
+from whowrote.features.name_list import NameList
+from whowrote.text.passage import Passage, Span
+
+Language = Literal["en", "es"]
+
+
+class FamilySpec(BaseModel):
+    """One block of features in a recipe."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    family: str = Field(description="The name of a feature family, such as `word` or `char`.")
+    language: Language | None = Field(None, description="For families that need one. By default, the corpus's.")
+    shortest: int = Field(1, ge=1, le=8, description="The shortest n-gram.")
+    longest: int = Field(1, ge=1, le=8, description="The longest n-gram.")
+    max_features: int = Field(100_000, ge=1, description="Keep this many of the most widespread features.")
+    weight: float = Field(1.0, gt=0, le=100, description="The block's length, relative to the others.")
+
+    @model_validator(mode="after")
+    def _lengths_are_ordered(self) -> Self:
+        if self.shortest > self.longest:
+            raise ValueError("shortest must not exceed longest")
+        return self
+
+    def required_language(self) -> Language:
+        if self.language is None:
+            raise ValueError(f"the {self.family} family needs a language")
+        return self.language
+
+
+class Family(ABC):
+    needs_language: ClassVar[bool] = False
+    # Counts are whole numbers that grow with the text. Other families give measures, used as they are.
+    is_count: ClassVar[bool] = True
+    # Whether the vocabulary is the features used most often, and not those in most passages.
+    ranks_by_uses: ClassVar[bool] = False
+
+    def __init__(self, spec: FamilySpec, names: NameList) -> None:
+        self.spec = spec
+        self.names = names
+
+    @classmethod
+    @abstractmethod
+    def learn(cls, spec: FamilySpec, by_author: Sequence[Iterable[Passage]], min_authors: int) -> Self:
+        """Choose a vocabulary from each author's passages, which may be read more than once."""
+
+    @classmethod
+    @abstractmethod
+    def describe(cls, spec: FamilySpec, passage: Passage) -> dict[str, float]:
+        """Every feature of one passage by name, with no learnt vocabulary."""
+
+    @abstractmethod
+    def count(self, passage: Passage) -> tuple[Ints, Array]:
+        """The distinct features that occur, as positions in `names`, and how often each does."""
+
+    @abstractmethod
+    def locate(self, feature: int, passage: Passage, most: int) -> list[Span]:
+        """The first places where a feature occurs, in the passage's own offsets."""
+
+    @cached_property
+    def tie_breakers(self) -> Ints:
+        """A number for each feature that depends on its name alone."""
+        return np.fromiter((zlib.crc32(name.encode()) for name in self.names), np.uint32, len(self.names))
+
+    def resources(self) -> str:
+        """A digest of the taggers and word lists that the counts depend on."""
+        return ""
+
+    def notes(self, feature: int, passage: Passage, spans: list[Span]) -> list[str]:
+        """A remark for each located span, such as a suggested spelling, or none at all."""
+        return []

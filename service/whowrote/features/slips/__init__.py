@@ -1,0 +1,1 @@
+"""Detectors for the `errors` family, one module for each sort of slip."""

@@ -1,0 +1,35 @@
+"""N-grams of lower-cased words and signs, named with a space between tokens."""
+
+from whowrote.arrays import Array, Ints
+from whowrote.features.family import FamilySpec
+from whowrote.features.name_list import NameList
+from whowrote.features.ngrams import NgramFamily
+from whowrote.kernels import loops
+from whowrote.text.characters import encode
+from whowrote.text.passage import Passage, Span
+from whowrote.text.tokens import tokenise
+
+
+class WordNgrams(NgramFamily):
+    @staticmethod
+    def _units(spec: FamilySpec, passage: Passage) -> Array:
+        return passage.tokens.keys
+
+    @staticmethod
+    def _units_of_names(names: NameList) -> tuple[Array, Ints, Ints]:
+        tokens = tokenise(encode(names.lines.replace("\n", " ")))
+        firsts = tokens.starts.searchsorted(names.starts)
+        return tokens.keys, firsts, tokens.starts.searchsorted(names.ends) - firsts
+
+    @staticmethod
+    def _name(spec: FamilySpec, passage: Passage, first: int, length: int) -> str:
+        starts, ends = passage.tokens.starts, passage.tokens.ends
+        return " ".join(passage.lower[starts[at] : ends[at]] for at in range(first, first + length))
+
+    def locate(self, feature: int, passage: Passage, most: int) -> list[Span]:
+        tokens, further = passage.tokens, self.spec.shortest - 1
+        if self.spec.longest > self.spec.shortest:
+            further = self.names[feature].count(" ")
+        firsts = loops.first_places(tokens.ngram_keys(further + 1), self._keys.item(feature), most)
+        starts, ends = tokens.starts.data, tokens.ends.data
+        return [(starts[first], ends[first + further]) for first in firsts]

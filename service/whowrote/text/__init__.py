@@ -1,0 +1,1 @@
+"""A text and its lazy views: normal form with offsets, tokens, segments and language."""

@@ -1,0 +1,61 @@
+"""64-bit keys for tokens and n-grams. Keys are never stored: vocabularies are saved by name."""
+
+import hashlib
+
+import numpy as np
+
+from whowrote.arrays import Array, Ints, Keys
+from whowrote.kernels import loops
+from whowrote.kernels.portable import MIX, ODD
+
+_POSITIONS = 4096
+_BY_POSITION = np.frombuffer(hashlib.shake_128(b"whowrote").digest(8 * _POSITIONS), "<u8") | np.uint64(1)
+
+
+def run_keys(codes: Ints, table: Ints, starts: Ints) -> Keys:
+    """A key for each run of `table[codes]` from one start to the next."""
+    return loops.run_keys(codes, table, starts, _BY_POSITION)
+
+
+def window_keys(keys: Keys, length: int) -> Keys:
+    """A key for each run of `length` keys, in a few steps that each double the run."""
+    reach = 1
+    while reach < length:
+        step = min(reach, length - reach)
+        keys = (keys[:-step] ^ (keys[:-step] >> MIX)) * ODD + keys[step:]
+        reach += step
+    return keys
+
+
+def first_of_each(ordered: Array) -> Ints:
+    """Where each distinct value of a sorted array begins."""
+    is_first = np.empty(len(ordered), bool)
+    is_first[:1] = True
+    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
+    return is_first.nonzero()[0]
+
+
+def tally(keys: Keys) -> tuple[Keys, Ints]:
+    """Distinct keys in order and their counts, with less overhead than `np.unique`."""
+    ordered = np.sort(keys)
+    firsts = first_of_each(ordered)
+    counts = np.empty_like(firsts)
+    counts[:-1] = firsts[1:]
+    counts[-1:] = len(ordered)
+    counts -= firsts
+    return ordered.take(firsts), counts
+
+
+class KeyIndex:
+    """Finds many keys at once in a fixed set."""
+
+    def __init__(self, keys: Keys) -> None:
+        self._positions = np.argsort(keys).astype(np.int32)
+        self._keys = np.append(keys[self._positions], np.uint64(2**64 - 1))
+        bits = len(keys).bit_length() + 2
+        sizes = np.bincount((self._keys[:-1] >> np.uint64(64 - bits)).view(np.int64), minlength=1 << bits)
+        self._bucket_starts = (sizes.cumsum() - sizes).astype(np.int32)
+
+    def find(self, keys: Keys) -> tuple[Ints, Ints]:
+        """Which of `keys` are in the set, and the position that each of those had in it."""
+        return loops.find_keys(keys, self._keys, self._positions, self._bucket_starts)

@@ -1,0 +1,133 @@
+"""The form that models read: the same however the text was typed, saved or wrapped."""
+
+import re
+import unicodedata
+
+import numpy as np
+
+from whowrote.arrays import Flags
+from whowrote.text.characters import BLANK, DIGIT, KIND, LETTER, SPACE, member_table, translation_table
+from whowrote.text.passage import Passage
+
+LINK, HANDLE = "http://url", "@user"
+
+# Byte order marks, soft hyphens, zero-width spaces and direction marks.
+_INVISIBLE = member_table("\ufeff\u00ad\u200b\u200e\u200f\u2060\u202a\u202b\u202c\u202d\u202e")
+_CONTROLS = "".join(map(chr, [*range(0x20), *range(0x7F, 0xA0)]))
+_BLANKS = "".join(map(chr, np.flatnonzero(KIND == BLANK)))
+_SURROGATES = "".join(map(chr, range(0xD800, 0xE000)))
+_PLAIN = translation_table({"‘’‚‛ʼ‹›": "'", "“”„‟«»": '"', "‐‑": "-", _CONTROLS + _BLANKS: " ", _SURROGATES: "\ufffd"})
+
+# Feature names are stored a line each, so the raw form cannot keep line feeds.
+LINE_BREAK = "\u2028"
+_STORABLE = translation_table({"\n\r\v\f\x85\u2029": LINE_BREAK, "\0" + _SURROGATES: "\ufffd"})
+
+# Bounded, because putting a run of combining marks in order takes quadratic time.
+_COMPOSABLE = re.compile(r"[^ ]?[^\x00-\u02ff]{1,64}")
+_LINK = re.compile(r"(?:https?://|www\.(?=\w))(?:[^\s<>\"“”«»]*[^\s<>\"“”«»'‘’.,;:!?)\]])?")
+_HANDLE = re.compile(r"@(?<![\w@]@)(?!user\b)\w+")
+_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
+_MAY_HOLD_EMAIL = re.compile(r"@(?<=[\w.+-]@)[\w-]{1,63}\.\w")
+_PHONE_DIGITS = 7
+_LONG_NUMBER = re.compile(rf"[0-9](?:[\s().‐‑-]{{0,2}}+[0-9]){{{_PHONE_DIGITS - 1},}}+")
+_HYPHEN = ord("-")
+_ANY_BREAK = re.compile(rf"(?<! ) *+{LINE_BREAK}[ {LINE_BREAK}]*+")
+_BREAK_IN_SENTENCE = re.compile(rf"[\w,;-] ?{LINE_BREAK} *+[^ {LINE_BREAK}]")
+_LONG_GAP = re.compile(rf"[ {LINE_BREAK}]{{4,}}")
+
+_EDITION_FREE = translation_table(
+    {'-‒–—―−_*"`´[]': " ", "…": "."} | dict(zip("áéíóúàèìòùÁÉÍÓÚ", "aeiouaeiouAEIOU", strict=True))
+)
+_CLOSING = member_table(",.;:!?)")
+_OPENING = member_table("¿¡(")
+
+
+def normalise(string: str) -> Passage:
+    """NFC, straight quotes, single spaces, and placeholders for links, handles, addresses and phones."""
+    passage = Passage.of(string)
+    if not string.isascii():
+        passage = passage.select(~_INVISIBLE.take(passage.codes))
+    passage = passage.translate(_PLAIN)
+    if not string.isascii():
+        passage = _composed(passage)
+    passage = _fold_spaces(passage)
+    passage = passage.select(~_spaces_that_wrapping_adds(passage))
+    return _hide_contacts(passage)
+
+
+def as_typed(string: str) -> Passage:
+    """The raw form: NFC, one kind of line break and hidden contacts, but the writer's own signs and spacing."""
+    passage = Passage.of(string)
+    is_kept = np.ones(len(passage), bool)
+    is_kept[:-1] = (passage.codes[:-1] != ord("\r")) | (passage.codes[1:] != ord("\n"))
+    passage = passage.select(is_kept).translate(_STORABLE)
+    if not string.isascii():
+        passage = _composed(passage)
+    return _hide_contacts(passage)
+
+
+def with_layout(string: str) -> Passage:
+    """The normal form, but with the writer's paragraph breaks and double spaces. Hard wrapping is undone."""
+    passage = as_typed(string)
+    passage = passage.select(~_INVISIBLE.take(passage.codes))
+    is_break = passage.codes == ord(LINE_BREAK)
+    passage = passage.translate(_PLAIN)
+    passage.codes[is_break] = ord(LINE_BREAK)
+    visible = np.flatnonzero(~is_break & (passage.codes != SPACE))
+    passage = passage.select(slice(visible[0], visible[-1] + 1) if len(visible) else slice(0))
+    if 2 * len(_BREAK_IN_SENTENCE.findall(passage.string)) > len(_ANY_BREAK.findall(passage.string)):
+        passage = passage.substitute(_ANY_BREAK, lambda gap: " " if gap.count(LINE_BREAK) == 1 else gap)
+    return passage.select(~_spaces_that_wrapping_adds(passage)).substitute(_LONG_GAP, lambda gap: gap[:3])
+
+
+def without_edition(passage: Passage) -> Passage:
+    """Drop what a printer decides: dashes, quotes, italics, spacing round signs, and accents on vowels."""
+    codes = _EDITION_FREE.take(passage.codes)
+    is_quote = codes == ord("'")
+    in_word = KIND.take(codes) >= LETTER
+    is_quote[1:-1] &= ~(in_word[:-2] & in_word[2:])
+    codes[is_quote] = SPACE
+    passage = _fold_spaces(Passage(codes, passage.origin_starts, passage.origin_ends))
+    codes = passage.codes
+    is_padding = codes == SPACE
+    is_padding[1:-1] &= _CLOSING.take(codes[2:]) | _OPENING.take(codes[:-2])
+    passage = passage.select(~is_padding)
+    is_dot = passage.codes == ord(".")
+    is_dot[1:] &= is_dot[:-1].copy()
+    is_dot[:1] = False
+    return passage.select(~is_dot)
+
+
+def _composed(passage: Passage) -> Passage:
+    return passage.substitute(_COMPOSABLE, lambda run: unicodedata.normalize("NFC", run))
+
+
+def _fold_spaces(passage: Passage) -> Passage:
+    visible = passage.codes != SPACE
+    keep = visible.copy()
+    keep[1:] |= visible[:-1]
+    last_visible = len(visible) - 1 - visible[::-1].argmax() if len(visible) else 0
+    keep[last_visible + 1 :] = False
+    return passage.select(keep)
+
+
+def _spaces_that_wrapping_adds(passage: Passage) -> Flags:
+    """Editors break lines after a hyphen and on either side of `--`, where the text had no space."""
+    is_space, is_hyphen = passage.codes == SPACE, passage.codes == _HYPHEN
+    added = np.zeros(len(passage), bool)
+    added[2:] = is_hyphen[1:-1] & ~is_space[:-2]
+    added[:-2] |= is_hyphen[1:-1] & is_hyphen[2:]
+    added &= is_space
+    return added
+
+
+def _hide_contacts(passage: Passage) -> Passage:
+    # Each guard is far cheaper than the scan that it saves.
+    if "://" in passage.string or "www." in passage.string:
+        passage = passage.substitute(_LINK, lambda _: LINK)
+    if _MAY_HOLD_EMAIL.search(passage.string):
+        passage = passage.substitute(_EMAIL, lambda _: HANDLE)
+    passage = passage.substitute(_HANDLE, lambda _: HANDLE)
+    if np.count_nonzero(KIND.take(passage.codes) == DIGIT) >= _PHONE_DIGITS:
+        passage = passage.substitute(_LONG_NUMBER, lambda _: "0" * _PHONE_DIGITS)
+    return passage

@@ -1,0 +1,123 @@
+"""A rewritten stretch of text that remembers where each of its characters came from."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+
+from whowrote.arrays import Flags, Ints
+from whowrote.text.characters import LOWER, decode, encode
+from whowrote.text.texture import Texture, measure_texture
+from whowrote.text.tokens import Tokens, tokenise
+
+Span = tuple[int, int]
+
+
+class Passage:
+    """Character `i` stands for `[origin_starts[i], origin_ends[i])` of the text as it was sent."""
+
+    def __init__(self, codes: Ints, origin_starts: Ints, origin_ends: Ints) -> None:
+        self.codes = codes
+        self.origin_starts = origin_starts
+        self.origin_ends = origin_ends
+        # Costly views that need a language, such as tags, kept by the modules that compute them.
+        self.views: dict[tuple[str, str], Any] = {}
+
+    @classmethod
+    def of(cls, string: str) -> Self:
+        offsets = np.arange(len(string) + 1, dtype=np.int32)
+        passage = cls(encode(string), offsets[:-1], offsets[1:])
+        passage.string = string
+        return passage
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @cached_property
+    def string(self) -> str:
+        return decode(self.codes)
+
+    @cached_property
+    def lower(self) -> str:
+        """Lower case of the same length, which `str.lower` does not promise."""
+        return decode(LOWER.take(self.codes))
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return tokenise(self.codes)
+
+    @cached_property
+    def words(self) -> int:
+        return int(np.count_nonzero(self.tokens.is_word))
+
+    @cached_property
+    def texture(self) -> Texture:
+        return measure_texture(self.tokens)
+
+    def origins(self, spans: list[Span]) -> list[list[int]]:
+        starts, ends = self.origin_starts.data, self.origin_ends.data
+        return [[starts[start], ends[end - 1]] for start, end in spans]
+
+    def select(self, which: Flags | slice) -> "Passage":
+        if not isinstance(which, slice) and which.all():
+            return self
+        return Passage(self.codes[which], self.origin_starts[which], self.origin_ends[which])
+
+    def translate(self, table: Ints) -> "Passage":
+        return Passage(table.take(self.codes), self.origin_starts, self.origin_ends)
+
+    def substitute(self, pattern: re.Pattern[str], replace: Callable[[str], str]) -> "Passage":
+        """Rewrite each match. All characters of a replacement stand for the whole match."""
+        edits = [
+            (*match.span(), new) for match in pattern.finditer(self.string) if (new := replace(match[0])) != match[0]
+        ]
+        if not edits:
+            return self
+        starts, ends, replacements = zip(*edits, strict=True)
+        return self.splice(np.array(starts), np.array(ends), replacements)
+
+    def splice(self, starts: Ints, ends: Ints, replacements: tuple[str, ...]) -> "Passage":
+        """Replace ordered, disjoint, non-empty ranges."""
+        sizes = np.fromiter(map(len, replacements), np.int32, len(replacements))
+        copies = (~covered(starts, ends, len(self))).astype(np.int32)
+        copies[starts] = sizes
+        is_new = np.zeros(len(self), bool)
+        is_new[starts] = True
+        is_new = is_new.repeat(copies)
+        codes, origin_ends = self.codes.repeat(copies), self.origin_ends.repeat(copies)
+        codes[is_new] = encode("".join(replacements))
+        origin_ends[is_new] = self.origin_ends[ends - 1].repeat(sizes)
+        return Passage(codes, self.origin_starts.repeat(copies), origin_ends)
+
+    def crop(self, first_word: int, words: int) -> "Passage":
+        """A run of words, with the signs that follow the last one."""
+        edges = self._word_edges
+        return self._between(edges[first_word], edges[min(first_word + words, self.words)])
+
+    def segments(self, words: int) -> Iterator["Passage"]:
+        """Equal parts of about `words` words that together hold the whole passage."""
+        parts = round(self.words / words)
+        if parts <= 1:
+            return iter([self])
+        edges = self._word_edges[np.arange(parts + 1) * self.words // parts]
+        return (self._between(start, end) for start, end in pairwise(edges))
+
+    @cached_property
+    def _word_edges(self) -> Ints:
+        edges = np.append(self.tokens.starts[self.tokens.is_word], len(self))
+        edges[0] = 0
+        return edges
+
+    def _between(self, start: int, end: int) -> "Passage":
+        return self.select(slice(start, end))
+
+
+def covered(starts: Ints, ends: Ints, length: int) -> Flags:
+    """Flags for the positions inside any of the ranges, whose starts are distinct, as are their ends."""
+    steps = np.zeros(length + 1, np.int8)
+    steps[starts] = 1
+    steps[ends] -= 1
+    return steps[:-1].cumsum(dtype=np.int8) > 0

@@ -1,0 +1,91 @@
+"""The best suggestion for a word that the bundled list lacks."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
+
+from whowrote.text.word_lists import WordList, word_list
+
+# No listed word is longer, and the bound keeps both the search and the memo small.
+_LONGEST_WORD = 40
+# Shorter words are one edit from too many others for a suggestion to mean anything.
+_SHORTEST_WORD, _SHORTEST_FOR_ONE_EDIT, _SHORTEST_FOR_TWO_EDITS = 3, 4, 8
+# A short unknown word is seldom a slip for a rare one. By its length, how far down the list to look.
+_WORST_RANK = {3: 300, 4: 3000, 5: 10_000}
+_MOST_RUNS = 4
+_ALPHABETS = {"en": "abcdefghijklmnopqrstuvwxyz'", "es": "abcdefghijklmnopqrstuvwxyzáéíóúüñ"}
+_ACCENTED = dict(zip("aeioun", "áéíóúñ", strict=True))
+_RUN = re.compile(r"(.)\1*")
+_CONTRACTION = re.compile(r"(.+)('(?:s|d|ll|ve|re|n))")
+_STRETCH = re.compile(r"(.)\1\1")
+
+
+def suggest(word: str, language: str) -> str | None:
+    """None if the lower-case `word` is right, or is like no common word."""
+    return _suggest(word, language) if len(word) <= _LONGEST_WORD else None
+
+
+@lru_cache(maxsize=100_000)
+def _suggest(word: str, language: str) -> str | None:
+    words = word_list(language)
+    if word in words.us_spelling:
+        return words.us_spelling[word]
+    if len(word) < _SHORTEST_WORD or not set(word) <= set(_ALPHABETS[language]) or word in words:
+        return None
+    if contraction := _CONTRACTION.fullmatch(word):
+        stem = _suggest(contraction[1], language)
+        return stem and stem + contraction[2]
+    worst_rank = len(words.rank) if _STRETCH.search(word) else _WORST_RANK.get(len(word), len(words.rank))
+    # The likelier slip wins over the commoner word: "realy" is "really" and not "real".
+    for candidates in (_unmarked(word, language), _other_run_lengths(word), _swaps(word), _one_edit(word, language)):
+        if found := [(rank, c) for c in candidates if (rank := words.rank.get(c, worst_rank)) < worst_rank]:
+            return min(found)[1]
+    return _two_edits_away(word, words) if len(word) >= _SHORTEST_FOR_TWO_EDITS else None
+
+
+def _unmarked(word: str, language: str) -> Iterator[str]:
+    """The word with an apostrophe or an accent put back."""
+    for at, letter in enumerate(word):
+        if language == "en":
+            # "thats" lacks an apostrophe, but a longer word in "s" is more likely a plural.
+            if word[at:] != "s" or len(word) <= 6:
+                yield f"{word[:at]}'{word[at:]}"
+        elif letter in _ACCENTED:
+            yield word[:at] + _ACCENTED[letter] + word[at + 1 :]
+
+
+def _other_run_lengths(word: str) -> Iterator[str]:
+    runs = [match[0] for match in _RUN.finditer(word)]
+    if sum(len(run) > 1 for run in runs) > _MOST_RUNS:
+        return
+    for shortened in product(*((run[0], run[:2]) if len(run) > 1 else (run,) for run in runs)):
+        yield (base := "".join(shortened))
+        yield from (base[: at + 1] + base[at:] for at in range(len(base)))
+
+
+def _swaps(word: str) -> Iterator[str]:
+    return (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1))
+
+
+def _one_edit(word: str, language: str) -> Iterator[str]:
+    if len(word) < _SHORTEST_FOR_ONE_EDIT:
+        return
+    for at in range(len(word) + 1):
+        head, tail, rest = word[:at], word[at:], word[at + 1 :]
+        yield head + rest
+        for letter in _ALPHABETS[language]:
+            yield head + letter + tail
+            yield head + letter + rest
+
+
+def _two_edits_away(word: str, words: WordList) -> str | None:
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA, Indel
+
+    # Two letters more or fewer are mostly an affix, and so a coinage rather than a slip.
+    shapes = (words.common_by_shape.get((word[0], len(word) + change), []) for change in (-1, 0, 1))
+    nearest = (process.extractOne(word, shape, scorer=OSA.distance, score_cutoff=2) for shape in shapes)
+    # Two replaced letters mostly make another real word.
+    likely = (match[0] for match in nearest if match and Indel.distance(word, match[0]) < 4)
+    return min(likely, key=words.rank.__getitem__, default=None)
