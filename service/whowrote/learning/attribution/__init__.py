@@ -1,0 +1,1 @@
+"""Choosing among candidates whose texts come with the question."""

@@ -1,0 +1,82 @@
+"""Arranges a corpus so that validation rests on independent texts, or says where it cannot."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from whowrote.arrays import Flags, Ints, Keys
+from whowrote.learning.corpus import Document, define_task
+from whowrote.learning.recipe import Recipe
+from whowrote.text.hashing import first_of_each, tally, window_keys
+from whowrote.text.normal_form import normalise
+
+RUN_WORDS, _COPIED_SHARE = 5, 0.5
+_FEWEST_PART_WORDS = 40
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """`divided` names the authors whose only text or work had to be validated against itself."""
+
+    documents: list[Document]
+    copies: int
+    divided: list[str]
+
+
+def arrange(recipe: Recipe, documents: Sequence[Document]) -> Arrangement:
+    task, arranged = define_task(recipe, documents), list(documents)
+    is_copy = find_copies([documents[row].text for row in task.rows], task.groups)
+    for row in task.rows[is_copy]:
+        arranged[row] = replace(arranged[row], is_copy=True)
+    groups = defaultdict(set)
+    for label, group in zip(task.truth[~is_copy], task.groups[~is_copy], strict=True):
+        groups[label].add(group)
+    divided = [name for label, name in enumerate(task.labels) if len(groups[label]) == 1 and recipe.target == "author"]
+    for author in divided:
+        is_own = [d.keys.get("author") == author and not (d.stranger or d.is_copy) for d in arranged]
+        own = [document for document, flag in zip(arranged, is_own, strict=True) if flag]
+        arranged = [document for document, flag in zip(arranged, is_own, strict=True) if not flag]
+        arranged += _divided(own, recipe.folds)
+    return Arrangement(arranged, int(is_copy.sum()), divided)
+
+
+def find_copies(texts: Sequence[str], groups: Ints) -> Flags:
+    """The texts that have half of their five-word runs from longer or earlier texts of other groups."""
+    runs = [word_runs(text) for text in texts]
+    sizes = np.array([len(own) for own in runs])
+    longest_first = np.argsort(-sizes, kind="stable").astype(np.int32)
+    keys = np.concatenate([runs[row] for row in longest_first])
+    order = keys.argsort(kind="stable")
+    rows, firsts = longest_first.repeat(sizes[longest_first])[order], first_of_each(keys[order])
+    originals = rows[firsts].repeat(np.diff(firsts, append=len(rows)))
+    copied = np.bincount(rows[groups[rows] != groups[originals]], minlength=len(texts))
+    is_copy: Flags = copied >= np.maximum(_COPIED_SHARE * sizes, 1)
+    return is_copy
+
+
+def word_runs(text: str) -> Keys:
+    tokens = normalise(text).tokens
+    words = tokens.keys[tokens.is_word]
+    return tally(window_keys(words, min(RUN_WORDS, len(words))))[0]
+
+
+def _divided(documents: list[Document], folds: int) -> list[Document]:
+    """One group as a run of neighbouring parts for each fold, which leaks less than shuffled segments would."""
+    if len(documents) < folds:
+        documents = [part for d in documents for part in _parts(d, -(-folds // len(documents)))]
+    is_copy = find_copies([document.text for document in documents], np.arange(len(documents)))
+    return [
+        replace(document, group=f"{document.author}\npart {index * folds // len(documents)}", is_copy=bool(flag))
+        for index, (document, flag) in enumerate(zip(documents, is_copy, strict=True))
+    ]
+
+
+def _parts(document: Document, most: int) -> list[Document]:
+    passage = normalise(document.text)
+    starts = passage.origin_starts[passage.tokens.starts[passage.tokens.is_word]]
+    parts = min(most, max(len(starts) // _FEWEST_PART_WORDS, 2), max(len(starts), 1))
+    edges = [0, *starts[np.arange(1, parts) * len(starts) // parts].tolist(), len(document.text)]
+    return [replace(document, text=document.text[start:end]) for start, end in pairwise(edges)]

@@ -1,0 +1,126 @@
+"""A recipe and a corpus in, a model out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from whowrote.learning.card import Card, Scores, Validation
+from whowrote.learning.corpus import Document, Task, define_task
+from whowrote.learning.defaults import with_defaults
+from whowrote.learning.domain import Domain
+from whowrote.learning.genre_fit import fit_genre_effect
+from whowrote.learning.independence import Arrangement, arrange
+from whowrote.learning.metrics import Answers
+from whowrote.learning.model import MIN_WORDS, Model
+from whowrote.learning.progress import Progress, part, silent
+from whowrote.learning.recipe import Recipe
+from whowrote.learning.sample import CROP_WORDS, WHOLE, Sample, prepare
+from whowrote.learning.search import search
+from whowrote.learning.strongest import top_features
+from whowrote.learning.validation import Fit, Outcomes, fit_classifier
+
+_TOP_FEATURES, _MOST_GENRES = 15, 20
+# A model declines texts that are shorter than all but this share of those that it was validated on.
+_SHORT_SHARE = 0.02
+
+
+def train(recipe: Recipe, documents: Sequence[Document], progress: Progress = silent) -> Model:
+    recipe = with_defaults(recipe, documents)
+    progress(0, "looking for copies")
+    arrangement = arrange(recipe, documents)
+    task = define_task(recipe, arrangement.documents)
+    if recipe.search is None:
+        sample = prepare(recipe, arrangement.documents, by_fold=True, progress=part(progress, 0.03, 0.35))
+        model = _assemble(recipe, sample, task, fit_classifier(recipe, sample, task, part(progress, 0.35, 1)))
+    else:
+        best, sample, unflattered, grid = search(recipe, recipe.search, arrangement.documents, task, progress)
+        model = _assemble(best.recipe, sample, task, best.fit)
+        validation = _validation(recipe, sample, task, replace(best.fit, outcomes=unflattered))
+        model.card.validation = validation.model_copy(update={"search": grid})
+    model.card.limits += _caveats(arrangement)
+    return model
+
+
+def train_on(recipe: Recipe, sample: Sample) -> Model:
+    """Train on a corpus that is already counted, as models that share a vocabulary do."""
+    task = define_task(recipe, sample.documents)
+    return _assemble(recipe, sample, task, fit_classifier(recipe, sample, task))
+
+
+def _assemble(recipe: Recipe, sample: Sample, task: Task, fit: Fit) -> Model:
+    genre_effect, scorer = None, fit.classifier.scorer
+    if recipe.genre:
+        genre_effect, outcomes = fit_genre_effect(recipe.genre, sample, task, fit.outcomes)
+        fit = replace(fit, outcomes=outcomes)
+    shortest = np.quantile([sample.probes[row][0].words for row in task.rows], _SHORT_SHARE)
+    return Model(
+        recipe=recipe.model_copy(update={"features": fit.extractor.spec}),
+        labels=task.labels,
+        open_set=task.open_set,
+        languages=sample.languages,
+        min_words=int(np.clip(shortest, 1, MIN_WORDS)),
+        extractor=fit.extractor,
+        classifier=fit.classifier,
+        genre_effect=genre_effect,
+        domain=fit_domain(sample),
+        card=Card(
+            validation=_validation(recipe, sample, task, fit),
+            limits=_limits(task, fit.outcomes),
+            features_used=int(scorer.strengths()[1].any(axis=0).sum()),
+            top_features=top_features(fit.extractor, task.labels, scorer, _TOP_FEATURES),
+        ),
+    )
+
+
+def fit_domain(sample: Sample) -> Domain:
+    probes = [probe for own in sample.probes for probe in own]
+    words = np.array([probe.words for probe in probes])
+    steps = np.array([1, *(crop for crop in CROP_WORDS if crop <= words.max())])
+    return Domain.fit(words, np.array([probe.texture for probe in probes]), steps)
+
+
+def _validation(recipe: Recipe, sample: Sample, task: Task, fit: Fit) -> Validation:
+    outcomes, probabilities = fit.outcomes, fit.outcomes.probabilities
+    genres = np.array([sample.documents[row].genre for row in task.rows])[outcomes.documents]
+    named_genres = sorted(set(genres.tolist()) - {""}) if 1 < len(set(genres)) <= _MOST_GENRES else []
+    truth, groups = task.truth[outcomes.documents], task.groups[outcomes.documents]
+    answers = Answers(task.names, truth, probabilities.argmax(axis=1), probabilities.max(axis=1), groups)
+    scores: list[Scores] = []
+    for genre in [None, *named_genres]:
+        for words in (WHOLE, *CROP_WORDS):
+            rows = (outcomes.crop_words == words) & ((genres == genre) if genre else True)
+            if rows.any():
+                scores.append(answers.select(rows).scores(words or None, genre))
+    group = recipe.group_by or ("work, thread or document" if recipe.target == "author" else "author")
+    fitted = "Weights, rarity and calibration are fitted without the fold that they are scored on. "
+    return Validation(
+        method=f"{recipe.folds} folds that never split one {'document' if group == 'id' else group}"
+        + (", or one stranger. Strangers count as half of the texts. " if task.open_set else ". ")
+        + fitted
+        + ("So is the list of features." if sample.wanted else "Features are listed from all texts, without labels."),
+        groups=len(np.unique(groups)),
+        scores=scores,
+        breakdown=answers.select(outcomes.crop_words == WHOLE).breakdown(),
+        stable_features=fit.stable_features,
+    )
+
+
+def _caveats(arrangement: Arrangement) -> list[str]:
+    caveats = []
+    if arrangement.divided:
+        caveats.append(
+            "The estimate is weak, and probably too high. These authors have one text or work each, so parts of it "
+            f"were tested against its other parts, which share its topic: {'; '.join(arrangement.divided)}."
+        )
+    if arrangement.copies:
+        caveats.append(f"Documents left out of validation as near-copies of others: {arrangement.copies}.")
+    return caveats
+
+
+def _limits(task: Task, outcomes: Outcomes) -> list[str]:
+    limits = [] if task.open_set else ["It can only choose among its labels, whoever wrote the text."]
+    validated = set(task.truth[outcomes.documents].tolist())
+    if unvalidated := [label for index, label in enumerate(task.labels) if index not in validated]:
+        limits.append(f"Learnt from one work or author, and so not validated: {'; '.join(unvalidated)}.")
+    return limits

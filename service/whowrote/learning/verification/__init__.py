@@ -1,0 +1,1 @@
+"""Whether two texts have one writer, as a likelihood ratio against a reference population."""

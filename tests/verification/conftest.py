@@ -1,0 +1,11 @@
+import pytest
+
+from tests.verification.writers import documents
+from whowrote.learning.recipe import Recipe
+from whowrote.learning.verification.training import train_verifier
+
+
+@pytest.fixture(scope="session")
+def verifier():
+    """From the fewest writers that are allowed."""
+    return train_verifier(Recipe(task="verification"), documents(5), "the club")
