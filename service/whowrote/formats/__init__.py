@@ -1,0 +1,1 @@
+"""Reading documents, corpora and recipes."""

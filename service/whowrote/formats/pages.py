@@ -1,0 +1,30 @@
+"""Self-contained HTML pages from the templates, in which every value is escaped."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+# Controls are invisible, and those of direction could reverse the page's own words.
+_HIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def render_page(template: str, **values: Any) -> str:
+    page = re.sub("\r\n?", "\n", _environment().get_template(template).render(**values))
+    # A lone surrogate cannot be saved as UTF-8.
+    return _HIDDEN.sub(lambda found: f"⟨U+{ord(found[0]):04X}⟩", page).encode("utf-8", "replace").decode()
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    return Environment(
+        loader=PackageLoader("whowrote.formats"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
