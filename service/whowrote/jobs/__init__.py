@@ -1,0 +1,1 @@
+"""Training and bulk scoring in the background."""

@@ -1,0 +1,133 @@
+"""Scores documents one by one into lines of JSON or CSV, for a job and for the command line alike."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import IO, Any, NamedTuple
+
+from whowrote.analysis.case import Case
+from whowrote.analysis.prediction import predict
+from whowrote.analysis.profiling import Options, Profiler
+from whowrote.analysis.results import Prediction, Profile
+from whowrote.errors import ConflictError, InvalidInputError, LimitError
+from whowrote.formats.csv_cells import Cell, csv_line
+from whowrote.jobs.records import Failure, Scoring, failure_of
+from whowrote.storage.registry import Registry
+
+_PROFILE_COLUMNS = ("language", "register", "words")
+_PREDICTION_COLUMNS = ("label", "probability", "reason", "model")
+
+
+class Entry(NamedTuple):
+    """A document to score, or the problem that it was refused with."""
+
+    id: str | int | None
+    content: str | list[str]
+    error: dict[str, Any] | None = None
+
+    def line(self) -> bytes:
+        return json.dumps(self).encode() + b"\n"
+
+
+def read_entries(file: IO[bytes]) -> Iterator[Entry]:
+    return (Entry(*json.loads(line)) for line in file)
+
+
+def pinned(registry: Registry, reference: str) -> str:
+    model = registry.get(reference)
+    return f"{model.name}@{model.version}"
+
+
+def pin(registry: Registry, work: Scoring) -> Scoring:
+    """The same work, with the versions that its references mean now."""
+    if work.model is not None:
+        return work.model_copy(update={"model": pinned(registry, work.model)})
+    models = {trait: pinned(registry, reference) for trait, reference in work.models.items()}
+    bundled = {name: registry.get(name).version for name in registry.bundled_names if name.endswith(work.method)}
+    work = work.model_copy(update={"models": models, "bundled": bundled})
+    _profile_options(registry, work)
+    return work
+
+
+def header(work: Scoring) -> bytes:
+    return csv_line(_columns(work)).encode() if work.format == "csv" else b""
+
+
+class Scorer:
+    def __init__(self, registry: Registry, work: Scoring, max_characters: int | None = None) -> None:
+        self._work, self._max_characters = work, max_characters
+        self._model = None if work.model is None else registry.get(work.model)
+        self._profiler, self._options = Profiler(registry), _profile_options(registry, work)
+
+    def write(self, entries: Iterable[Entry], out: IO[bytes]) -> int:
+        """One line for each entry. Returns how many of them are errors."""
+        failed = 0
+        for entry in entries:
+            answer = self._answer(entry)
+            failed += isinstance(answer, Failure)
+            line = self._csv(entry, answer) if self._work.format == "csv" else _json(entry, answer)
+            out.write(line.encode(errors="replace"))
+        return failed
+
+    def _answer(self, entry: Entry) -> Profile | Prediction | Failure:
+        if entry.error:
+            return Failure.model_validate(entry.error)
+        try:
+            self._check_size(entry.content)
+            if self._model:
+                return predict(Case(entry.content), self._model, self._work.top_features)
+            profile = self._profiler.profile(entry.content, self._options)
+        except (InvalidInputError, LimitError) as error:
+            return failure_of(error)
+        for model in filter(None, (prediction.model for prediction in profile.predictions.values())):
+            if self._work.bundled.get(model.name, model.version) != model.version:
+                raise ConflictError(f"A worker has another release's {model.name}. Submit the job again.")
+        return profile
+
+    def _check_size(self, content: str | list[str]) -> None:
+        size = len(content) if isinstance(content, str) else sum(map(len, content)) + len(content) - 1
+        if self._max_characters and size > self._max_characters:
+            raise LimitError(
+                f"The text has {size:,} characters, and the limit is {self._max_characters:,} characters. "
+                "Split it, raise WHOWROTE_MAX_TEXT_CHARACTERS, or use the command line, which has no limit.",
+                "text",
+            )
+
+    def _csv(self, entry: Entry, answer: Profile | Prediction | Failure) -> str:
+        if isinstance(answer, Failure):
+            return csv_line([entry.id, *[None] * (len(_columns(self._work)) - 2), answer.detail])
+        if isinstance(answer, Prediction):
+            return csv_line([entry.id, *_cells(answer), None])
+        cells = (cell for prediction in answer.predictions.values() for cell in _cells(prediction))
+        return csv_line([entry.id, answer.language, answer.register_, answer.words, *cells, None])
+
+
+def _profile_options(registry: Registry, work: Scoring) -> Options:
+    return Options(
+        traits=work.traits,
+        language=work.language,
+        register=work.text_register,
+        method=work.method,
+        models={trait: registry.get(reference) for trait, reference in work.models.items()},
+        top_features=work.top_features,
+        cache=False,
+    )
+
+
+def _json(entry: Entry, answer: Profile | Prediction | Failure) -> str:
+    fields = answer.model_dump()
+    # In ASCII, because some readers also break lines at U+2028 and U+0085.
+    return json.dumps({"id": entry.id, **({"error": fields} if isinstance(answer, Failure) else fields)}) + "\n"
+
+
+def _columns(work: Scoring) -> list[str]:
+    if work.model is not None:
+        return ["id", *_PREDICTION_COLUMNS, "error"]
+    by_trait = (f"{trait}_{column}" for trait in dict.fromkeys(work.traits) for column in _PREDICTION_COLUMNS)
+    return ["id", *_PROFILE_COLUMNS, *by_trait, "error"]
+
+
+def _cells(prediction: Prediction) -> list[Cell]:
+    label, model = prediction.label, prediction.model
+    # Over all outcomes, as a lone figure would otherwise hide the chance that the writer is none of the authors.
+    chance = None if label is None else prediction.probabilities[label] * (1 - (prediction.none_probability or 0))
+    return [label, chance, prediction.reason, f"{model.name}@{model.version}" if model else None]

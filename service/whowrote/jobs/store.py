@@ -1,0 +1,174 @@
+"""All jobs: `records/ID/` holds one, and an empty `ended/ID.SECONDS.STATUS` saves looking into it again."""
+
+import logging
+import re
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import islice
+from typing import IO, get_args
+
+from pydantic import ValidationError
+
+from whowrote.errors import ConflictError, JobNotFoundError
+from whowrote.jobs.job_folder import UPLOAD, JobFolder, local_path
+from whowrote.jobs.records import Job, Status, Submission, Training
+from whowrote.settings import Settings
+from whowrote.storage.folder import Folder
+
+log = logging.getLogger(__name__)
+
+# The time of submission in milliseconds, so that ids sort by age, and 80 random bits.
+ID_PATTERN = "[0-9a-f]{32}"
+_ABANDONED_UPLOAD_SECONDS = 1800
+_NOT_FOUND = "There is no such job. It may have expired or been deleted."
+
+
+class JobStore:
+    def __init__(self, root: Folder, settings: Settings) -> None:
+        self.root, self.settings = root, settings
+        self._records, self._ended = root / "records", root / "ended"
+
+    def folder(self, job_id: str) -> JobFolder:
+        if not re.fullmatch(ID_PATTERN, job_id):
+            raise JobNotFoundError(_NOT_FOUND)
+        return JobFolder(job_id, self._records / job_id, self.settings.job_stale_seconds)
+
+    def add(self, submission: Submission, write_upload: Callable[[IO[bytes]], object]) -> Job:
+        if path := local_path(self.root):
+            with suppress(OSError):  # The first write reports it.
+                path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        job = self.folder(f"{time.time_ns() // 10**6:012x}{secrets.token_hex(10)}")
+        try:
+            with job.writing_texts(UPLOAD) as file:
+                write_upload(file)
+            job.files.write("submission", submission.model_dump_json().encode())
+        except BaseException:
+            with suppress(OSError):
+                self._records.remove(job.id)
+            raise
+        return self.get(job.id)
+
+    def get(self, job_id: str) -> Job:
+        try:
+            return self._describe(self.folder(job_id))
+        except (FileNotFoundError, NotADirectoryError):
+            raise JobNotFoundError(_NOT_FOUND) from None
+
+    def newest(self, limit: int, before: str | None = None, status: Status | None = None) -> list[Job]:
+        ids = (job_id for job_id in reversed(self._ids()) if before is None or job_id < before)
+        if status:
+            ended = self._index()
+            ids = (job_id for job_id in ids if job_id not in ended or ended[job_id][1] == status)
+        return list(islice((job for job in self._readable(ids) if status in (None, job.status)), limit))
+
+    def counts(self) -> dict[str, int]:
+        """Jobs by status, from two listings and the records of those that have not long ended."""
+        ended, ids = self._index(), self._ids()
+        statuses = [ended[job_id][1] for job_id in ids if job_id in ended]
+        statuses += [job.status for job in self._readable(job_id for job_id in ids if job_id not in ended)]
+        return {status: statuses.count(status) for status in get_args(Status)}
+
+    def cancel(self, job_id: str) -> Job:
+        status = self.get(job_id).status
+        if status in ("queued", "running") and not self.folder(job_id).cancel():
+            raise ConflictError("The job is already storing its result, and will end in a moment.")
+        job = self.get(job_id)
+        if job.status != "cancelled":
+            raise ConflictError(f"The job has already {job.status}.")
+        return job
+
+    def delete(self, job_id: str) -> None:
+        if self.get(job_id).status in ("queued", "running"):
+            self.folder(job_id).cancel()
+        self._remove(job_id)
+
+    def tidy(self, job: JobFolder) -> None:
+        """After a worker has let go of a job, which may have ended or been deleted under it."""
+        if job.exists():
+            job.tidy()
+        else:
+            self._remove(job.id)
+
+    def sweep(self) -> list[tuple[str, str]]:
+        """Delete what has expired or was left behind, and return the tasks that no live worker has, oldest first."""
+        ended, ids = self._index(), self._ids()
+        for job_id, (seconds, status) in ended.items():
+            if self._has_expired(seconds):
+                self._remove(job_id)
+                self._ended.remove(f"{job_id}.{seconds}.{status}")
+        waiting = []
+        for job_id in ids:
+            if job_id not in ended:
+                try:
+                    waiting += [(job_id, task) for task in self._tend(self.folder(job_id))]
+                except (OSError, ValidationError) as error:
+                    log.warning("Job %s cannot be read (%s).", job_id, type(error).__name__)
+        return waiting
+
+    def _tend(self, job: JobFolder) -> list[str]:
+        if not job.exists():
+            if time.time() - job.created_at > _ABANDONED_UPLOAD_SECONDS:
+                self._remove(job.id)
+            return []
+        if activity := job.settle():
+            return activity.waiting
+        ending, outcome = job.ending(), job.outcome()
+        job.tidy()
+        # Until then, a worker that has not noticed the end may still write.
+        if ending and outcome and time.time() - ending[0] > self.settings.job_stale_seconds:
+            self._ended.write(f"{job.id}.{int(ending[0]) + 1}.{outcome.status}", b"")
+        return []
+
+    def _describe(self, folder: JobFolder) -> Job:
+        work = folder.submission().work
+        job = Job(
+            id=folder.id,
+            kind=work.kind,
+            status="queued",
+            progress=0,
+            model=work.name if isinstance(work, Training) else work.model,
+            created_at=_moment(folder.created_at),
+        )
+        if activity := folder.settle():
+            job.progress = round(activity.share, 4)
+            if activity.running:
+                job.status, job.step = "running", activity.running[0].step
+            return job
+        ending, outcome = folder.ending(), folder.outcome()
+        if ending is None or outcome is None or self._has_expired(ending[0]):
+            self._remove(folder.id)
+            raise JobNotFoundError(_NOT_FOUND)
+        # So that a job never reads as ended while its texts are there, even if its worker died before tidying.
+        if folder.files.has("texts"):
+            folder.tidy()
+        job.status, job.result, job.error = outcome.status, outcome.result, outcome.error
+        job.progress = float(outcome.status == "succeeded")
+        job.ended_at, job.expires_at = _moment(ending[0]), _moment(ending[0] + self.settings.job_keep_seconds)
+        return job
+
+    def _readable(self, ids: Iterator[str]) -> Iterator[Job]:
+        for job_id in ids:
+            with suppress(JobNotFoundError, ValidationError):
+                yield self.get(job_id)
+
+    def _remove(self, job_id: str) -> None:
+        # The submission first, so that a job which has lost its outcome is not taken for a queued one.
+        (self._records / job_id).remove("submission")
+        self._records.remove(job_id)
+
+    def _ids(self) -> list[str]:
+        return [name for name in self._records.names() if re.fullmatch(ID_PATTERN, name)]
+
+    def _index(self) -> dict[str, tuple[int, str]]:
+        marks = (re.fullmatch(rf"({ID_PATTERN})\.(\d+)\.(\w+)", name) for name in self._ended.names())
+        return {mark[1]: (int(mark[2]), mark[3]) for mark in marks if mark}
+
+    def _has_expired(self, ended_at: float) -> bool:
+        return time.time() - ended_at > self.settings.job_keep_seconds
+
+
+def _moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)

@@ -1,0 +1,169 @@
+"""What each kind of job does. A task may be run again from its start at any time."""
+
+import io
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from whowrote.analysis.evaluation import evaluate
+from whowrote.analysis.training import Order, train_and_store
+from whowrote.errors import StorageFullError, WhowroteError
+from whowrote.formats.corpora import Reading, ReadOptions, iter_corpus, nothing_readable, read_corpus
+from whowrote.formats.evaluation_page import evaluation_page
+from whowrote.jobs.job_folder import FIRST, LAST, UPLOAD, JobFolder
+from whowrote.jobs.records import Evaluating, Failure, Outcome, Scoring, Split, Training, Upload, failure, failure_of
+from whowrote.jobs.scoring import Entry, Scorer, read_entries
+from whowrote.jobs.scratch import remove_scratch
+from whowrote.learning.progress import Progress, part
+from whowrote.learning.recipe import Recipe
+from whowrote.logs import log_failure
+from whowrote.settings import Settings
+from whowrote.storage.folder import full_disk
+from whowrote.storage.registry import Registry
+
+log = logging.getLogger(__name__)
+
+# A few seconds of work: worth a task's overhead, and little to lose or to hold in memory.
+PART_DOCUMENTS, PART_BYTES = 500, 2 * 2**20
+
+
+class _Ended(BaseException):
+    """The job was cancelled or deleted. No handler of ordinary errors on the way up may catch this."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """`scratch` is a private local folder, which the worker removes afterwards."""
+
+    job: JobFolder
+    name: str
+    registry: Registry
+    settings: Settings
+    scratch: Path
+    progress: Progress
+
+    def run(self) -> bool:
+        """False if it met a fault that may pass, such as a lost connection, and should be tried again."""
+        try:
+            self._run()
+        except _Ended:
+            pass
+        except Exception as error:
+            if self.job.is_over():  # Cancelling takes the texts away, which is no fault.
+                return True
+            return self._give_up(full_disk(error) or error)
+        return True
+
+    def _give_up(self, error: Exception) -> bool:
+        is_lasting = isinstance(error, StorageFullError) or isinstance(error.__cause__, PermissionError)
+        may_pass = isinstance(error, OSError | MemoryError) and not is_lasting
+        if isinstance(error, WhowroteError) and not may_pass:
+            detail = str(error).replace(f"{self.scratch}/corpus/", "")
+            self._fail(failure(failure_of(error).status, detail, error.field))
+            return True
+        log_failure(log, f"Job {self.job.id} failed", error)
+        if not may_pass:
+            self._fail(failure(500, "The job failed. The worker's log says where."))
+        return not may_pass
+
+    def _run(self) -> None:
+        submission = self.job.submission()
+        work, upload = submission.work, submission.upload
+        if isinstance(work, Training):
+            self._train(work, upload)
+        elif isinstance(work, Evaluating):
+            self._evaluate(work, upload)
+        elif self.name == FIRST:
+            self._split(upload)
+        elif self.name == LAST:
+            self._sum_up(work)
+        else:
+            self._score_part(work)
+
+    def _train(self, work: Training, upload: Upload) -> None:
+        def progress(share: float, step: str) -> None:
+            if step == "storing":
+                self._seal()
+            self.progress(share, step)
+
+        recipe = Recipe.model_validate(work.recipe)
+        documents, reading = read_corpus(*self._corpus(upload, recipe.target))
+        order = Order(work.name, recipe, upload.file_name, work.make_default)
+        trained = train_and_store(self.registry, order, documents, part(progress, 0.02, 0.99))
+        self._succeed(trained.model_dump(mode="json") | {"reading": reading.model_dump(mode="json")})
+
+    def _evaluate(self, work: Evaluating, upload: Upload) -> None:
+        model = self.registry.get(work.model)
+        documents, reading = read_corpus(*self._corpus(upload, work.target))
+        evaluation = evaluate(model, documents, work.target, part(self.progress, 0.02, 0.99))
+        (self.job.files / "results").write("0.0", evaluation_page(evaluation).encode(errors="replace"))
+        self._succeed(evaluation.model_dump(mode="json") | {"reading": reading.model_dump(mode="json")})
+
+    def _split(self, upload: Upload) -> None:
+        reading, parts, documents = Reading(), 0, 0
+        lines = (entry.line() for entry in self._entries(upload, reading))
+        while line := next(lines, None):
+            with self.job.writing_texts(str(parts)) as file:
+                count, size = 1, file.write(line)
+                while count < PART_DOCUMENTS and size < PART_BYTES and (line := next(lines, None)):
+                    count, size = count + 1, size + file.write(line)
+            parts, documents = parts + 1, documents + count
+        if not documents:
+            raise nothing_readable(upload.file_name, reading)
+        split = Split(parts=parts, documents=documents, reading=reading.model_dump(mode="json"))
+        self.job.files.write("split", split.model_dump_json().encode())
+        (self.job.files / "texts").remove(UPLOAD)
+
+    def _entries(self, upload: Upload, reading: Reading) -> Iterator[Entry]:
+        path, options = self._corpus(upload)
+        if upload.is_entries:
+            with path.open("rb") as file:
+                yield from read_entries(file)
+        else:
+            yield from (Entry(document.id, document.text) for document in iter_corpus(path, options, reading))
+
+    def _score_part(self, work: Scoring) -> None:
+        self.progress(0, "scoring")
+        texts, answers = self.job.files / "texts", io.BytesIO()
+        scorer = Scorer(self.registry, work, self.settings.max_text_characters)
+        failed = scorer.write(read_entries(io.BytesIO(texts.read(self.name))), answers)
+        (self.job.files / "results").write(f"{self.name}.{failed}", answers.getvalue())
+        texts.remove(self.name)
+
+    def _sum_up(self, work: Scoring) -> None:
+        if split := self.job.split():
+            failed = sum(self.job.parts_done().values())
+            self._succeed(
+                {"documents": split.documents, "failed": failed, "format": work.format, "reading": split.reading}
+            )
+
+    def _corpus(self, upload: Upload, target: str | None = None) -> tuple[Path, ReadOptions]:
+        """A local copy under the name that the upload came with, by which the readers go."""
+        self.progress(0, "reading")
+        path = self.scratch / "corpus" / upload.file_name
+        path.parent.mkdir()
+        self.job.copy_upload(path)
+        return path, ReadOptions(
+            target=target,
+            text_column=upload.text_column,
+            people=upload.people,
+            max_unpacked_bytes=self.settings.max_unpacked_bytes,
+        )
+
+    def _seal(self) -> None:
+        if not self.job.seal():
+            raise _Ended
+
+    def _succeed(self, result: dict[str, Any]) -> None:
+        self._seal()
+        self._end(Outcome(status="succeeded", result=result))
+
+    def _fail(self, error: Failure) -> None:
+        if self.job.seal():
+            self._end(Outcome(status="failed", error=error))
+
+    def _end(self, outcome: Outcome) -> None:
+        remove_scratch(self.scratch)
+        self.job.end(outcome)

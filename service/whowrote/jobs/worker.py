@@ -1,0 +1,122 @@
+"""Takes tasks from the queue, has a runner do them, and keeps their records true."""
+
+import logging
+import os
+import signal
+import time
+from collections import deque
+from contextlib import suppress
+from typing import Literal
+
+from whowrote.errors import JobNotFoundError
+from whowrote.jobs.job_folder import FIRST, LAST, JobFolder
+from whowrote.jobs.queue import Queue, Ticket
+from whowrote.jobs.records import Heartbeat
+from whowrote.jobs.runner import Runner
+from whowrote.jobs.scratch import make_scratch, remove_scratch, sweep_scratch
+from whowrote.jobs.store import JobStore
+from whowrote.storage.registry import Registry
+
+log = logging.getLogger(__name__)
+
+_TICK_SECONDS = 0.25
+_IDLE_RUNNER_SECONDS = 10
+_BEATS_BEFORE_STALE, _SWEEPS_BEFORE_STALE = 10, 3
+
+
+class Worker:
+    """Runs until SIGTERM or SIGINT, or until the process `parent` is gone, and then hands its task back."""
+
+    def __init__(self, store: JobStore, registry: Registry, parent: int | None = None) -> None:
+        self._store, self._registry, self._parent = store, registry, parent
+        self._queue, self._stale_seconds = Queue(store.settings), store.settings.job_stale_seconds
+        self._unqueued: deque[Ticket] = deque()
+        self._runner: Runner | None = None
+        self._next_sweep = self._last_busy = 0.0
+        self._was_signalled = False
+
+    def run(self) -> None:
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: setattr(self, "_was_signalled", True))
+        last_fault = None
+        while not self._is_stopping():
+            try:
+                was_busy = self._step()
+            except Exception as error:
+                # The storage may be away for a while, and each kind of it has errors of its own.
+                if type(error) is not last_fault:
+                    log.error("The job worker met a %s, and will keep trying.", type(error).__name__)
+                was_busy, last_fault = False, type(error)
+            if not was_busy:
+                time.sleep(_TICK_SECONDS)
+        self._end_runner()
+
+    def _is_stopping(self) -> bool:
+        return self._was_signalled or self._parent not in (None, os.getppid())
+
+    def _step(self) -> bool:
+        if time.monotonic() > self._next_sweep:
+            try:
+                self._offer(self._store.sweep())
+                sweep_scratch(self._store)
+            finally:
+                self._next_sweep = time.monotonic() + self._stale_seconds / _SWEEPS_BEFORE_STALE
+        ticket = self._queue.take() or (self._unqueued.popleft() if self._unqueued else None)
+        if ticket is None:
+            if time.monotonic() - self._last_busy > _IDLE_RUNNER_SECONDS:
+                self._end_runner()
+            return False
+        with suppress(JobNotFoundError):
+            job, task = self._store.folder(ticket[0]), ticket[1]
+            if claim := job.claim(task):
+                self._attempt(job, task, claim)
+        return True
+
+    def _offer(self, tickets: list[Ticket]) -> None:
+        """What the queue will not take, this worker keeps for itself."""
+        if tickets:
+            self._unqueued = deque(() if self._queue.restore(tickets) else tickets)
+
+    def _attempt(self, job: JobFolder, task: str, claim: str) -> None:
+        log.info("Job %s: starting its task %r.", job.id, task)
+        scratch, end = make_scratch(self._store, job), "died"
+        try:
+            self._runner = self._runner or Runner(self._store, self._registry)
+            self._runner.start(job, task, scratch)
+            end = self._watch(self._runner, job, claim)
+        finally:
+            if end != "done":
+                self._end_runner()
+            remove_scratch(scratch)
+            self._last_busy = time.monotonic()
+        if end == "died":
+            log.warning("Job %s: task %s died.", job.id, task)
+            job.beat(claim, Heartbeat(at=0))
+        else:
+            job.release(claim)
+        self._store.tidy(job)
+        if job.exists() and (activity := job.settle()):
+            opened_more = task == FIRST or activity.waiting == [LAST]
+            self._offer([(job.id, name) for name in activity.waiting if opened_more or name == task])
+
+    def _watch(self, runner: Runner, job: JobFolder, claim: str) -> Literal["done", "died", "stopped"]:
+        last_beat, last_step = time.time(), runner.step
+        while (state := runner.wait(_TICK_SECONDS)) == "busy":
+            if self._is_stopping():
+                return "stopped"
+            now = time.time()
+            if now - last_beat > self._stale_seconds:
+                # This worker was frozen or cut off from the storage, and another may have the task by now.
+                return "died"
+            if now - last_beat > self._stale_seconds / _BEATS_BEFORE_STALE or runner.step != last_step:
+                with suppress(OSError):
+                    if job.is_over():
+                        return "stopped"
+                    job.beat(claim, Heartbeat(at=now, share=runner.share, step=runner.step))
+                    last_beat, last_step = now, runner.step
+        return state
+
+    def _end_runner(self) -> None:
+        if runner := self._runner:
+            self._runner = None
+            runner.kill()

@@ -1,0 +1,90 @@
+"""Feature counts by text and extractor. Whatever goes wrong here, the counts are computed afresh."""
+
+import struct
+import threading
+import zlib
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+from cachetools import TTLCache
+
+from whowrote.features.counts import Counts
+from whowrote.features.extractor import Extractor
+from whowrote.text.document import Text
+
+_CHECKSUM = struct.Struct("<I")
+_SHAPE = struct.Struct("<III")
+_LARGEST_ENTRY = 8 * 2**20
+
+
+class Store(Protocol):
+    def get(self, key: str) -> bytes | None: ...
+
+    def put(self, key: str, value: bytes) -> None: ...
+
+    def is_healthy(self) -> bool: ...
+
+
+class MemoryStore:
+    def __init__(self, seconds: float, capacity_bytes: int) -> None:
+        self._entries: TTLCache[str, bytes] = TTLCache(capacity_bytes, seconds, getsizeof=len)
+        self._lock = threading.Lock()
+
+    def get(self, key: str) -> bytes | None:
+        with self._lock:
+            return self._entries.get(key)
+
+    def put(self, key: str, value: bytes) -> None:
+        if len(value) <= self._entries.maxsize:
+            with self._lock:
+                self._entries[key] = value
+
+    def is_healthy(self) -> bool:
+        # Entries otherwise expire only on a write, and an idle worker would keep them.
+        with self._lock:
+            self._entries.expire()
+        return True
+
+
+class FeatureCache:
+    def __init__(self, store: Store, note_hit: Callable[[bool], None] = lambda _: None) -> None:
+        self.store, self._note_hit = store, note_hit
+
+    def counts(self, extractor: Extractor, text: Text) -> Counts:
+        key = f"whowrote:counts:{extractor.fingerprint[:32]}:{text.sha256}"
+        if (entry := self.store.get(key)) and (counts := _unpack(key, entry)):
+            self._note_hit(True)
+            return counts
+        self._note_hit(False)
+        counts = extractor.extract(text)
+        if len(entry := _pack(key, counts)) <= _LARGEST_ENTRY:
+            self.store.put(key, entry)
+        return counts
+
+
+def _checksum(key: str, body: bytes | memoryview) -> bytes:
+    """Covers the key, so that another text's entry is garbage too."""
+    return _CHECKSUM.pack(zlib.crc32(body, zlib.crc32(key.encode())))
+
+
+def _pack(key: str, counts: Counts) -> bytes:
+    integers = np.concatenate([counts.sizes.ravel(), counts.words, counts.features], dtype="<i4")
+    shape = _SHAPE.pack(*counts.sizes.shape, len(counts.features))
+    body = b"".join([shape, integers.data, counts.values.astype("<f4", copy=False).data])
+    return _checksum(key, body) + body
+
+
+def _unpack(key: str, entry: bytes) -> Counts | None:
+    body = memoryview(entry)[_CHECKSUM.size :]
+    if len(body) < _SHAPE.size or entry[: _CHECKSUM.size] != _checksum(key, body):
+        return None
+    segments, blocks, features = _SHAPE.unpack_from(body)
+    sizes_end = segments * blocks
+    integers = np.frombuffer(body, "<i4", sizes_end + segments + features, _SHAPE.size)
+    return Counts(
+        features=integers[sizes_end + segments :],
+        values=np.frombuffer(body, "<f4", features, _SHAPE.size + integers.nbytes),
+        sizes=integers[:sizes_end].reshape(segments, blocks),
+        words=integers[sizes_end : sizes_end + segments],
+    )

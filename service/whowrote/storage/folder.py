@@ -1,0 +1,190 @@
+"""A folder on disk or at an fsspec URL, which several processes and machines may use at once."""
+
+import errno
+import os
+import shutil
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import IO, Any, Self, cast
+
+from whowrote.errors import StorageError, StorageFullError, WhowroteError
+
+_ABANDONED_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class Folder:
+    """Names are relative, with `/` between their parts, and must be checked by the caller.
+
+    Reading a missing file raises `FileNotFoundError`. Any other failure of the storage is a `StorageError`.
+    """
+
+    url: str
+
+    def __truediv__(self, name: str) -> Self:
+        return type(self)(f"{self.url.rstrip('/')}/{name}")
+
+    def names(self) -> list[str]:
+        """The files and folders directly inside, less hidden ones. Empty if the folder does not exist."""
+        try:
+            with _reporting("read"):
+                remote, path = self.locate()
+                entries = remote.ls(path, detail=False) if remote else os.listdir(path)
+        except FileNotFoundError:
+            return []
+        found = {PurePosixPath(entry).name for entry in entries if entry.rstrip("/") != path}
+        return sorted(name for name in found if not name.startswith("."))
+
+    def has(self, name: str) -> bool:
+        with suppress(FileNotFoundError), _reporting("read"):
+            remote, path = (self / name).locate()
+            # Not `exists`, which takes a failure of the storage for a missing file.
+            return bool(remote.info(path) if remote else os.stat(path))
+        return False
+
+    def read(self, name: str) -> bytes:
+        with _reporting("read"):
+            remote, path = (self / name).locate()
+            return cast(bytes, remote.cat_file(path)) if remote else Path(path).read_bytes()
+
+    def open(self, name: str) -> IO[bytes]:
+        with _reporting("read"):
+            remote, path = (self / name).locate()
+            return cast(IO[bytes], remote.open(path, "rb")) if remote else Path(path).open("rb")
+
+    def write(self, name: str, content: bytes) -> None:
+        """As safe as `writing`."""
+        with _reporting("written"):
+            remote, path = (self / name).locate()
+            if remote:
+                remote.pipe_file(path, content)
+                return
+            with _replacing(Path(path)) as file:
+                file.write(content)
+
+    @contextmanager
+    def writing(self, name: str) -> Iterator[IO[bytes]]:
+        """Readers see the old file or all of the new one, whenever the writer fails or is killed."""
+        callers: Exception | None = None
+        try:
+            with _reporting("written"):
+                remote, path = (self / name).locate()
+                with _uploading(remote, path) if remote else _replacing(Path(path)) as file:
+                    try:
+                        yield file
+                    except Exception as error:
+                        callers = error
+                        raise
+        except StorageError as error:
+            # What the caller's own code raised is not the storage's fault.
+            if callers is None or isinstance(error, StorageFullError):
+                raise
+            raise callers from None
+
+    def remove(self, name: str) -> None:
+        """A file, or a folder with all that it holds. A missing one is no error."""
+        with _reporting("written"), suppress(FileNotFoundError):
+            remote, path = (self / name).locate()
+            if remote:
+                remote.rm(path, recursive=True)
+            elif os.path.isdir(path):
+                shutil.rmtree(path, ignore_errors=True)
+            else:
+                os.unlink(path)
+
+    def sweep(self) -> None:
+        """Remove the hidden files that killed writers left on disk."""
+        remote, path = self.locate()
+        for partial in () if remote else Path(path).rglob(".*.partial"):
+            with suppress(OSError):
+                if partial.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+                    partial.unlink()
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """On one machine's disk, wait for other holders; the lock dies with its process. A bucket has no lock."""
+        import fcntl  # Windows has none, and can still read.
+
+        with _reporting("written"):
+            remote, path = self.locate()
+            if not remote:
+                os.makedirs(path, exist_ok=True)
+                handle = os.open(path, os.O_RDONLY)
+        if remote:
+            yield
+            return
+        try:
+            with suppress(OSError):  # Some network disks have no lock either.
+                fcntl.flock(handle, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(handle)
+
+    def locate(self) -> tuple[Any, str]:
+        """The fsspec file system, or None for the disk, and the path in it."""
+        if "://" not in self.url:
+            return None, os.path.expanduser(self.url)
+        from fsspec import url_to_fs
+
+        try:
+            # Looked up on each use, because fsspec keeps an instance for each process: S3's does not survive a fork.
+            files, path = url_to_fs(self.url, use_listings_cache=False)
+        except (ImportError, ValueError) as error:
+            raise StorageError(
+                "WHOWROTE_REGISTRY_URL names a kind of storage that is unknown or not installed. "
+                "For S3, install whowrote[s3]."
+            ) from error
+        return None if getattr(files, "local_file", False) else files, path
+
+
+def full_disk(error: BaseException) -> StorageFullError | None:
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return StorageFullError(f"The disk has no room ({os.strerror(error.errno)}). Free some space and try again.")
+    return None
+
+
+@contextmanager
+def _reporting(action: str) -> Iterator[None]:
+    try:
+        yield
+    except WhowroteError:
+        raise
+    except Exception as error:  # Each fsspec back end has exceptions of its own.
+        if action == "read" and isinstance(error, FileNotFoundError | NotADirectoryError | IsADirectoryError):
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT)) from None
+        # Without the error's message, which could hold an address with its password.
+        cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else type(error).__name__
+        raise full_disk(error) or StorageError(
+            f"The storage for models and jobs could not be {action} ({cause}). "
+            "Check WHOWROTE_REGISTRY_URL, or else WHOWROTE_HOME."
+        ) from error
+
+
+@contextmanager
+def _uploading(remote: Any, path: str) -> Iterator[IO[bytes]]:
+    file = remote.open(path, "wb", autocommit=False)
+    try:
+        with file:
+            yield file
+    except BaseException:
+        file.discard()
+        raise
+    file.commit()
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[IO[bytes]]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,134 @@
+"""A `Model` as named arrays, and back."""
+
+import zlib
+from dataclasses import fields, is_dataclass
+from typing import Any
+from weakref import WeakValueDictionary
+
+import numpy as np
+from safetensors import SafetensorError
+
+from whowrote.arrays import Array
+from whowrote.features.extractor import Extractor
+from whowrote.features.name_list import NameList
+from whowrote.learning.calibration import Calibration
+from whowrote.learning.card import Card
+from whowrote.learning.classifier import Classifier
+from whowrote.learning.delta import CosineDeltaScorer, DeltaScorer
+from whowrote.learning.domain import Domain
+from whowrote.learning.genre import GenreEffect
+from whowrote.learning.linear import LinearScorer
+from whowrote.learning.measured import MeasuredLinearScorer
+from whowrote.learning.model import Model
+from whowrote.learning.recipe import Recipe
+from whowrote.learning.tree_scorer import TreeScorer
+from whowrote.storage.model_files import Behaviour, ModelFiles, damaged
+
+_SCORERS = {
+    "svm": LinearScorer,
+    "c45": TreeScorer,
+    "forest": TreeScorer,
+    "ladtree": TreeScorer,
+    "delta": DeltaScorer,
+    "cosine_delta": CosineDeltaScorer,
+}
+# Real vocabularies shrink to about a third.
+_NAME_BYTES, _NAME_EXPANSION = 2**22, 30
+_extractors: WeakValueDictionary[str, Extractor] = WeakValueDictionary()
+
+
+def files_of(name: str, model: Model) -> ModelFiles:
+    arrays = pack(model.domain, "domain") | _pack_classifier(model.classifier, "classifier")
+    if effect := model.genre_effect:
+        arrays |= _pack_classifier(effect.detector, "genre") | {"genre.sharpness": effect.sharpness}
+    arrays |= pack_names(model.extractor)
+    behaviour = Behaviour(
+        recipe=model.recipe,
+        labels=model.labels,
+        open_set=model.open_set,
+        languages=model.languages,
+        min_words=model.min_words,
+        extractor=model.extractor.fingerprint,
+    )
+    return ModelFiles.pack(name, behaviour, model.card, arrays)
+
+
+def model_of(files: ModelFiles, share_vocabulary: bool = True) -> Model:
+    """Models with one vocabulary hold one copy of it, unless their own is to be checked."""
+    behaviour, recipe = files.manifest.behaviour, files.manifest.behaviour.recipe
+    assert isinstance(files.manifest.card, Card)
+    try:
+        arrays = files.arrays()
+        extractor = _extractors.get(behaviour.extractor) if share_vocabulary else None
+        return Model(
+            recipe=recipe,
+            labels=behaviour.labels,
+            open_set=behaviour.open_set,
+            languages=behaviour.languages,
+            min_words=behaviour.min_words,
+            extractor=extractor_of(files, arrays) if extractor is None else extractor,
+            classifier=_classifier(arrays, "classifier", recipe, recipe.learner.kind, recipe.combine == "vote"),
+            genre_effect=_genre_effect(arrays, recipe),
+            domain=unpack(Domain, arrays, "domain"),
+            card=files.manifest.card,
+            name=files.name,
+            version=files.version,
+        )
+    except (SafetensorError, zlib.error, LookupError, TypeError, ValueError) as error:
+        raise damaged(files.name, files.version, "its arrays are not those that its recipe needs") from error
+
+
+def pack_names(extractor: Extractor) -> dict[str, Array]:
+    return {
+        f"names.{index}": np.frombuffer(zlib.compress(block.names.lines.encode(), 9), np.uint8)
+        for index, block in enumerate(extractor.blocks)
+    }
+
+
+def pack(part: Any, key: str) -> dict[str, Array]:
+    """The arrays of a dataclass, however nested, under dotted names."""
+    if not is_dataclass(part):
+        return {key: part}
+    return {k: a for f in fields(part) for k, a in pack(getattr(part, f.name), f"{key}.{f.name}").items()}
+
+
+def unpack(kind: Any, arrays: dict[str, Array], key: str) -> Any:
+    if not is_dataclass(kind):
+        return arrays[key]
+    make: Any = kind
+    return make(**{f.name: unpack(f.type, arrays, f"{key}.{f.name}") for f in fields(kind)})
+
+
+def _pack_classifier(classifier: Classifier, role: str) -> dict[str, Array]:
+    return pack(classifier.scorer, f"{role}.scorer") | pack(classifier.calibration, f"{role}.calibration")
+
+
+def _classifier(arrays: dict[str, Array], role: str, recipe: Recipe, learner: str, votes: bool) -> Classifier:
+    kind = MeasuredLinearScorer if learner == "svm" and recipe.features.has_measures else _SCORERS[learner]
+    scorer = unpack(kind, arrays, f"{role}.scorer")
+    return Classifier(scorer, unpack(Calibration, arrays, f"{role}.calibration"), votes)
+
+
+def _genre_effect(arrays: dict[str, Array], recipe: Recipe) -> GenreEffect | None:
+    if recipe.genre is None:
+        return None
+    return GenreEffect(
+        _classifier(arrays, "genre", recipe, "svm", votes=False), arrays["genre.sharpness"], recipe.genre.transfer
+    )
+
+
+def extractor_of(files: ModelFiles, arrays: dict[str, Array]) -> Extractor:
+    behaviour = files.manifest.behaviour
+    spec = behaviour.recipe.features
+    packed = [arrays[f"names.{index}"].tobytes() for index in range(len(spec.families))]
+    room, names = _NAME_BYTES + _NAME_EXPANSION * sum(map(len, packed)), []
+    for each in packed:
+        lines = zlib.decompressobj().decompress(each, room)
+        if (room := room - len(lines)) <= 0:
+            raise damaged(files.name, files.version, "its vocabulary unpacks to far more than a real one")
+        names.append(NameList(lines.decode()))
+    extractor = Extractor.from_names(spec, names)
+    if extractor.fingerprint != behaviour.extractor:
+        raise damaged(files.name, files.version, "this release would count its features differently")
+    _extractors.setdefault(behaviour.extractor, extractor)
+    return extractor
