@@ -1,0 +1,1 @@
+"""What users ask for: predictions, profiles, evaluations and model descriptions."""

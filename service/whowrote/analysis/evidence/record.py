@@ -1,0 +1,103 @@
+"""The record of one analysis: what was asked of which model, about which bytes, and what it answered.
+
+To change this format: raise `FORMAT_VERSION`, and keep reading every earlier one.
+"""
+
+import hashlib
+import json
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from whowrote.learning.card import Bin, Scores, Source
+
+FORMAT_VERSION = 1
+Kind = Literal["profile", "attribution", "verification"]
+Role = Literal["questioned", "known"]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class RecordedInput(_Part):
+    """One text, and where it came from."""
+
+    role: Role
+    origin: Literal["text", "file", "corpus"] = Field(description="`text` was sent as a string.")
+    name: str | int | None = Field(default=None, description="The file's name or the document's id.")
+    sha256: str | None = Field(description="Of the file's bytes, or the string's UTF-8. Null within a corpus.")
+    text_sha256: str = Field(description="Of the text that was analysed, in UTF-8.")
+    characters: int
+    removed: list[str] = Field(default=[], description="What the file held that is not the writer's prose.")
+    document: int | None = Field(default=None, description="Which questioned document it is, or is a piece of.")
+    is_piece: bool = False
+    candidate: str | None = None
+    group: str | None = None
+
+
+class RecordedCorpus(_Part):
+    """The corpus that the known texts were read from."""
+
+    name: str
+    files: dict[str, str] = Field(description="The SHA-256 of each file's bytes, by name.")
+    text_column: str | None
+    people: dict[str, str]
+    author: str | None = Field(description="The one author whose texts were taken.")
+    notes: list[str] = Field(description="What reading it skipped and removed.")
+
+
+class RecordedValidation(_Part):
+    method: str
+    groups: int
+    overall: Scores
+    by_length: list[Scores]
+    reliability: list[Bin]
+
+
+class RecordedModel(_Part):
+    name: str
+    version: str
+    sha256: str = Field(
+        description="Of its `arrays.safetensors`. For attribution, of the method's version, the parameters and the "
+        "known texts, from which it is fitted."
+    )
+    target: str | None = None
+    priors: dict[str, float] = {}
+    data: list[Source] = []
+    limits: list[str] = []
+    validation: RecordedValidation | None = None
+
+
+class EvidenceRecord(_Part):
+    format: Literal["whowrote-evidence"] = "whowrote-evidence"
+    format_version: int = FORMAT_VERSION
+    kind: Kind
+    question: str
+    created_at: str = Field(description="UTC.", examples=["2026-03-01T09:30:00Z"])
+    software: dict[str, str] = Field(description="Versions, by package.")
+    parameters: dict[str, Any]
+    inputs: list[RecordedInput]
+    corpus: RecordedCorpus | None
+    skipped: list[str] = Field(description="Each input that could not be used, with the cause.")
+    models: list[RecordedModel]
+    result: dict[str, Any] = Field(description="The plain answer, less any extracted text and failed document.")
+    sha256: str = Field(default="", description="Of the rest of the record. A checksum, not a signature.")
+
+    def sealed(self) -> Self:
+        return self.model_copy(update={"sha256": checksum(self.model_dump(mode="json"))})
+
+
+def checksum(stored: dict[str, Any]) -> str:
+    """Of a record as it is stored, so that a field added later leaves old records as they are."""
+    return digest({key: value for key, value in stored.items() if key != "sha256"})
+
+
+def text_sha256(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
+
+
+def digest(data: Any) -> str:
+    """The same after a tool has sorted the keys, or written 1.0 as 1."""
+    plain = json.loads(json.dumps(data), parse_int=float)
+    return text_sha256(json.dumps(plain, sort_keys=True, separators=(",", ":")))

@@ -1,0 +1,91 @@
+"""The terms of a score that a person should see, and where they are in the text."""
+
+import math
+from typing import Any
+
+from whowrote.analysis.results import Feature, Vote
+from whowrote.features.counts import Counts
+from whowrote.features.extractor import Extractor
+from whowrote.kernels import loops
+from whowrote.learning.model import Model
+from whowrote.learning.scoring import Terms
+from whowrote.text.document import Text
+from whowrote.text.passage import Passage
+
+MOST_SPANS = 20
+_OVERLAPPING = frozenset(["word", "char", "frequent", "function", "content", "distorted"])
+_CANDIDATES_A_PLACE = 6
+_NEGLIGIBLE = 1e-12
+
+
+def explain(text: Text, passage: Passage, extractor: Extractor, terms: Terms, score: float, top: int) -> dict[str, Any]:
+    """The fields that a prediction and a vote share."""
+    features = _features(text, passage, extractor, terms, top) if top else []
+    rest = score - terms.base - math.fsum(feature.contribution for feature in features)
+    return {"score": score, "base": terms.base, "rest": rest, "features": features}
+
+
+def describe_path(extractor: Extractor, terms: Terms) -> list[str]:
+    steps = []
+    for test in terms.path:
+        block, position = extractor.block_of(test.feature)
+        amount = f"occurs {test.value:.3g} times per 100 words" if block.is_count else f"is {test.value:.4g}"
+        side = "more than" if test.value > test.threshold else "at most"
+        steps.append(
+            f'{block.spec.family} "{block.names[position]}" {amount}, {side} {test.threshold:.4g}: {test.change:+.3f}'
+        )
+    return steps
+
+
+def explain_votes(text: Text, model: Model, counts: Counts, top: int) -> list[Vote]:
+    spec, votes = model.extractor.spec, []
+    for index, segment in enumerate(spec.read(text).segments(spec.segment_words)):
+        evidence = model.classifier.scorer.weigh(counts.segment(index))
+        choice = int(evidence.scores.argmax())
+        votes.append(
+            Vote(
+                spans=text.as_sent(segment, [(0, len(segment))]),
+                label=model.labels[choice] if choice < len(model.labels) else None,
+                **explain(text, segment, model.extractor, evidence.terms(choice), evidence.scores.item(choice), top),
+            )
+        )
+    return votes
+
+
+def _features(text: Text, passage: Passage, extractor: Extractor, terms: Terms, top: int) -> list[Feature]:
+    """The strongest features, less n-grams that mostly point at words which a stronger one already shows."""
+    places = {True: top - top // 4, False: top // 2}
+    started, string = passage.tokens.started.data, passage.string
+    features, values, contributions = terms.features.data, terms.values.data, terms.contributions.data
+    shown: set[int] = set()
+    listed: list[Feature] = []
+    for index in loops.strongest(terms.contributions, top * _CANDIDATES_A_PLACE, _NEGLIGIBLE):
+        contribution = contributions[index]
+        if not places[is_for := contribution > 0]:
+            continue
+        block, position = extractor.block_of(features[index])
+        family, spans = block.spec.family, block.locate(position, passage, MOST_SPANS)
+        if family in _OVERLAPPING:
+            firsts, lasts = set(), set()
+            for start, end in spans:
+                firsts.add(started[start] + (string[start] == " "))
+                lasts.add(started[end - 1])
+            if 2 * max(len(shown & firsts), len(shown & lasts)) > len(spans):
+                continue
+            shown |= firsts | lasts
+        places[is_for] -= 1
+        listed.append(
+            Feature(
+                family=family,
+                feature=block.names[position],
+                value=values[index],
+                weight=None if terms.weights is None else terms.weights.item(index),
+                distance=None if terms.distances is None else terms.distances.item(index),
+                notes=block.notes(position, passage, spans) or None,
+                contribution=contribution,
+                spans=text.as_sent(passage, spans),
+            )
+        )
+        if len(listed) == top:
+            break
+    return listed

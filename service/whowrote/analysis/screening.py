@@ -1,0 +1,51 @@
+"""Reasons to decline a text before scoring it."""
+
+from collections.abc import Collection
+
+from whowrote.analysis.case import Case
+from whowrote.analysis.results import Reason
+from whowrote.learning.model import MIN_WORDS, Model
+from whowrote.text.language import NOT_LANGUAGE
+from whowrote.text.texture import Texture
+
+Objection = tuple[Reason, str]
+
+# Past these rates, a text is not prose.
+NOT_PROSE = Texture(syntax=0.08, numbers=0.25, sameness=0.45)
+
+
+def screen_text(case: Case, languages: Collection[str], min_words: int) -> Objection | None:
+    passage = case.text.normal
+    if case.language is not None and case.language not in languages:
+        is_odd = any(rate > limit for rate, limit in zip(passage.texture, NOT_PROSE, strict=True))
+        if is_odd or case.language == NOT_LANGUAGE:
+            return "out_of_domain", "The text reads like code, a log or a table. Send a person's own prose."
+        return "unsupported_language", (
+            f"The language was taken to be '{case.language}', and only {', '.join(sorted(languages))} can be "
+            "read. Set `language` if that is wrong, or train a model for it."
+        )
+    if passage.words < min_words:
+        if case.text.with_repeats.words >= max(min_words, 3 * passage.words):
+            return "out_of_domain", "The text only repeats a few words. Send more of the writer's prose."
+        return "too_short", f"At least {min_words} words are needed, and the text has {passage.words}."
+    return None
+
+
+def screen(case: Case, model: Model) -> Objection | None:
+    languages = model.languages
+    if case.language and case.language not in languages and _is_short_and_familiar(case, model):
+        languages = [case.language]
+    if objection := screen_text(case, languages, model.min_words):
+        return objection
+    if cause := model.domain.objection(model.extractor.spec.read(case.text)):
+        return "out_of_domain", (
+            f"The text {cause} than those that the model was validated on. Remove any code, logs and tables."
+        )
+    return None
+
+
+def _is_short_and_familiar(case: Case, model: Model) -> bool:
+    """A few words do not tell Russian from Bulgarian, so a model of short texts goes by knowing their letters."""
+    passage = case.text.normal
+    is_short = model.min_words <= passage.words < MIN_WORDS
+    return is_short and bool(case.counts(model.extractor).values.sum() >= len(passage))

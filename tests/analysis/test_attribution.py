@@ -1,0 +1,218 @@
+import math
+import os
+import textwrap
+import unicodedata
+from collections import defaultdict
+
+import numpy as np
+import pytest
+
+from models import corpora
+from models.attribution_cases import bundled_verifier
+from tests.samples import FOREIGN, HABITS, LETTER, SOURCE_CODE, SPANISH, synthetic_text
+from whowrote.analysis.attribution import Known, Lineup
+from whowrote.errors import InvalidInputError, LimitError
+from whowrote.learning.attribution.panel import _ridge
+from whowrote.learning.attribution.verdict import Opinion, Verdict
+from whowrote.learning.recipe import Recipe
+from whowrote.text.document import Text
+
+
+def written(author, seed, words=300):
+    return synthetic_text(HABITS[author], f"{author}{seed}", words, strength=0.12)
+
+
+CANDIDATES = {author: [Known(written(author, n)) for n in range(8)] for author in HABITS}
+
+
+@pytest.fixture(scope="module")
+def lineup():
+    return Lineup(CANDIDATES)
+
+
+def test_the_writer_is_named_and_the_explanation_adds_up(lineup):
+    for author, habits in HABITS.items():
+        text = f"😀 {written(author, 'new')}"
+        found = lineup.attribute(text)
+        assert (found.label, found.warnings) == (author, [])
+        assert found.base + math.fsum(f.contribution for f in found.features) + found.rest == pytest.approx(found.score)
+        start, end = found.features[0].spans[0]
+        assert any(text[start:end].strip() in habit for habit in habits)
+
+
+def test_a_stranger_is_declined_unless_the_set_is_closed(lineup):
+    text = synthetic_text(["nevertheless", "cheers", "mate"], 0, 300, strength=0.12)
+    declined, forced = lineup.attribute(text), Lineup(CANDIDATES, open_set=False).attribute(text)
+    assert (declined.reason, declined.label) == ("unknown_author", None)
+    assert declined.probabilities == forced.probabilities
+    assert (forced.status, forced.none_probability) == ("ok", None)
+
+
+def test_order_repeats_and_other_questions_change_nothing(lineup):
+    text = written("Ash", "new")
+    lineup.attribute(written("Birch", "other"))
+    shuffled = {author: texts[::-1] + texts[:3] for author, texts in reversed(CANDIDATES.items())}
+    assert Lineup(shuffled).attribute(text) == lineup.attribute(text)
+    assert lineup.attribute(f"{text} " * 5).probabilities == lineup.attribute(text).probabilities
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace("\n", "\r\n") + "\r\n",
+        lambda text: "\ufeff" + unicodedata.normalize("NFD", text).replace("'", "’").replace(" a ", " a\xa0"),
+        lambda text: "\n\n".join(textwrap.fill(paragraph, 60) for paragraph in text.split("\n\n")),
+    ],
+)
+def test_the_layout_form_keeps_paragraphs_however_the_text_was_saved(saved):
+    text = LETTER.replace(" We went", "\n\nWe went")
+    string = Text(text).view("layout", False).string
+    assert string.count("\u2028") == 2
+    assert Text(saved(text)).view("layout", False).string == string
+
+
+def test_a_note_does_not_go_to_whoever_once_wrote_in_its_language():
+    note = SPANISH.replace("hermanas", "primas").replace(", ", " y ")
+    found = Lineup(CANDIDATES | {"Ash": [*CANDIDATES["Ash"], Known(SPANISH)]}, open_set=False).attribute(note)
+    assert (found.reason, found.probabilities) == ("unsupported_language", {})
+
+
+def test_a_candidate_who_cannot_be_compared_is_not_ruled_out(lineup):
+    text = written("Ash", "new")
+    found = Lineup(CANDIDATES | {"Olmo": [Known(SPANISH)]}).attribute(text)
+    assert "Olmo" in found.warnings[0]
+    assert found.none_probability > lineup.attribute(text).none_probability
+
+
+def test_a_candidate_does_not_win_by_having_more_text():
+    alike = {
+        name: [Known(synthetic_text(["so"], f"{name}{n}", 300)) for n in range(texts)]
+        for name, texts in (("Much", 80), ("Little", 4))
+    }
+    lineup = Lineup(alike, open_set=False)
+    shares = [lineup.attribute(synthetic_text(["so"], n, 300), 0).probabilities["Much"] for n in range(40)]
+    assert 0.3 < np.mean(shares) < 0.7
+
+
+def test_a_questioned_text_among_the_known_is_pointed_out(lineup):
+    found = lineup.attribute(f"Hello there. {CANDIDATES['Birch'][3].text.upper()}")
+    assert [(copy.candidate, copy.index) for copy in found.also_known] == [("Birch", 3)]
+    assert "no evidence of style" in found.warnings[0]
+
+
+def test_a_stranger_who_quotes_a_candidate_is_judged_by_their_own_words(lineup):
+    own, quotation = synthetic_text(["cheers", "mate"], 0, 150), " ".join(CANDIDATES["Ash"][2].text.split()[5:105])
+    text = f"😀 {own} {quotation} {LETTER}"
+    found = lineup.attribute(text)
+    ((start, end),) = found.copied
+    assert text[start:end] == quotation.strip(".,")
+    assert "left out" in found.warnings[0]
+    assert found.probabilities == pytest.approx(lineup.attribute(f"😀 {own} {LETTER}").probabilities, abs=0.05)
+    assert found.label is None
+    assert lineup.attribute([own, quotation, LETTER]).copied == [[0, end - start, 1]]
+
+
+def test_rolling_finds_the_change_of_writer(lineup):
+    first = written("Ash", "new", 900)
+    text = f"{first}\n\n{written('Cedar', 'new', 900)}"
+    windows = lineup.attribute(text, window_words=300).windows
+    assert (windows[0].span[0], windows[-1].span[1], len(windows)) == (0, len(text), 11)
+    assert {w.label for w in windows if w.span[1] <= len(first) + 2} == {"Ash"}
+    assert {w.label for w in windows if w.span[0] >= len(first)} == {"Cedar"}
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("", "too_short"),
+        ("Four words are few.", "too_short"),
+        (FOREIGN["zh"], "unsupported_language"),
+        (SOURCE_CODE, "out_of_domain"),
+    ],
+)
+def test_unreadable_texts_are_declined(lineup, text, reason):
+    assert lineup.attribute(text, window_words=50).reason == reason
+
+
+@pytest.mark.parametrize(("texts", "words"), [(1, 25), (1, 3000), (2, 30), (400, 5)])
+def test_any_shape_of_known_writing_is_answered(texts, words):
+    candidates = {author: [Known(written(author, n, words)) for n in range(texts)] for author in HABITS}
+    found = Lineup(candidates, open_set=False).attribute(written("Cedar", "new"))
+    assert sum(found.probabilities.values()) == pytest.approx(1)
+    assert found.label == "Cedar" or texts * words < 100
+
+
+def test_a_recipe_chooses_among_the_candidates():
+    recipe = Recipe(target="author", learner={"kind": "cosine_delta", "max_columns": 200})
+    found = Lineup(CANDIDATES, recipe=recipe).attribute(written("Birch", "new"))
+    assert (found.label, found.distance > 0, found.none_probability < 0.5) == ("Birch", True, True)
+
+
+@pytest.mark.parametrize(
+    ("candidates", "error", "message"),
+    [
+        ({"Ash": CANDIDATES["Ash"]}, InvalidInputError, "verify"),
+        (CANDIDATES | {"Oak": [Known("Hi."), Known("")]}, InvalidInputError, "'Oak' needs 20 words"),
+        (CANDIDATES | {"ash ": CANDIDATES["Ash"]}, InvalidInputError, "only in case or spacing"),
+        (CANDIDATES | {"Oak": []}, InvalidInputError, "'Oak' needs 20 words"),
+        ({str(n): [] for n in range(201)}, LimitError, "limit is 200"),
+    ],
+)
+def test_unusable_candidates_are_refused(candidates, error, message):
+    with pytest.raises(error, match=message):
+        Lineup(candidates)
+
+
+def test_left_out_scores_equal_those_of_a_fit_without_the_group():
+    vectors = np.random.default_rng(0).normal(size=(12, 30))
+    gram, members, groups = vectors @ vectors.T, np.eye(3)[np.arange(12) // 4], np.arange(12) // 2
+    seen, targets = groups != 1, (members * 3 - 1) / 2
+    duals = np.linalg.solve(gram[seen][:, seen] + 1 + 0.03 * np.eye(10), targets[seen])
+    assert _ridge(gram, members, groups)[1][~seen] == pytest.approx((gram[~seen][:, seen] + 1) @ duals)
+
+
+def test_a_verifiers_ratio_moves_only_the_doubt_and_only_as_far_as_it_is_trusted(lineup):
+    panel, verdict = lineup._panel("en"), Verdict.bundled()
+    _, observation = panel.observe(panel.extractor.extract(Text(written("Ash", "new"))))
+    among, none = verdict.probabilities(observation)
+    (unchanged, against), (_, even), (_, support) = (
+        verdict.probabilities(observation, Opinion(n, 1)) for n in (-2, 0, 2)
+    )
+    assert against > even > support
+    assert among.tolist() == unchanged.tolist()
+    assert verdict.probabilities(observation, Opinion(-2, 0))[1] == none
+
+
+needs_corpora = pytest.mark.skipif("WHOWROTE_CORPORA" not in os.environ, reason="WHOWROTE_CORPORA is not set")
+
+
+@needs_corpora
+def test_the_verifier_helps_to_decline_other_bloggers():
+    posts = defaultdict(list)
+    for post in corpora.load("blogs-authors"):
+        if corpora.is_held_out(post.author):
+            posts[post.author].append(Known(post.text))
+    first, second, *strangers = posts.values()
+    candidates = {"first": first[:30], "second": second[:30]}
+    alone, helped = Lineup(candidates), Lineup(candidates, verifier=bundled_verifier())
+
+    def doubt(lineup, texts):
+        return np.mean([lineup.attribute(known.text, 0).none_probability for known in texts])
+
+    own, others = first[30:38] + second[30:38], [texts[0] for texts in strangers]
+    assert doubt(helped, others) - doubt(helped, own) > doubt(alone, others) - doubt(alone, own) > 0
+    reordered = Lineup({"second": second[29::-1], "first": first[:30] * 2}, verifier=bundled_verifier())
+    assert reordered.attribute(own[0].text) == helped.attribute(own[0].text)
+
+
+@needs_corpora
+def test_the_disputed_federalist_papers_go_to_madison_and_never_firmly_to_another():
+    papers = corpora.load("federalist")
+
+    def answers(*authors):
+        candidates = {a: [Known(paper.text) for paper in papers if paper.author == a] for a in authors}
+        lineup = Lineup(candidates, verifier=bundled_verifier())
+        return [lineup.attribute(paper.text, 0) for paper in papers if paper.author == "disputed"]
+
+    assert [found.label for found in answers("Hamilton", "Jay", "Madison")].count("Madison") >= 11
+    assert all(max(f.probabilities.values()) * (1 - f.none_probability) < 0.8 for f in answers("Hamilton", "Jay"))
