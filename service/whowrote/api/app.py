@@ -1,0 +1,122 @@
+"""The Flask application."""
+
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Any
+
+from flask_openapi import APIBlueprint, OpenAPI
+
+from whowrote.analysis.profiling import Profiler
+from whowrote.api import (
+    access,
+    auditing,
+    casework_routes,
+    characteristic_routes,
+    console_routes,
+    docs_routes,
+    feature_routes,
+    health_routes,
+    job_routes,
+    model_routes,
+    observing,
+    problems,
+    profile_routes,
+    rate_limit,
+    registry_routes,
+)
+from whowrote.api.context import Service, leave_place, read_body
+from whowrote.api.metrics import Metrics
+from whowrote.api.schemas import EXAMPLE_TEXT
+from whowrote.errors import DamagedModelError
+from whowrote.learning.model import Model
+from whowrote.settings import Settings
+from whowrote.storage.cache import FeatureCache
+from whowrote.storage.registry import Registry
+from whowrote.text.document import Text
+from whowrote.text.language import identifier
+from whowrote.wiring import import_storage, open_cache_store, open_redis, open_registry
+
+_DESCRIPTION = (
+    "Who wrote a text and what kind of person they probably are, how sure that is, and which features say "
+    "so. A prediction is a lead and not proof."
+)
+_ROUTES = (
+    profile_routes,
+    casework_routes,
+    feature_routes,
+    characteristic_routes,
+    model_routes,
+    registry_routes,
+    job_routes,
+    health_routes,
+)
+
+
+class _App(OpenAPI):
+    def register_api(self, api: APIBlueprint, **options: Any) -> None:
+        """flask-openapi keeps only the last blueprint's methods for a path that two of them share."""
+        shared = {path: item for path, item in self.paths.items() if path in api.paths}
+        super().register_api(api, **options)
+        for path, earlier in shared.items():
+            self.paths[path] = earlier.model_copy(update={key: value for key, value in self.paths[path] if value})
+
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """Nothing here is async, and Flask would inspect every step of every request to find that out."""
+        return func
+
+    def generate_spec_json(self) -> None:
+        super().generate_spec_json()  # type: ignore[no-untyped-call]
+        access.describe(self.spec_json)
+
+
+def describe_api() -> OpenAPI:
+    """The routes and their schemas, with nothing behind them yet."""
+    app = _App(
+        __name__,
+        info={"title": "whowrote", "version": version("whowrote"), "description": _DESCRIPTION},
+        validation_error_model=problems.Problem,
+        validation_error_callback=problems.respond_to,
+        doc_ui=False,
+        static_folder=None,
+    )
+    app.openapi_version = "3.1.0"
+    app.url_map.merge_slashes = False
+    for module in _ROUTES:
+        app.register_api(module.routes)
+    app.register_blueprint(docs_routes.routes)
+    app.register_blueprint(console_routes.routes)
+    return app
+
+
+def create_app(settings: Settings, registry: Registry | None = None, bind: str = "127.0.0.1:8000") -> OpenAPI:
+    rules = access.Access.of(settings, bind)
+    registry = rules.visible(registry or open_registry(settings))
+    _warm_up(registry)
+    import_storage(settings)
+    app = describe_api()
+    metrics, redis = Metrics(), open_redis(settings)
+    cache = FeatureCache(open_cache_store(settings, redis), metrics.note_hit)
+    app.extensions["whowrote"] = Service(settings, Profiler(registry, cache), metrics, redis)
+    observing.install(app, metrics)
+    access.name_operations(app)
+    app.before_request(rules.admit)
+    rate_limit.install(app, rules.callers, settings, redis)
+    if settings.audit_log:
+        auditing.install(app, settings.audit_log)
+    for step in (read_body, rules.admit_body):
+        app.before_request(step)
+    app.teardown_request(leave_place)
+    problems.install(app)
+    return app
+
+
+def _warm_up(registry: Registry) -> None:
+    """Load and try everything before workers fork, so that they share it and no request waits for it."""
+    if not registry.bundled_names:
+        raise DamagedModelError("The bundled models are missing. Install whowrote again.")
+    identifier()
+    probe = Text(EXAMPLE_TEXT)
+    for model in map(registry.get_any, registry.bundled_names):
+        # Trying the verifier would load 100 MB more, and most servers are never asked for it.
+        if isinstance(model, Model):
+            model.classify(model.extractor.extract(probe))

@@ -1,0 +1,97 @@
+"""Puts requests in the audit log. A change is logged before it is made, and an answer before it is sent."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from flask import Flask, Response, g, request
+
+from whowrote.analysis.evidence.record import text_sha256
+from whowrote.api.problems import respond_to
+from whowrote.api.uploads import uploads
+from whowrote.errors import StorageError
+from whowrote.formats.fingerprints import stream_sha256
+from whowrote.storage.audit_trail import Trail, current, note_inputs
+
+_CHANGE_NOTHING = {"profile", "profile_batch", "features", "characteristic_features", "predict", "attribute", "verify"}
+_DOWNLOADS = {"export_model", "get_job_result"}
+_TEXT_FIELDS = ("text", "texts", "questioned", "documents", "known", "target", "reference")
+
+
+class _HashedBody:
+    """A corpus is streamed and not kept, so the body is hashed as it passes."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream, self.hash = stream, hashlib.sha256()
+
+    def read(self, size: int = -1) -> bytes:
+        self.hash.update(content := self._stream.read(size))
+        return content
+
+
+def install(app: Flask, path: Path) -> None:
+    """Call it after the step that admits a caller, and before any that reads the body."""
+
+    @app.before_request
+    def begin() -> None:
+        operation = g.operation_id
+        if operation is None or (request.method in ("GET", "HEAD") and operation not in _DOWNLOADS):
+            return
+        trail = Trail(path, g.caller, operation)
+        if operation not in _CHANGE_NOTHING | _DOWNLOADS:
+            trail.write("asked")
+        g.hashed_body = request.environ["wsgi.input"] = _HashedBody(request.environ["wsgi.input"])
+        current.set(trail)
+
+    @app.teardown_request
+    def forget(_: BaseException | None) -> None:
+        current.set(None)
+
+    app.after_request(_finish)
+
+
+def _finish(response: Response) -> Response:
+    if (trail := current.get()) is None:
+        return response
+    facts: dict[str, Any] = {"status": response.status_code, "body_sha256": g.hashed_body.hash.hexdigest()}
+    if is_answered := response.status_code < 400:
+        note_inputs(_input_hashes(trail.action))
+        facts |= _subject(trail, response)
+        if not response.is_streamed:
+            facts["answer_sha256"] = hashlib.sha256(response.get_data()).hexdigest()
+    try:
+        trail.write("done" if is_answered else "failed", **facts)
+    except StorageError as error:
+        response.close()
+        return respond_to(error)
+    return response
+
+
+def _subject(trail: Trail, response: Response) -> dict[str, str]:
+    """The request succeeded, so what its path names is valid."""
+    named = request.view_args or {}
+    if trail.action == "train_model":
+        trail.models[named["name"]] = None
+    job = named.get("id") or (response.location or "").rpartition("/")[2]
+    return {"job": job} if job else {}
+
+
+def _input_hashes(operation: str) -> Iterator[str]:
+    if files := uploads():
+        yield from (file.sha256 for file in files)
+    elif operation in _CHANGE_NOTHING:
+        body = request.get_json()
+        yield from map(text_sha256, _texts([body, *body.get("candidates", {}).values()]))
+    elif "files" in vars(request):
+        for file in request.files.values():
+            file.stream.seek(0)
+            yield stream_sha256(file.stream)
+
+
+def _texts(value: Any, depth: int = 6) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif depth and isinstance(value, list | dict):
+        for inner in value if isinstance(value, list) else map(value.get, _TEXT_FIELDS):
+            yield from _texts(inner, depth - 1)

@@ -1,0 +1,194 @@
+"""What the routes share: the profiler, the limits, and JSON in and out."""
+
+import io
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import IO, TYPE_CHECKING, Any, TypeVar
+
+from flask import Response, current_app, g, request
+from pydantic import BaseModel
+from werkzeug.exceptions import BadRequest, RequestEntityTooLarge, UnsupportedMediaType
+from werkzeug.formparser import FormDataParser
+
+from whowrote.analysis.profiling import Profiler
+from whowrote.api.admission import LONG_CHARACTERS, Admission, Ticket, Turns
+from whowrote.api.metrics import Metrics
+from whowrote.api.uploads import MULTIPART, UploadForm, form_of, uploads
+from whowrote.errors import InvalidInputError, LimitError
+from whowrote.settings import Settings
+
+if TYPE_CHECKING:
+    from whowrote.storage.redis_store import RedisLink
+
+_MOST_OPTION_PARTS = 100
+# However short a document is, it takes about as long as this much more text.
+_DOCUMENT_CHARACTERS = 1000
+_View = TypeVar("_View")
+
+
+class Service:
+    def __init__(
+        self, settings: Settings, profiler: Profiler, metrics: Metrics, redis: "RedisLink | None" = None
+    ) -> None:
+        self.settings, self.profiler, self.metrics, self.redis = settings, profiler, metrics, redis
+        self.admission = Admission(settings.backlog_characters, settings.max_body_bytes)
+
+    def turn(self, content: str | Sequence[str]) -> Turns:
+        """The lock to hold while analysing a text, if it is within the limit."""
+        # Pieces are joined by one character each.
+        size = len(content) if isinstance(content, str) else sum(map(len, content)) + len(content) - 1
+        self.check_size(size, "text")
+        return self.lane(size)
+
+    def check_size(self, characters: int, field: str) -> None:
+        if characters > (limit := self.settings.max_text_characters):
+            raise past_limit(f"The text has {characters:,} characters", limit, "text_characters", field)
+
+    def lane(self, characters: int) -> Turns:
+        """The lock to hold while analysing this much text, or a 503 if too much is waiting for it."""
+        self.admission.admit(_ticket(), characters)
+        return self.admission.turns(characters)
+
+    def long_lane(self) -> Turns:
+        return self.lane(LONG_CHARACTERS + 1)
+
+    def hold_place(self) -> None:
+        """For a request that analyses nothing, once it no longer waits for its client."""
+        self.admission.admit_other(_ticket())
+
+    def is_cache_up(self) -> bool:
+        return self.profiler.cache is not None and self.profiler.cache.store.is_healthy()
+
+
+def _ticket() -> Ticket:
+    ticket: Ticket = g.get("ticket") or g.setdefault("ticket", Ticket())
+    return ticket
+
+
+def leave_place(_: BaseException | None) -> None:
+    """Before the answer is sent, so that a slow reader keeps nobody waiting."""
+    if ticket := g.get("ticket"):
+        service().admission.release(ticket)
+
+
+class _CountedBody:
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+
+    def read(self, size: int = -1) -> bytes:
+        service().admission.receive(_ticket(), len(content := self._stream.read(size)))
+        return content
+
+
+def service() -> Service:
+    found: Service = current_app.extensions["whowrote"]
+    return found
+
+
+def reply(result: BaseModel) -> Response:
+    return Response(result.__pydantic_serializer__.to_json(result), content_type="application/json")
+
+
+def reads_own_body(view: _View) -> _View:
+    """Marks a route that streams its body, so that `read_body` leaves it alone."""
+    view.reads_own_body = True  # type: ignore[attr-defined]
+    return view
+
+
+def read_body() -> None:
+    """Refuse, with the cause, what schema validation would misreport or take long over."""
+    if (endpoint := request.endpoint) is None:
+        return
+    view = current_app.view_functions[endpoint]
+    if request.method not in ("POST", "PUT"):
+        if not g.get("is_exempt"):
+            service().hold_place()
+        return
+    if getattr(view, "reads_own_body", False):
+        return
+    settings, form = service().settings, form_of(view)
+    _check_length("The body is too large")
+    if form and request.mimetype == MULTIPART:
+        with service().lane(len(request.get_data())):
+            _read_form(form, settings)
+        service().lane(sum(len(file.shown().get("text", "")) + _DOCUMENT_CHARACTERS for file in uploads()))
+        return
+    body = _json_object(takes_files=form is not None)
+    documents, limit = body.get("documents"), settings.max_batch_documents
+    if isinstance(documents, list):
+        if len(documents) > limit:
+            raise past_limit(f"The batch has {len(documents):,} documents", limit, "batch_documents", "documents")
+        service().lane(len(request.get_data()) + _DOCUMENT_CHARACTERS * len(documents))
+
+
+def json_body() -> dict[str, Any]:
+    """For a route that reads its own body, which may have any number of documents."""
+    _check_length("The body is too large for JSON (a file upload may be larger)")
+    return _json_object(takes_files=True)
+
+
+def _check_length(fault: str) -> None:
+    """Read the body, and take a place for as many characters as it has bytes, before any work is done on it."""
+    own, stated = service(), request.content_length
+    limit = own.settings.max_body_bytes
+    # One byte more, because a chunked body is cut off at the maximum without an error.
+    request.max_content_length = limit + 1
+    if stated is None or stated > LONG_CHARACTERS:
+        request.environ["wsgi.input"] = _CountedBody(request.environ["wsgi.input"])
+        if stated and stated <= limit:
+            own.admission.expect_long()
+    with suppress(RequestEntityTooLarge):
+        if (size := len(request.get_data())) <= limit:
+            own.lane(size)
+            return
+    raise past_limit(fault, limit, "body_bytes")
+
+
+def _json_object(takes_files: bool) -> dict[str, Any]:
+    if takes_files and not request.mimetype and not request.get_data():
+        raise InvalidInputError("The body is missing. Send JSON, or a form with files.")
+    if not request.is_json:
+        files = f", or files as `{MULTIPART}`" if takes_files else ""
+        raise UnsupportedMediaType(f"Send JSON, with the header `Content-Type: application/json`{files}.")
+    try:
+        body = request.get_json()
+    except BadRequest as error:
+        raise BadRequest(f"The body is not valid JSON: {_json_fault(error)}.") from None
+    except RecursionError:
+        raise BadRequest("The body is nested too deeply.") from None
+    if not isinstance(body, dict):
+        raise InvalidInputError("The body must be a JSON object.")
+    return body
+
+
+def _read_form(form: UploadForm, settings: Settings) -> None:
+    limit = settings.max_batch_documents
+    too_many = past_limit("The form has too many parts", limit, "batch_documents")
+    # In memory, where the body already is, so that no text is written to disk.
+    parser = FormDataParser(lambda *_, **__: io.BytesIO(), max_form_parts=limit + _MOST_OPTION_PARTS)
+    try:
+        _, fields, files = parser.parse(io.BytesIO(request.get_data()), MULTIPART, None, request.mimetype_params)
+    except RequestEntityTooLarge:
+        raise too_many from None
+    if sum(map(len, files.listvalues())) > limit:
+        raise too_many
+    body = form.read(fields, files, most_characters=settings.max_body_bytes)
+    # flask-openapi validates whatever this returns.
+    request.get_json = lambda *_, **__: body  # type: ignore[method-assign]
+
+
+def _json_fault(error: BaseException) -> str:
+    while not isinstance(error, ValueError) and (earlier := error.__cause__ or error.__context__):
+        error = earlier
+    if isinstance(error, json.JSONDecodeError):
+        return f"{error.msg} (line {error.lineno}, column {error.colno})"
+    return "it is not UTF-8" if isinstance(error, UnicodeError) else "a number is too long"
+
+
+def past_limit(fact: str, limit: int, unit: str, field: str | None = None) -> LimitError:
+    return LimitError(
+        f"{fact}, and the limit is {limit:,} {unit.split('_')[1]}. Split it, raise "
+        f"WHOWROTE_MAX_{unit.upper()}, or use the command line, which has no limit.",
+        field,
+    )

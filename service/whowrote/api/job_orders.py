@@ -1,0 +1,132 @@
+"""From a request to the work that it asks for. What can be known to be wrong now is refused now."""
+
+import json
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import IO, Any
+
+from pydantic import ValidationError
+
+from whowrote.api.context import json_body, service
+from whowrote.api.corpus_bodies import form_body, is_form
+from whowrote.api.job_schemas import (
+    EvaluationOptions,
+    EvaluationRequest,
+    LabelledDocument,
+    ScoringOptions,
+    ScoringRequest,
+    TrainingOptions,
+    TrainingRequest,
+)
+from whowrote.api.problems import problem_of
+from whowrote.api.schemas import Document, Rejected
+from whowrote.errors import InvalidInputError, invalid_fields
+from whowrote.formats.reading import key_name
+from whowrote.formats.records import as_label
+from whowrote.jobs.records import Evaluating, Scoring, Submission, Training, Upload
+from whowrote.jobs.scoring import Entry, pin
+from whowrote.learning.recipe import Recipe
+
+# A submission, and what writes its corpus to a file.
+Ordered = tuple[Submission, Callable[[IO[bytes]], object]]
+_DOCUMENTS = "documents.jsonl"
+_KEYS_SHOWN = 20
+
+
+def order_training(name: str) -> Ordered:
+    service().profiler.registry.check_name(name)
+    if is_form():
+        fields, upload, file = form_body(TrainingOptions)
+        options = TrainingOptions.model_validate(fields)
+        recipe, write = _recipe(options), partial(shutil.copyfileobj, file.stream)
+    else:
+        options = body = TrainingRequest.model_validate(json_body())
+        recipe, upload, write = _recipe(body), Upload(file_name=_DOCUMENTS), partial(_write, body.documents)
+        _check_keys(body.documents, recipe)
+    work = Training(name=name, recipe=recipe.model_dump(exclude_unset=True), make_default=options.make_default)
+    return Submission(work=work, upload=upload), write
+
+
+def order_evaluation(reference: str) -> Ordered:
+    model = service().profiler.registry.get(reference)
+    if is_form():
+        fields, upload, file = form_body(EvaluationOptions)
+        target = key_name(EvaluationOptions.model_validate(fields).target or model.recipe.target)
+        write = partial(shutil.copyfileobj, file.stream)
+    else:
+        body = EvaluationRequest.model_validate(json_body())
+        target = key_name(body.target or model.recipe.target)
+        _require(target, _keys(body.documents), "target")
+        upload, write = Upload(file_name=_DOCUMENTS), partial(_write, body.documents)
+    return Submission(work=Evaluating(model=f"{model.name}@{model.version}", target=target), upload=upload), write
+
+
+def order_scoring() -> Ordered:
+    if is_form():
+        fields, upload, file = form_body(ScoringOptions)
+        options, write = ScoringOptions.model_validate(fields), partial(shutil.copyfileobj, file.stream)
+    else:
+        options = body = ScoringRequest.model_validate(json_body())
+        upload, write = Upload(file_name=_DOCUMENTS, is_entries=True), partial(_write_entries, body.documents)
+    shared = {key: getattr(options, key) for key in ScoringOptions.model_fields.keys() & Scoring.model_fields.keys()}
+    work = Scoring(**shared, text_register=options.register_)
+    return Submission(work=pin(service().profiler.registry, work), upload=upload), write
+
+
+def _recipe(options: TrainingOptions) -> Recipe:
+    """From only the keys that were given, because the others get their defaults by the task."""
+    given = {key: value for key, value in options.recipe.items() if value is not None}
+    for key in ("target", "task", "group_by"):
+        values = {key_name(v) for v in (getattr(options, key), given.get(key)) if isinstance(v, str)}
+        if len(values) > 1:
+            raise InvalidInputError(f"The request and its recipe differ in `{key}`.", key)
+        if values:
+            given[key] = values.pop()
+    if given.get("task") == "verification":
+        given.setdefault("target", "author")
+    if not given.get("target"):
+        raise InvalidInputError("Name the key to predict, such as `author`, in `target`.", "target")
+    try:
+        return Recipe.model_validate(given)
+    except ValidationError as error:
+        faults = [(f"recipe.{field}".rstrip("."), cause) for field, cause in invalid_fields(error)]
+        raise InvalidInputError(" ".join(f"{field}: {cause}." for field, cause in faults), faults[0][0]) from None
+
+
+def _check_keys(documents: Sequence[LabelledDocument], recipe: Recipe) -> None:
+    keys = _keys(documents)
+    _require(recipe.target, keys, "target")
+    if recipe.group_by not in (None, "id"):
+        _require(recipe.group_by or "", keys, "group_by")
+    if recipe.group_by is None and recipe.task == "classification" and "author" not in keys:
+        raise InvalidInputError(
+            "No document has an 'author', which keeps one writer's documents in one fold. If every document has a "
+            "writer of its own, set `group_by` to 'id'.",
+            "group_by",
+        )
+
+
+def _keys(documents: Iterable[LabelledDocument]) -> set[str]:
+    labels = (label for document in documents for label in (document.model_extra or {}).items())
+    return set(map(key_name, {key for key, value in labels if as_label(value)}))
+
+
+def _require(key: str, keys: set[str], field: str) -> None:
+    if key not in keys:
+        known = ", ".join(repr(known[:40]) for known in sorted(keys)[:_KEYS_SHOWN]) or "none"
+        raise InvalidInputError(f"No document has a value for {key[:40]!r}. Their keys: {known}.", field)
+
+
+def _write(documents: Iterable[LabelledDocument], file: IO[bytes]) -> None:
+    for document in documents:
+        fields: dict[str, Any] = {"id": document.id, **(document.model_extra or {})}
+        file.write(json.dumps(fields | {"text": document.text}).encode() + b"\n")
+
+
+def _write_entries(documents: Iterable[Document | Rejected], file: IO[bytes]) -> None:
+    for document in documents:
+        if isinstance(document, Rejected):
+            file.write(Entry(document.id, "", problem_of(document.error).model_dump()).line())
+        else:
+            file.write(Entry(document.id, document.content).line())

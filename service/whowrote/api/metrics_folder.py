@@ -1,0 +1,54 @@
+"""The temporary folder in which each worker keeps its counts, so that any of them can add them all up."""
+
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
+_PREFIX = "whowrote-metrics-"
+_STARTING_SECONDS = 10
+
+
+def shared_folder() -> str | None:
+    return os.environ.get(_VARIABLE)
+
+
+@contextmanager
+def sharing_metrics() -> Iterator[None]:
+    """Enter it before prometheus_client is imported, which is when that looks for the folder."""
+    _remove_abandoned()
+    owner, folder = os.getpid(), tempfile.mkdtemp(prefix=_PREFIX)
+    # The lock also tells systemd to leave the folder alone when it cleans up.
+    with _locked(Path(folder)):
+        os.environ[_VARIABLE] = folder
+        try:
+            yield
+        finally:
+            if os.getpid() == owner:  # A forked worker leaves through here too.
+                del os.environ[_VARIABLE]
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def _remove_abandoned() -> None:
+    """What services that were killed have left."""
+    for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
+        with suppress(OSError):
+            if folder.stat().st_mtime < time.time() - _STARTING_SECONDS:
+                with _locked(folder):
+                    shutil.rmtree(folder)
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    import fcntl  # Windows has none, and can still run the other commands.
+
+    handle = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        yield
+    finally:
+        os.close(handle)

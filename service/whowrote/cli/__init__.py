@@ -1,0 +1,54 @@
+"""The `whowrote` command. Commands import Flask or scikit-learn only when they need them."""
+
+from typing import Any
+
+import click
+
+from whowrote.cli import (
+    attribute,
+    audit,
+    describe,
+    features,
+    models,
+    pan,
+    profile,
+    replay,
+    score,
+    serve,
+    train,
+    verify,
+    worker,
+)
+from whowrote.errors import WhowroteError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (WhowroteError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+_AUDITED = (
+    profile.profile,
+    attribute.attribute,
+    verify.verify,
+    replay.replay,
+    features.features,
+    describe.characteristic,
+    describe.cluster,
+    train.train,
+    train.evaluate,
+    score.score,
+    pan.pan,
+    models.models,
+)
+
+
+@click.group(cls=_Commands, commands=[serve.serve, worker.worker, audit.audit, *map(audit.audited, _AUDITED)])
+@click.version_option(package_name="whowrote")
+def main() -> None:
+    """Who wrote a text, how sure that is, and which features say so."""

@@ -1,0 +1,138 @@
+"""`whowrote attribute`."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+from rich.console import RenderableType
+
+from whowrote.analysis.attribution_results import Attribution
+from whowrote.analysis.evidence import wording
+from whowrote.analysis.evidence.inquiry import SHORTEST_WINDOW, AttributionQuestion, Exhibit, Exhibits
+from whowrote.analysis.prediction import TOP_FEATURES
+from whowrote.analysis.results import Extraction, Feature
+from whowrote.cli.corpus_input import corpus_options
+from whowrote.cli.evidence import EvidenceFiles, evidence_options
+from whowrote.cli.inputs import DOCUMENT, read_exhibit, read_known_corpus
+from whowrote.cli.output import json_option, percent, plain, show, table
+from whowrote.errors import InvalidInputError, LimitError
+from whowrote.formats.recipes import read_recipe
+from whowrote.settings import read_settings
+from whowrote.wiring import open_registry
+
+_NAMES_SHOWN = 7
+
+
+class _Result(Extraction, Attribution):
+    id: str
+
+
+class _Results(Extraction):
+    results: list[_Result]
+
+
+@click.command()
+@click.argument("corpus", type=click.Path(exists=True, path_type=Path))
+@click.argument("files", metavar="FILE...", type=DOCUMENT, nargs=-1, required=True)
+@click.option("--closed-set", is_flag=True, help="Assume that one of the candidates wrote each file.")
+@click.option(
+    "--rolling", metavar="WORDS", type=click.IntRange(SHORTEST_WINDOW), help="Also answer for each stretch this long."
+)
+@click.option("--recipe", "recipe_file", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="TOML.")
+@click.option("--top-features", type=click.IntRange(0, 1000), default=TOP_FEATURES, show_default=True)
+@corpus_options
+@evidence_options
+@json_option
+def attribute(
+    corpus: Path,
+    files: tuple[BinaryIO, ...],
+    closed_set: bool,
+    rolling: int | None,
+    recipe_file: Path | None,
+    top_features: int,
+    text_column: str | None,
+    people: Path | None,
+    evidence: EvidenceFiles,
+    as_json: bool,
+) -> None:
+    """Say which author of CORPUS, if any, wrote each FILE.
+
+    CORPUS is a folder, zip, table, mbox or JSON Lines file. A FILE that cannot be read is reported, the others are
+    answered, and the exit status is 1.
+    """
+    recipe = (
+        read_recipe(recipe_file, target="author").model_dump(mode="json", exclude_unset=True) if recipe_file else None
+    )
+    question = AttributionQuestion(
+        open_set=not closed_set, recipe=recipe, window_words=rolling, top_features=top_features
+    )
+    documents, skipped = _read_each(files)
+    known, source = read_known_corpus(corpus, text_column, people)
+    exhibits, registry = Exhibits([*documents, *known], source, skipped), open_registry(read_settings())
+    found = question.answer(exhibits, registry)
+    evidence.write(question, exhibits, found, registry)
+    results = [
+        _Result.model_construct(**dict(result), text=document.text, removed=document.entry.removed)
+        for result, document in zip(found.results, documents, strict=True)
+    ]
+    show(_Results(results=results, skipped=skipped or None), as_json, partial(_render, exhibits))
+    if skipped:
+        raise InvalidInputError(plain(" ".join(skipped)).plain)
+
+
+def _read_each(files: Sequence[BinaryIO]) -> tuple[list[Exhibit], list[str]]:
+    documents: list[Exhibit] = []
+    skipped = []
+    for file in files:
+        try:
+            documents.append(read_exhibit(file, "questioned", document=len(documents)))
+        except (InvalidInputError, LimitError) as error:
+            skipped.append(str(error))
+    if not documents:
+        raise InvalidInputError(plain(" ".join(skipped)).plain)
+    return documents, skipped
+
+
+def _render(exhibits: Exhibits, answers: _Results) -> Iterator[RenderableType]:
+    for result in answers.results:
+        statement = wording.of_prediction(result, "candidates")
+        yield f"{result.id}: {statement.headline}\n{statement.meaning}"
+        if result.detail and result.reason != "unknown_author":
+            yield result.detail
+        yield from wording.cautions(result)
+        for copy in result.also_known:
+            name = exhibits.known_of(copy.candidate)[copy.index].entry.name
+            yield f"{copy.share:.0%} of it is also in {name}, a known text of {copy.candidate}."
+        if result.probabilities:
+            yield table(["Candidate", "Probability"], _chances(result))
+        yield from feature_table(result.features)
+        if result.windows:
+            yield table(["Characters", "Closest", "Probability", "None of them"], _windows(result))
+    yield "An attribution is a lead, not proof. Disguise and machine-written text are not tested for."
+
+
+def feature_table(features: Sequence[Feature]) -> Iterator[RenderableType]:
+    if features:
+        lines = [(f.contribution > 0, f"{f.contribution:+.3f} {wording.feature_name(f)}") for f in features]
+        yield table(["For", "Against"], [["\n".join(line for at, line in lines if at == s) for s in (True, False)]])
+
+
+def _chances(result: Attribution) -> Iterator[list[str]]:
+    chances = wording.chances(result.probabilities, result.none_probability)
+    yield from ([name, percent(chance)] for name, chance in chances[:_NAMES_SHOWN])
+    if others := chances[_NAMES_SHOWN:]:
+        yield [f"({len(others)} others)", percent(sum(chance for _, chance in others))]
+    if result.none_probability is not None:
+        yield [f"({wording.NONE_OF_THEM})", percent(result.none_probability)]
+
+
+def _windows(result: Attribution) -> Iterator[list[str]]:
+    for window in result.windows or ():
+        none, span = window.none_probability, f"{window.span[0]:,} to {window.span[1]:,}"
+        nobody = "" if none is None else percent(none)
+        if window.label is None:
+            yield [span, "(nobody named)", "", nobody]
+        else:
+            yield [span, window.label, percent(dict(wording.chances(window.probabilities, none))[window.label]), nobody]

@@ -1,0 +1,152 @@
+"""`whowrote characteristic` and `whowrote cluster`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+from rich.console import Console, RenderableType
+
+from whowrote.analysis import clustering
+from whowrote.analysis.characteristic import TOP, CharacteristicFeatures, Method, characteristic_features
+from whowrote.analysis.word_counts import count_words
+from whowrote.cli.corpus_input import report_reading, text_column_option
+from whowrote.cli.new_file import NEW_FILE
+from whowrote.cli.output import json_option, show, table
+from whowrote.errors import InvalidInputError
+from whowrote.formats.corpora import Reading, ReadOptions
+from whowrote.formats.dendrogram import dendrogram_svg
+from whowrote.formats.distance_csv import write_distances
+from whowrote.formats.plain_text import read_text
+from whowrote.formats.text_sets import read_texts
+from whowrote.learning.corpus import Document
+from whowrote.text.bare_words import bare_words
+from whowrote.text.document import Text
+
+_INPUT = click.Path(exists=True, path_type=Path)
+_POSITIVE = click.IntRange(min=1)
+_DISTANCE_NAMES = {"manhattan": "Manhattan distance", "delta": "Burrows' Delta"}
+
+_mask_names_option = click.option("--mask-names", is_flag=True, help="Leave out words capitalised inside a sentence.")
+
+
+class _TakesManyPaths(click.Command):
+    """Reads `--target a b` as `--target a --target b`, so that a shell pattern can follow the option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spelt_out: list[str] = []
+        option = ""
+        for arg in args:
+            if arg.startswith("-"):
+                option = arg.partition("=")[0]
+            elif option in ("--target", "--reference") and spelt_out[-1] != option:
+                spelt_out.append(option)
+            spelt_out.append(arg)
+        return super().parse_args(ctx, spelt_out)
+
+
+@click.command(cls=_TakesManyPaths)
+@click.option("--target", type=_INPUT, metavar="PATH...", multiple=True, required=True, help="The texts to describe.")
+@click.option("--reference", type=_INPUT, metavar="PATH...", multiple=True, required=True, help="Those to compare.")
+@click.option("--method", type=click.Choice(get_args(Method)), default="rd", show_default=True)
+@click.option("--top", type=_POSITIVE, default=TOP, show_default=True, help="How many words to list.")
+@click.option("--segment-words", type=_POSITIVE, help="Cut texts to about this size. Zeta and Iota: 2000.")
+@_mask_names_option
+@click.option("--max-features", type=_POSITIVE, help="Compare only this many frequent words. RD: 5000.")
+@click.option("--min-document-share", type=click.FloatRange(0, 1), help="Drop rarer words. RD: 2/3. CoV: 0.98.")
+@text_column_option
+@json_option
+def characteristic(
+    target: tuple[Path, ...], reference: tuple[Path, ...], text_column: str | None, as_json: bool, **options: Any
+) -> None:
+    """List the words that mark one set of texts off from another.
+
+    A PATH is a document, or a corpus: a folder, a zip, a table, JSON Lines or an mbox.
+    """
+    targets, references = ([document.text for document in _read(side, text_column)] for side in (target, reference))
+    show(characteristic_features(targets, references, **options), as_json, _render)
+
+
+def _read(paths: tuple[Path, ...], text_column: str | None) -> list[Document]:
+    reading = Reading()
+    documents = read_texts(paths, ReadOptions(text_column=text_column), reading)
+    report_reading(reading)
+    return documents
+
+
+def _render(result: CharacteristicFeatures) -> Iterator[RenderableType]:
+    yield (
+        f"{result.features_compared:,} words compared in {result.target_segments:,} target and "
+        f"{result.reference_segments:,} reference texts or segments"
+    )
+    if not result.features:
+        yield "No word marks the target off by this method."
+        return
+    by_presence = result.method in ("zeta", "iota")
+    yield table(
+        ["Word", "Score", "Direction", "Target", "Reference"],
+        (
+            [f.feature, f"{f.score:.3f}", f.direction, f"{f.target_share:.1%}", f"{f.reference_share:.1%}"]
+            if by_presence
+            else [f.feature, f"{f.score:.3f}", f.direction, f"{f.target_rate:.4f}", f"{f.reference_rate:.4f}"]
+            for f in result.features
+        ),
+    )
+    yield f"Target and Reference: {'segments that hold the word' if by_presence else 'uses in 100 words'}."
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", type=_INPUT, nargs=-1, required=True)
+@click.option("--distance", type=click.Choice(get_args(clustering.Distance)), default="manhattan", show_default=True)
+@click.option("--most-frequent", type=_POSITIVE, help=f"How many words to compare: {clustering.MOST_FREQUENT}.")
+@click.option(
+    "--words",
+    "word_list",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Compare the words in this text file instead.",
+)
+@_mask_names_option
+@text_column_option
+@click.option("--svg", type=NEW_FILE, help="Draw the dendrogram here.")
+@click.option("--csv", type=NEW_FILE, help="Write the distances here.")
+def cluster(
+    paths: tuple[Path, ...],
+    distance: clustering.Distance,
+    most_frequent: int | None,
+    word_list: Path | None,
+    mask_names: bool,
+    text_column: str | None,
+    svg: Path | None,
+    csv: Path | None,
+) -> None:
+    """Group texts by their word rates, with complete linkage.
+
+    A PATH is a document, or a corpus: a folder, a zip, a table, JSON Lines or an mbox.
+    """
+    if most_frequent and word_list:
+        raise click.UsageError("Use --most-frequent or --words, not both.")
+    listed = {word for chunk in bare_words(Text(read_text(word_list))) for word in chunk} if word_list else None
+    documents = _read(paths, text_column)
+    names = [document.id for document in documents]
+    counts = count_words((document.text for document in documents), mask_names=mask_names)
+    if wordless := set(range(len(names))).difference(counts.sources.tolist()):
+        raise InvalidInputError(f"{names[min(wordless)]!r} has no words, so it has no distance from the others.")
+    words = (most_frequent or clustering.MOST_FREQUENT) if listed is None else listed
+    result = clustering.cluster(counts, distance, words)
+    if listed and (unseen := sorted(listed.difference(result.words))):
+        click.echo(f"Left out, because no text has them: {', '.join(unseen)}", err=True)
+
+    title = f"{_DISTANCE_NAMES[distance]} on {len(result.words):,} words, complete linkage"
+    if svg:
+        svg.write_text(dendrogram_svg(names, result.merges, result.order, title), encoding="utf-8")
+    if csv:
+        write_distances(csv, names, result.distances)
+    click.echo(title)
+    Console().print(table(["Text", "Nearest", "Distance"], _nearest(names, result)))
+
+
+def _nearest(names: list[str], result: clustering.Clustering) -> Iterator[list[str]]:
+    for row in result.order:
+        distances = result.distances[row]
+        nearest = next(other for other in distances.argsort(kind="stable") if other != row)
+        yield [names[row], names[nearest], f"{distances[nearest]:.3f}"]

@@ -1,0 +1,69 @@
+"""The options that save a command's answer as evidence."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+from pydantic import BaseModel
+
+from whowrote.analysis.evidence.forms import EvidenceForm, render
+from whowrote.analysis.evidence.inquiry import Exhibits, Question
+from whowrote.analysis.evidence.recording import make_record
+from whowrote.cli.output import log_answer
+from whowrote.storage.registry import Registry
+
+_HELP: dict[EvidenceForm, str] = {
+    "report": "Write a printable HTML report to this new file.",
+    "record": "Write a JSON record to this new file.",
+    "case": "Write a CASE/UCO bundle to this new file.",
+}
+
+
+@dataclass(frozen=True)
+class EvidenceFiles:
+    paths: dict[EvidenceForm, Path]
+
+    def write(self, question: Question, exhibits: Exhibits, result: BaseModel, registry: Registry) -> None:
+        if not self.paths:
+            return
+        record = make_record(question, exhibits, result, registry)
+        contents = {path: render(form, record, exhibits) for form, path in self.paths.items()}
+        log_answer(result)
+        for path, content in contents.items():
+            with path.open("xb") as file:
+                file.write(content)
+
+
+def evidence_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the parameter `evidence`."""
+
+    @functools.wraps(command)
+    def with_files(**arguments: Any) -> None:
+        paths = {form: path for form in _HELP if (path := arguments.pop(form))}
+        if len({path.resolve() for path in paths.values()}) < len(paths):
+            raise click.UsageError("Give each form of evidence a file of its own.")
+        for form, path in paths.items():
+            _check(path, f"--{form}", arguments.get("corpus"))
+        command(**arguments, evidence=EvidenceFiles(paths))
+
+    decorated: Callable[..., None] = with_files
+    for form, help_text in reversed(_HELP.items()):
+        decorated = click.option(f"--{form}", type=click.Path(path_type=Path), metavar="FILE", help=help_text)(
+            decorated
+        )
+    return decorated
+
+
+def _check(path: Path, option: str, corpus: Path | None) -> None:
+    if path.exists() or path.is_symlink():
+        fault = "The file exists, and evidence is never written over. Choose another name."
+    elif not path.absolute().parent.is_dir():
+        fault = "Its folder does not exist."
+    elif corpus and path.resolve().is_relative_to(corpus.resolve()):
+        fault = "It would become a part of the corpus. Choose another folder."
+    else:
+        return
+    raise click.BadParameter(fault, param_hint=option)

@@ -1,0 +1,152 @@
+"""`whowrote pan`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import cast
+
+import click
+
+from whowrote.analysis.attribution import Lineup
+from whowrote.analysis.attribution_results import Known
+from whowrote.analysis.profiling import Options, Profiler
+from whowrote.analysis.results import Prediction, Trait
+from whowrote.analysis.verification import DEFAULT_VERIFIER, Verifier, verify
+from whowrote.cli.corpus_input import report_reading
+from whowrote.errors import InvalidInputError, LimitError
+from whowrote.formats.corpora import Reading, nothing_readable
+from whowrote.formats.pan import (
+    UNKNOWN,
+    Pair,
+    Problem,
+    attribution_problems,
+    open_pan,
+    verification_pairs,
+    write_attribution_answers,
+    write_verification_answers,
+)
+from whowrote.formats.pan_profiling import VARIETIES, Author, profiling_authors, write_profiling_answer
+from whowrote.settings import read_settings
+from whowrote.wiring import open_registry
+
+_TRAITS: tuple[Trait, ...] = ("gender", "age", "nationality")
+
+
+@click.command()
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="Write the answers here.")
+@click.option(
+    "--model",
+    "models",
+    metavar="[TRAIT=]REF",
+    multiple=True,
+    help="For profiling, use this model for a trait. For verification, use this verifier.",
+)
+@click.option(
+    "--open-set/--closed-set",
+    default=None,
+    help="For attribution, whether <UNK> is an answer. By default it is, unless the task has truth files without it.",
+)
+def pan(path: Path, out: Path, models: tuple[str, ...], open_set: bool | None) -> None:
+    """Answer the PAN shared task in PATH, a folder or a zip, with the files that PAN's evaluators read."""
+    _refuse_inside(out, path)
+    reading = Reading()
+    with open_pan(path, reading) as (task, files):
+        if open_set is not None and task != "attribution":
+            raise click.UsageError(f"--open-set and --closed-set are for attribution, and this is {task}.")
+        if task == "profiling":
+            written = _answer_authors(profiling_authors(files, reading), _by_trait(models), path, out, reading)
+        elif len(models) > (task == "verification"):
+            raise click.BadParameter("Attribution takes no model, and verification one.", param_hint="--model")
+        elif task == "attribution":
+            written = _answer_problems([*attribution_problems(files, reading)], open_set, out, reading)
+        else:
+            written = _answer_pairs(verification_pairs(files, reading), (*models, DEFAULT_VERIFIER)[0], out, reading)
+    if not written:
+        raise nothing_readable(str(path), reading)
+    report_reading(reading)
+    click.echo(f"Answer files written to {out}: {written:,}")
+
+
+def _by_trait(models: Sequence[str]) -> dict[str, str]:
+    references = {trait: reference for trait, _, reference in (model.partition("=") for model in models)}
+    if not set(references) <= set(_TRAITS):
+        raise click.BadParameter(f"Use TRAIT=REF, with one of {', '.join(_TRAITS)}.", param_hint="--model")
+    return references
+
+
+def _refuse_inside(answer: Path, corpus: Path) -> None:
+    """A profiling answer has the name of the file that it answers, and would replace it."""
+    if answer.resolve().is_relative_to(corpus.resolve()):
+        raise click.BadParameter("The answers would land inside the corpus. Choose another folder.", param_hint="--out")
+
+
+def _answer_authors(
+    authors: Iterator[Author], references: Mapping[str, str], corpus: Path, out: Path, reading: Reading
+) -> int:
+    registry = open_registry(read_settings())
+    profiler = Profiler(registry)
+    models = {cast(Trait, trait): registry.get(reference) for trait, reference in references.items()}
+    written, unanswered = 0, dict.fromkeys(_TRAITS, 0)
+    for author in authors:
+        answer = out / author.language / f"{author.id}.xml"
+        _refuse_inside(answer, corpus)
+        options = Options(_TRAITS, author.language or None, "modern", models=models, top_features=0)
+        predictions = profiler.profile(author.texts, options).predictions
+        labels = {trait: label for trait in _TRAITS if (label := _label(trait, predictions[trait], author.language))}
+        write_profiling_answer(answer, author, cast(dict[str, str], labels))
+        written += 1
+        for trait in _TRAITS:
+            unanswered[trait] += trait not in labels
+    for trait, count in unanswered.items():
+        if count:
+            reading.note(f"Authors with no answer for {trait}, as no model fits or it abstained: {count:,}.")
+    return written
+
+
+def _label(trait: Trait, prediction: Prediction, language: str) -> str | None:
+    """A variety is chosen among those of the task, where the model knows them."""
+    if trait != "nationality" or prediction.label is None:
+        return prediction.label
+    return next((code for code in prediction.probabilities if code in VARIETIES.get(language, ())), prediction.label)
+
+
+def _answer_problems(problems: Sequence[Problem], open_set: bool | None, out: Path, reading: Reading) -> int:
+    """The truth says only which kind of task this is. Without any, a stranger is allowed for."""
+    if open_set is None:
+        truths = {author for problem in problems for author in problem.truth.values()}
+        open_set = UNKNOWN in truths or not truths
+        reading.note(f"Answered as {'an open' if open_set else 'a closed'} set. See --open-set and --closed-set.")
+    verifier, written = open_registry(read_settings()).get_verifier(DEFAULT_VERIFIER), 0
+    for problem in problems:
+        try:
+            write_attribution_answers(out, problem.name, _attribute(problem, open_set, verifier))
+            written += 1
+        except (InvalidInputError, LimitError) as error:
+            reading.skip(problem.name, error)
+    return written
+
+
+def _attribute(problem: Problem, open_set: bool, verifier: Verifier) -> dict[str, str | None]:
+    candidates = {name: [*map(Known, texts.values())] for name, texts in problem.candidates.items()}
+    lineup = Lineup(candidates, open_set, verifier=verifier)
+    return {name: lineup.attribute(text, top_features=0).label for name, text in problem.unknown.items()}
+
+
+def _answer_pairs(pairs: Iterator[Pair], reference: str, out: Path, reading: Reading) -> int:
+    """PAN asks for a probability, and half of its pairs have one writer, so the odds are the likelihood ratio."""
+    verifier = open_registry(read_settings()).get_verifier(reference)
+    answers: dict[str, float | None] = {}
+    for pair in pairs:
+        if pair.id in answers:
+            raise InvalidInputError("Two PAN pairs have one id. Give one set of pairs at a time.")
+        try:
+            log10_lr = verify(verifier, [pair.texts[0]], pair.texts[1], 0).log10_lr
+        except (InvalidInputError, LimitError) as error:
+            reading.skip(pair.id, error)
+            log10_lr = None
+        answers[pair.id] = None if log10_lr is None else 1 / (1 + 10**-log10_lr)
+    if abstained := sum(answer is None for answer in answers.values()):
+        reading.note(f"Pairs answered with 0.5, as the verifier abstained: {abstained:,} of {len(answers):,}.")
+    if answers:
+        write_verification_answers(out, answers)
+    return int(bool(answers))

@@ -1,0 +1,105 @@
+"""`whowrote profile`."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import BinaryIO, cast, get_args
+
+import click
+from rich.console import RenderableType
+
+from whowrote.analysis.evidence.inquiry import Exhibits, ProfileQuestion
+from whowrote.analysis.evidence.wording import feature_name
+from whowrote.analysis.prediction import TOP_FEATURES
+from whowrote.analysis.profiling import TRAITS, Options, Profiler
+from whowrote.analysis.results import Method, Prediction, Profile, ProfileResponse, Register, Trait
+from whowrote.cli.evidence import EvidenceFiles, evidence_options
+from whowrote.cli.inputs import DOCUMENT, read_exhibit
+from whowrote.cli.output import json_option, percent, show, table
+from whowrote.settings import read_settings
+from whowrote.wiring import open_registry
+
+_LABELS_SHOWN, _STEPS_SHOWN = 7, 12
+
+
+@click.command()
+@click.argument("file", type=DOCUMENT)
+@click.option("--trait", "traits", type=click.Choice(TRAITS), multiple=True, help="By default, all.")
+@click.option("--language", metavar="CODE", help="ISO 639. Detected by default.")
+@click.option("--register", type=click.Choice(get_args(Register)), help="Detected by default.")
+@click.option("--method", type=click.Choice(get_args(Method)), default="svm", show_default=True)
+@click.option("--model", "models", metavar="TRAIT=REF", multiple=True, help="Use this model for a trait.")
+@click.option("--top-features", type=click.IntRange(0, 1000), default=TOP_FEATURES, show_default=True)
+@evidence_options
+@json_option
+def profile(
+    file: BinaryIO,
+    traits: tuple[Trait, ...],
+    language: str | None,
+    register: Register | None,
+    method: Method,
+    models: tuple[str, ...],
+    top_features: int,
+    as_json: bool,
+    evidence: EvidenceFiles,
+) -> None:
+    """Profile the writer of FILE (txt, docx, pdf, html, TEI or eml), or of standard input if FILE is -."""
+    registry = open_registry(read_settings())
+    references = {trait: reference for trait, _, reference in (model.partition("=") for model in models)}
+    if not set(references) <= set(TRAITS):
+        raise click.BadParameter(f"Use TRAIT=REF, with one of {', '.join(TRAITS)}.", param_hint="--model")
+    options = Options(
+        traits=traits or TRAITS,
+        language=language,
+        register=register,
+        method=method,
+        models={cast(Trait, trait): registry.get(reference) for trait, reference in references.items()},
+        top_features=top_features,
+    )
+    document = read_exhibit(file, "questioned", document=0)
+    found = Profiler(registry).profile(document.text, options)
+    evidence.write(ProfileQuestion.of(options), Exhibits([document]), found, registry)
+    show(
+        ProfileResponse.model_construct(**dict(found), text=document.text, removed=document.entry.removed),
+        as_json,
+        _render,
+    )
+
+
+def _render(profile: Profile) -> Iterator[RenderableType]:
+    yield f"{profile.words:,} words, language {profile.language or '?'}, register {profile.register_ or '?'}"
+    yield table(
+        ["Trait", "Answer", "Probabilities", "For", "Against"],
+        (
+            [
+                trait,
+                p.label or f"abstained\n({p.reason})",
+                _probabilities(p),
+                _side(p, 1),
+                _side(p, -1) + "\n",
+            ]
+            for trait, p in profile.predictions.items()
+        ),
+    )
+    for trait, prediction in profile.predictions.items():
+        if prediction.path:
+            is_long = len(prediction.path) > _STEPS_SHOWN
+            more = [f"... and {len(prediction.path) - _STEPS_SHOWN} more, which --json lists"] if is_long else []
+            yield "\n  ".join([f"Path to {trait}:", *prediction.path[:_STEPS_SHOWN], *more]) + "\n"
+    yield from dict.fromkeys(p.detail for p in profile.predictions.values() if p.detail)
+    if profile.register_ == "literary":
+        yield "This was read as old fiction. If it is present-day writing, add --register modern."
+    yield "A prediction is a lead, not proof. A model can only choose among its labels."
+
+
+def _probabilities(prediction: Prediction) -> str:
+    """Over all outcomes, so that a stranger's nearest novelist does not look likely."""
+    none = prediction.none_probability
+    shown = islice(prediction.probabilities.items(), _LABELS_SHOWN if none is None else 3)
+    lines = [f"{percent(p * (1 - (none or 0))):>4} {label}" for label, p in shown]
+    return "\n".join(lines if none is None else [*lines, f"{percent(none):>4} none of them"])
+
+
+def _side(prediction: Prediction, sign: int) -> str:
+    return "\n".join(
+        f"{f.contribution:+.3f} {feature_name(f)}" for f in prediction.features if f.contribution * sign > 0
+    )

@@ -1,0 +1,99 @@
+"""`whowrote score`."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import IO, cast, get_args
+
+import click
+
+from whowrote.analysis.profiling import TRAITS
+from whowrote.analysis.results import Method, Register, Trait
+from whowrote.cli.corpus_input import corpus_options, read_options, report_reading
+from whowrote.cli.new_file import NEW_FILE
+from whowrote.cli.progress import progress_bar
+from whowrote.formats.corpora import Reading, iter_corpus, nothing_readable
+from whowrote.jobs.records import ResultFormat, Scoring
+from whowrote.jobs.scoring import Entry, Scorer, header
+from whowrote.learning.progress import Progress, silent
+from whowrote.settings import read_settings
+from whowrote.storage.folder import Folder
+from whowrote.wiring import open_registry
+
+
+@click.command()
+@click.argument("corpus", type=click.Path(exists=True, path_type=Path))
+@click.option("--out", required=True, type=NEW_FILE, help="A new file, or - for standard output.")
+@click.option("--format", "kind", type=click.Choice(get_args(ResultFormat)), help="By default, csv for a .csv file.")
+@click.option(
+    "--model",
+    "models",
+    metavar="[TRAIT=]REF",
+    multiple=True,
+    help="Apply this one model in place of a profile or, with TRAIT=, use it for that trait.",
+)
+@click.option("--trait", "traits", type=click.Choice(TRAITS), multiple=True, help="By default, all.")
+@click.option("--language", metavar="CODE", help="ISO 639. Detected by default.")
+@click.option("--register", type=click.Choice(get_args(Register)), help="Detected by default.")
+@click.option("--method", type=click.Choice(get_args(Method)), help="svm by default.")
+@click.option("--top-features", type=click.IntRange(0, 1000), default=0, show_default=True)
+@corpus_options
+def score(
+    corpus: Path,
+    out: Path,
+    kind: ResultFormat | None,
+    models: tuple[str, ...],
+    traits: tuple[Trait, ...],
+    language: str | None,
+    register: Register | None,
+    method: Method | None,
+    top_features: int,
+    text_column: str | None,
+    people: Path | None,
+) -> None:
+    """Profile every document of a CORPUS, or apply one model to each, into JSON Lines or CSV."""
+    by_trait = {trait: reference for trait, equals, reference in (m.partition("=") for m in models) if equals}
+    alone = next((model for model in models if "=" not in model), None)
+    if not set(by_trait) <= set(TRAITS):
+        raise click.BadParameter(f"TRAIT is one of {', '.join(TRAITS)}.", param_hint="--model")
+    if alone is not None and (len(models) > 1 or traits or language or register or method):
+        raise click.UsageError("--model REF stands alone. To use a model within a profile, write --model TRAIT=REF.")
+    work = Scoring(
+        format=kind or ("csv" if out.suffix.lower() == ".csv" else "jsonl"),
+        model=alone,
+        traits=list(traits or TRAITS),
+        method=method or "svm",
+        models=cast(dict[Trait, str], by_trait),
+        language=language,
+        text_register=register,
+        top_features=top_features,
+    )
+    scorer, reading = Scorer(open_registry(read_settings()), work), Reading()
+    options = read_options(None, text_column, people)
+
+    def entries(progress: Progress) -> Iterator[Entry]:
+        # Only a bar needs the total, and it costs a second reading.
+        progress(0, "counting")
+        total = 0 if progress is silent else sum(1 for _ in iter_corpus(corpus, options, Reading()))
+        for done, document in enumerate(iter_corpus(corpus, options, reading)):
+            progress(done / max(total, 1), f"{done:,} of {total:,} documents")
+            yield Entry(document.id, document.text)
+        if not reading.documents:
+            raise nothing_readable(str(corpus), reading)
+
+    with progress_bar() as progress, _writing(out) as file:
+        file.write(header(work))
+        failed = scorer.write(entries(progress), file)
+    report_reading(reading)
+    errors = f" {failed:,} failed, and have an error in their line." if failed else ""
+    click.echo(f"Documents scored: {reading.documents - failed:,}.{errors}", err=True)
+
+
+def _writing(out: Path) -> AbstractContextManager[IO[bytes]]:
+    """A file appears only when it is whole. A pipe or device is written as it is."""
+    if str(out) == "-":
+        return nullcontext(sys.stdout.buffer)
+    if out.exists() and (out.is_symlink() or not out.is_file()):
+        return out.open("wb")
+    return Folder(str(out.absolute().parent)).writing(out.name)

@@ -1,0 +1,97 @@
+"""`whowrote verify`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+from rich.console import RenderableType
+
+from whowrote.analysis.evidence import wording
+from whowrote.analysis.evidence.inquiry import Exhibits, VerificationQuestion
+from whowrote.analysis.prediction import TOP_FEATURES
+from whowrote.analysis.results import Extraction
+from whowrote.analysis.verification import DEFAULT_VERIFIER, Verification
+from whowrote.cli.attribute import feature_table
+from whowrote.cli.corpus_input import corpus_options
+from whowrote.cli.evidence import EvidenceFiles, evidence_options
+from whowrote.cli.inputs import DOCUMENT, read_exhibit, read_known_corpus
+from whowrote.cli.output import json_option, show, table
+from whowrote.settings import read_settings
+from whowrote.wiring import open_registry
+
+_PASSAGE_CHARACTERS = 200
+
+
+class _Result(Extraction, Verification):
+    pass
+
+
+@click.command()
+@click.argument("questioned", type=DOCUMENT)
+@click.argument("known", type=DOCUMENT, nargs=-1)
+@click.option("--corpus", type=click.Path(exists=True, path_type=Path), help="Take the known texts from this corpus.")
+@click.option("--author", metavar="NAME", help="Whose texts in the corpus are the known ones.")
+@click.option("--model", "reference", metavar="REF", default=DEFAULT_VERIFIER, show_default=True, help="A verifier.")
+@click.option("--top-features", type=click.IntRange(0, 1000), default=TOP_FEATURES, show_default=True)
+@corpus_options
+@evidence_options
+@json_option
+def verify(
+    questioned: BinaryIO,
+    known: tuple[BinaryIO, ...],
+    corpus: Path | None,
+    author: str | None,
+    reference: str,
+    top_features: int,
+    text_column: str | None,
+    people: Path | None,
+    evidence: EvidenceFiles,
+    as_json: bool,
+) -> None:
+    """Weigh whether the writer of the KNOWN files, or one author of a corpus, also wrote QUESTIONED."""
+    if bool(known) == bool(corpus) or bool(corpus) != bool(author) or (known and (text_column or people)):
+        raise click.UsageError("Give the known writing either as files, or as --corpus with --author.")
+    registry = open_registry(read_settings())
+    verifier = registry.get_verifier(reference)
+    question = VerificationQuestion(model=f"{verifier.name}@{verifier.version}", top_features=top_features)
+    document = read_exhibit(questioned, "questioned", document=0)
+    texts, source = [read_exhibit(file, "known") for file in known], None
+    if corpus:
+        texts, source = read_known_corpus(corpus, text_column, people, author)
+    exhibits = Exhibits([document, *texts], source)
+    found = question.answer(exhibits, registry)
+    evidence.write(question, exhibits, found, registry)
+    show(_Result.model_construct(**dict(found), text=document.text, removed=document.entry.removed), as_json, _render)
+
+
+def _render(result: _Result) -> Iterator[RenderableType]:
+    statement, validation = wording.of_verification(result), result.validation
+    yield f"{statement.headline}\n{statement.meaning}"
+    yield from filter(None, [result.detail, *result.warnings])
+    yield table(
+        ["Basis", ""],
+        [
+            ["Same writer", result.propositions.same],
+            ["Different writers", result.propositions.different],
+            ["Population", result.population],
+            ["Words", f"{result.known_words:,} known, {result.questioned_words:,} questioned"],
+            [
+                "Validation",
+                f"Cllr {validation.cllr:.2f} (Cllr-min {validation.cllr_min:.2f}), equal error rate "
+                f"{validation.equal_error_rate:.1%}, on {validation.same_author_trials:,} trials with one writer and "
+                f"{validation.different_author_trials:,} with two",
+            ],
+            ["Model", f"{result.model.name}@{result.model.version}"],
+        ],
+    )
+    yield from feature_table(result.features)
+    if result.passages:
+        rows = ([f"{each.contribution:+.3f}", _quoted(result.text or "", each.span)] for each in result.passages)
+        yield table(["Weight", "Passage (+ for one writer, - for two)"], rows)
+    yield "A ratio is a lead, not proof. Disguise and machine-written text are not tested for."
+
+
+def _quoted(text: str, span: list[int]) -> str:
+    passage = " ".join(text[span[0] : span[1]].split())
+    return passage if len(passage) <= _PASSAGE_CHARACTERS else f"{passage[:_PASSAGE_CHARACTERS]}..."

@@ -1,0 +1,125 @@
+// Predictions side by side, and the grounds of the one that is chosen.
+
+import { abstention } from "./abstention.js";
+import { announce, bar, button, disclosure, el, fill, isolated, list, note, notice, table, unseen } from "./dom.js";
+import { evidence, plainText } from "./evidence.js";
+import { percent, signed } from "./numbers.js";
+import { problemBox } from "./problems.js";
+import { NONE_OF_THEM, cautions, chances, ofPrediction } from "./wording.js";
+
+const LABELS_SHOWN = 7;
+const countries = new Intl.DisplayNames("en", { type: "region" });
+
+function shownLabel(label, { trait }) {
+  const isCountry = trait === "nationality" && /^[A-Z]{2}$/.test(label);
+  return [isolated(label), isCountry && el("small", {}, ` ${countries.of(label)}`)];
+}
+
+function chanceRows(finding) {
+  const { label: answered, reason, none_probability: none } = finding.answer;
+  const row = (name, chance, isAnswer, kind) =>
+    el(
+      "li",
+      { class: `${kind} ${isAnswer ? "best" : ""}` },
+      el("span", {}, name),
+      " ",
+      el("span", { class: "number" }, percent(chance)),
+      bar(chance, kind),
+    );
+  const rows = chances(finding.answer).map(([label, chance]) =>
+    row(shownLabel(label, finding), chance, label === answered, "label"),
+  );
+  if (!rows.length) return null;
+  const nobody = none !== null && row(NONE_OF_THEM, none, reason === "unknown_author", "none");
+  const [shown, others] = [rows.slice(0, LABELS_SHOWN), rows.slice(LABELS_SHOWN)];
+  return [
+    el(
+      "ul",
+      { class: "chances", "aria-label": "Probabilities" },
+      reason === "unknown_author" ? [nobody, shown] : [shown, nobody],
+    ),
+    others.length > 0 && disclosure(`${others.length} more`, () => el("ul", { class: "chances" }, others)),
+  ];
+}
+
+function summary(finding) {
+  const { answer, people, task, trait, record, isUseless } = finding;
+  if (answer.error) return problemBox(answer.error);
+  const { headline, doubt, meaning } = ofPrediction(answer, people);
+  return [
+    el("p", { class: "verdict" }, headline),
+    isUseless && notice("When it was tested, this model was no better than always giving the commonest label."),
+    cautions(answer).map((warning) => notice(warning)),
+    chanceRows(finding),
+    doubt && el("p", { class: "doubt" }, doubt),
+    // What a name assumes stands beside the name.
+    people && chances(answer).length > 0 && el("p", { class: "meaning" }, meaning),
+    answer.status === "abstained" && abstention(answer, task, trait),
+    record && note(record),
+  ];
+}
+
+function votes({ votes: cast }) {
+  const rows = cast.map((vote, at) => [
+    at + 1,
+    vote.label === null ? NONE_OF_THEM : isolated(vote.label),
+    signed(vote.score),
+  ]);
+  return table("Votes", ["Segment", "Choice", "Score"], rows, 2);
+}
+
+function grounds(finding) {
+  const { answer, read, title, people } = finding;
+  const heading = answer.label === null ? "What was read" : "Evidence";
+  return [
+    finding.first?.(),
+    el("h3", {}, `${heading}: `, isolated(title)),
+    !(people && chances(answer).length) && el("p", { class: "meaning" }, ofPrediction(answer, people).meaning),
+    answer.label === null ? plainText(read) : evidence(answer, read, answer.label),
+    answer.path && disclosure("The tests that the text met in the tree", () => list(answer.path.map(isolated))),
+    answer.votes && disclosure("How each segment voted", () => votes(answer)),
+    finding.last?.(),
+  ];
+}
+
+/**
+ * A finding has a `title`, an `answer`, the text that was `read` and the `task`. It may have a `trait`, `people` (what
+ * to call its labels), the model's track `record`, whether it `isUseless`, and what to show
+ * `first` and `last` in its grounds.
+ */
+export function findings(all) {
+  const detail = el("section", { class: "panel grounds" });
+  const readable = all.filter(({ answer }) => !answer.error);
+  const weighed = readable.filter(({ answer, task }) => task === "attribute" || chances(answer).length);
+  const choosers = new Map();
+
+  function choose(chosen) {
+    for (const [finding, chooser] of choosers) chooser.ariaPressed = String(finding === chosen);
+    fill(detail, grounds(chosen));
+  }
+
+  function card(finding) {
+    const onclick = () => {
+      choose(finding);
+      announce(`The evidence for ${finding.title} is shown below.`);
+      if (detail.getBoundingClientRect().top > innerHeight - 120) detail.scrollIntoView();
+    };
+    if (weighed.length > 1 && weighed.includes(finding)) {
+      choosers.set(finding, button({ onclick }, "Show the evidence", unseen(` for ${finding.title}`)));
+    }
+    const isBare = !finding.answer.error && !chances(finding.answer).length;
+    const kind = `panel finding ${isBare ? "declined" : ""}`;
+    return el(
+      "section",
+      { class: kind },
+      el("h3", {}, isolated(finding.title)),
+      summary(finding),
+      choosers.get(finding),
+    );
+  }
+
+  const cards = el("div", { class: "findings" }, all.map(card));
+  const first = weighed.find(({ answer }) => answer.label !== null) ?? weighed[0] ?? readable[0];
+  if (first) choose(first);
+  return [cards, first && detail];
+}

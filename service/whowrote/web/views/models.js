@@ -1,0 +1,64 @@
+// The list of models.
+
+import { get } from "../api.js";
+import { announce, el, fill, isolated, note, notice, table } from "../dom.js";
+import { cardLink } from "../model-choice.js";
+import { count, counted, fixed, share } from "../numbers.js";
+import { problemAlert } from "../problems.js";
+
+const HEADINGS = ["Model", "Predicts", "Languages", "Labels", "Right", "Commonest label"];
+
+function row(model) {
+  const languages = model.languages.join(", ");
+  if (model.task === "verification")
+    return [cardLink(model), "one writer or two", languages, "", `Cllr ${fixed(model.cllr, 2)}`, ""];
+  const scores = [share(model.accuracy), share(model.majority_baseline)];
+  return [cardLink(model), isolated(model.target), languages, count(model.labels.length), ...scores];
+}
+
+const group = (title, models, ifNone) =>
+  el(
+    "section",
+    { class: "panel" },
+    el("h2", {}, title),
+    models.length ? table(title, HEADINGS, models.map(row), 3) : note(ifNone),
+  );
+
+export function modelsView(view) {
+  const [filter, listing] = ["#model-filter", "#model-list"].map((each) => view.querySelector(each));
+  let found = { models: [], damaged: [] };
+
+  function draw() {
+    const wanted = filter.value.trim().toLowerCase();
+    const matching = found.models.filter((model) => model.name.includes(wanted));
+    const ifNone = wanted
+      ? "No name matches."
+      : ["There are none yet. ", el("a", { href: "#/train" }, "Train one"), "."];
+    fill(
+      listing,
+      found.damaged.map(({ detail }) => notice(detail)),
+      group(
+        "Your models",
+        matching.filter((model) => !model.bundled),
+        ifNone,
+      ),
+      group(
+        "Bundled models",
+        matching.filter((model) => model.bundled),
+        ifNone,
+      ),
+      note("“Right” is measured on whole held-out texts. Short texts fare worse: see the card."),
+    );
+    return matching.length;
+  }
+
+  filter.addEventListener("input", () => announce(`${counted(draw(), "model")} listed.`));
+  return async () => {
+    try {
+      found = await get("v1/models");
+      draw();
+    } catch (error) {
+      fill(listing, problemAlert(error));
+    }
+  };
+}

@@ -1,0 +1,85 @@
+// The traits of one text, from the bundled models or from one that was chosen.
+
+import { answerHeading, extractionNotes, limits, reportButton } from "../answer.js";
+import { cardOf, get, modelPath, pinned, post } from "../api.js";
+import { bodyOf, onAsk } from "../asking.js";
+import { disclosure, list, note, withCode } from "../dom.js";
+import { findings } from "../findings.js";
+import { cardLink, modelChoice } from "../model-choice.js";
+import { counted } from "../numbers.js";
+import { trackRecord } from "../validation.js";
+
+const TRAITS = ["author", "nationality", "gender", "age"];
+const languages = new Intl.DisplayNames("en", { type: "language" });
+const capitalised = (word) => word.charAt(0).toUpperCase() + word.slice(1);
+
+function aboutModel(model, card) {
+  return [
+    card?.limits.length > 0 &&
+      disclosure("Limits of this model", () => list(card.limits.map((limit) => withCode(limit)))),
+    model && note("Answered by ", cardLink(model), `, version ${model.version}.`),
+  ];
+}
+
+async function finding(trait, answer, read, title) {
+  // The answer stands without its model's card.
+  const card = answer.model && (await cardOf(answer.model).catch(() => null));
+  return {
+    task: "profile",
+    trait,
+    title,
+    answer,
+    read,
+    people: trait === "author" ? "authors that the model knows" : null,
+    isUseless: card?.validation.breakdown?.beats_baseline === false,
+    record: card && answer.label !== null && trackRecord(card, read.words),
+    last: () => aboutModel(answer.model, card),
+  };
+}
+
+async function profile(body, model, signal) {
+  if (model) {
+    // A model of any other label stands in for a trait.
+    const trait = TRAITS.includes(model.target) ? model.target : "author";
+    body.set("traits", trait);
+    body.set("models", JSON.stringify({ [trait]: pinned(model) }));
+  }
+  const found = await post("v1/profile", body, signal);
+  const each = Object.entries(found.predictions).map(([trait, answer]) => {
+    const target = model?.target ?? trait;
+    return finding(target, answer, found, capitalised(target));
+  });
+  const register = !model && found.register && `${found.register} writing`;
+  const read = [counted(found.words, "word"), found.language && languages.of(found.language), register];
+  return [
+    answerHeading("Profile", note(read.filter(Boolean).join(" · ")), reportButton("v1/profile", body, "profile")),
+    extractionNotes(found),
+    findings(await Promise.all(each)),
+  ];
+}
+
+/** A profile takes no model of register, so that is asked directly, and has no report. */
+async function predict(body, model, signal) {
+  body.delete("language");
+  const { results } = await post(`${modelPath(pinned(model))}/predict`, body, signal);
+  const removed = results.flatMap((result) => (result.removed ?? []).map((what) => `${result.id}: ${what}`));
+  const each = results.map((result) => finding(model.target, result, result, result.id));
+  return [answerHeading(capitalised(model.target)), extractionNotes({ removed }), findings(await Promise.all(each))];
+}
+
+export function profileView(view) {
+  const form = view.querySelector("form");
+  const { model: chosen, method, register } = form.elements;
+  chosen.addEventListener("input", () => {
+    method.disabled = register.disabled = chosen.value !== "";
+  });
+  onAsk(form, "Reading the text…", async (signal) => {
+    const body = bodyOf(form);
+    body.delete("model");
+    // Counts can give a short text away, and one reader gains nothing from the cache.
+    body.set("cache", "false");
+    const model = chosen.value ? await get(modelPath(chosen.value)) : null;
+    return [await (model?.target === "register" ? predict : profile)(body, model, signal), limits()];
+  });
+  return modelChoice(chosen, "classification");
+}
