@@ -1,0 +1,1 @@
+"""Measurements that need the corpora and several minutes. CI runs none of them."""

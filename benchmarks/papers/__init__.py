@@ -1,0 +1,1 @@
+"""The five source papers, rerun through the public Python API."""
