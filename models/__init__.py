@@ -1,0 +1,1 @@
+"""The bundled registry, and the code that rebuilds it. Not part of the installed package."""

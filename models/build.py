@@ -1,0 +1,107 @@
+"""Rebuilds the bundled registry from the recipes: `uv run python -m models.build`."""
+
+import shutil
+import time
+import tomllib
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+from joblib import Parallel, delayed
+
+from models import corpora, verifier
+from whowrote.analysis.verification import DEFAULT_VERIFIER
+from whowrote.formats.recipes import read_recipe
+from whowrote.learning.card import Source
+from whowrote.learning.corpus import Document
+from whowrote.learning.sample import Sample, prepare
+from whowrote.learning.training import train_on
+from whowrote.learning.verification.training import train_verifier
+from whowrote.storage.registry import Registry
+
+HERE = Path(__file__).parent
+BUNDLE = tomllib.loads((HERE / "bundle.toml").read_text("utf-8"))
+_MODERN_FOR_REGISTER = 4000
+# A doubtful text goes to the modern models, as most that users send should.
+_LITERARY_ODDS = 1 / 3
+
+
+def _build_group(group: dict[str, Any], folder: Path, hold_out: bool) -> None:
+    def load(names: list[str]) -> list[Document]:
+        documents = [
+            document for name in names for document in corpora.load(name)[:: group.get("one_in", {}).get(name, 1)]
+        ]
+        by_work = any(name.startswith("author") for name in group["models"])
+        return corpora.hold_out(documents, by_work)[0] if hold_out else documents
+
+    documents = load(group["corpora"])
+    sample = prepare(read_recipe(HERE / "recipes" / f"{group['models'][0]}.toml"), documents)
+    for name in group["models"]:
+        _build_model(name, sample, folder)
+    if register := group.get("register"):
+        recipe = read_recipe(HERE / "recipes" / f"{register['model']}.toml")
+        modern, literary = documents[:: max(1, len(documents) // _MODERN_FOR_REGISTER)], load(register["literary"])
+        weight = _LITERARY_ODDS * len(modern) / len(literary)
+        mixed = modern + [replace(document, weight=weight) for document in literary]
+        _build_model(register["model"], prepare(recipe, mixed, sample.extractor), folder)
+
+
+def _build_model(name: str, sample: Sample, folder: Path) -> None:
+    started = time.monotonic()
+    recipe = read_recipe(HERE / "recipes" / f"{name}.toml")
+    if recipe.features != sample.extractor.spec:
+        raise SystemExit(f"{name} must have the same [features] as the other models of its group.")
+    documents = corpora.for_target(recipe.target, list(sample.documents))
+    model = train_on(recipe, replace(sample, documents=documents))
+    # Corpora without the label still shaped the vocabulary, so they keep their credit.
+    labelled = Counter(d.keys["corpus"] for d in documents if recipe.target in d.keys)
+    data = [
+        Source(name=corpus, documents=labelled[corpus], **BUNDLE["sources"][corpus])
+        for corpus in dict.fromkeys(d.keys["corpus"] for d in documents)
+    ]
+    card = model.card.model_copy(update={"data": data, "limits": _limits(name) + model.card.limits})
+    shutil.rmtree(folder / name, ignore_errors=True)
+    stored = Registry(own=folder, bundled=folder / "none").save(name, replace(model, card=card))
+    whole = card.validation.scores[0]
+    print(
+        f"{name}@{stored.version}: accuracy {whole.accuracy:.3f}, baseline {whole.majority_baseline:.3f}, "
+        f"{time.monotonic() - started:.0f} s",
+        flush=True,
+    )
+
+
+def _build_verifier(folder: Path, hold_out: bool) -> None:
+    started, name = time.monotonic(), DEFAULT_VERIFIER
+    documents, genres = verifier.population(hold_out), verifier.other_genres()
+    model = train_verifier(read_recipe(HERE / "recipes" / f"{name}.toml"), documents, "blogs", other_genres=genres)
+    # The other genres have no authors to learn from, and keep their credit.
+    labelled = Counter(d.keys["corpus"] for d in documents)
+    used = dict.fromkeys([*labelled, *(genre.partition(":")[0] for genre in genres)])
+    model.card.data = [Source(name=corpus, documents=labelled[corpus], **BUNDLE["sources"][corpus]) for corpus in used]
+    model.card.limits[:0] = BUNDLE["limits"]["verifier"]
+    shutil.rmtree(folder / name, ignore_errors=True)
+    stored = Registry(own=folder, bundled=folder / "none").save(name, model)
+    print(f"{name}@{stored.version}: Cllr {model.card.validation.cllr:.3f}, {time.monotonic() - started:.0f} s")
+
+
+def _limits(name: str) -> list[str]:
+    return [limit for key, own in BUNDLE["limits"].items() if f"-{key}-" in f"-{name}-" for limit in own]
+
+
+@click.command()
+@click.argument("only", nargs=-1)
+@click.option("--out", type=click.Path(path_type=Path), default=HERE / "registry", help="Where to build.")
+@click.option("--hold-out", is_flag=True, help="Leave out the authors that the benchmarks test on.")
+@click.option("--jobs", default=2, show_default=True, help="Groups built at once. Each takes up to 8 GB.")
+def main(only: tuple[str, ...], out: Path, hold_out: bool, jobs: int) -> None:
+    """Build every model, or those that share a vocabulary with a model whose name holds ONLY."""
+    groups = [g for g in BUNDLE["groups"] if not only or any(o in m for o in only for m in g["models"])]
+    Parallel(jobs, batch_size=1)(delayed(_build_group)(group, out, hold_out) for group in groups)
+    if not only or any(part in DEFAULT_VERIFIER for part in only):
+        _build_verifier(out, hold_out)
+
+
+if __name__ == "__main__":
+    main()

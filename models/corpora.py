@@ -1,0 +1,104 @@
+"""The public corpora, with their labels brought to the product's."""
+
+import hashlib
+import os
+from bisect import bisect_right
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from whowrote.formats.jsonl import read_jsonl
+from whowrote.learning.corpus import Document
+
+AGE_BANDS = ("13-17", "18-24", "25-34", "35-49", "50+")
+_BAND_STARTS = (18, 25, 35, 50)
+_MIN_WORKS = 3
+_HELD_OUT_ONE_IN = 5
+
+# 45% of the reviewers are 50 or over. Weighted like the other adults, hotels say nothing about age.
+_ADULT_SHARES = {"18-24": 0.2, "25-34": 0.35, "35-49": 0.27, "50+": 0.18}
+
+# novels-en's names for the novelists of novels-dickens, and the works that only novels-en has.
+_NOVELISTS = {
+    "Austen, Jane": "Jane Austen",
+    "Brontë, Anne": "Anne Brontë",
+    "Brontë, Charlotte": "Charlotte Brontë",
+    "Brontë, Emily": "Emily Brontë",
+    "Dickens, Charles": "Charles Dickens",
+    "Smollett, T. (Tobias)": "Tobias Smollett",
+    "Swift, Jonathan": "Jonathan Swift",
+    "Thackeray, William Makepeace": "William Makepeace Thackeray",
+    "Trollope, Anthony": "Anthony Trollope",
+}
+_FURTHER_WORKS = {"The Tenant of Wildfell Hall", "Burlesques", "Harry Heathcote of Gangoil"}
+
+
+def load(corpus: str) -> list[Document]:
+    if "WHOWROTE_CORPORA" not in os.environ:
+        raise SystemExit("Set WHOWROTE_CORPORA to the folder that holds the corpora.")
+    documents = read_jsonl(Path(os.environ["WHOWROTE_CORPORA"]) / f"{corpus}.jsonl.xz")
+    documents = [replace(d, keys=_keys(corpus, dict(d.keys))) for d in documents]
+    if corpus == "novels-en":
+        return [replace(d, stranger=d.author not in _NOVELISTS.values()) for d in documents]
+    if corpus == "novels-es":
+        works = Counter(document.author for document in documents)
+        return [replace(d, stranger=works[d.author] < _MIN_WORKS) for d in documents]
+    return documents
+
+
+def for_target(target: str, documents: list[Document]) -> list[Document]:
+    """The same documents in the same order, relabelled or reweighted as one target needs."""
+    if target == "age":
+        reviews = Counter(d.keys["age"] for d in documents if d.genre == "hotel-review")
+        weights = {band: _ADULT_SHARES[band] * reviews.total() / count for band, count in reviews.items()}
+        return [replace(d, weight=weights[d.keys["age"]]) if d.genre == "hotel-review" else d for d in documents]
+    if target == "author":
+        return [_without_author(d) if is_second_copy(d) else d for d in documents]
+    return documents
+
+
+def is_second_copy(document: Document) -> bool:
+    """An excerpt in novels-en of a work that novels-dickens has whole, often under another title."""
+    is_known = document.keys["corpus"] == "novels-en" and not document.stranger
+    return is_known and document.keys["work"] not in _FURTHER_WORKS
+
+
+def hold_out(documents: list[Document], by_work: bool) -> tuple[list[Document], list[Document]]:
+    """Split off one author in five or, `by_work`, one work of each known novelist who has three or more."""
+    works: dict[str, list[str]] = {}
+    for document in documents:
+        if by_work and not document.stranger and not is_second_copy(document):
+            works.setdefault(document.author, []).append(document.id)
+    spare_works = {min(ids, key=_hash) for ids in works.values() if len(ids) >= _MIN_WORKS}
+    kept, held = [], []
+    for d in documents:
+        is_held = is_held_out(d.keys.get("catalogue_name", d.author))
+        (held if (d.id in spare_works if d.author in works else is_held) else kept).append(d)
+    return kept, held
+
+
+def is_held_out(author: str) -> bool:
+    return _hash(author) % _HELD_OUT_ONE_IN == 0
+
+
+def _hash(name: str) -> int:
+    return int(hashlib.sha256(name.encode()).hexdigest()[:8], 16)
+
+
+def _without_author(document: Document) -> Document:
+    return replace(document, keys={key: value for key, value in document.keys.items() if key != "author"})
+
+
+def _keys(corpus: str, keys: dict[str, str]) -> dict[str, str]:
+    keys["corpus"] = corpus
+    keys["register"] = "literary" if corpus.startswith("novels") else "modern"
+    if "age" in keys:
+        keys["age"] = AGE_BANDS[bisect_right(_BAND_STARTS, int(keys["age"]))]
+    elif group := keys.get("age_group"):
+        keys["age"] = "50+" if group.startswith(("50", "65")) else group
+    if corpus == "novels-en":
+        keys["catalogue_name"] = keys["author"]
+        keys["author"] = _NOVELISTS.get(keys["author"], keys["author"])
+        if keys.get("nationality") not in ("GB", "US"):
+            keys.pop("nationality", None)
+    return keys

@@ -1,0 +1,41 @@
+"""What the bundled verifier learns from: bloggers, and other genres that it should decline."""
+
+import lzma
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from models import corpora
+from whowrote.learning.corpus import Document
+
+_TREEBANK_GENRES = ("email", "newsgroup", "answers")
+_SENTENCE = re.compile(r"^# sent_id = ([a-z]+)-.*\n(?:#.*\n)*?# text = (.*)$", re.MULTILINE)
+
+
+def population(hold_out: bool) -> list[Document]:
+    """Bloggers with one text each, who give the statistics, and others with separate posts, who give the trials."""
+    tried = corpora.load("blogs-authors")
+    return corpora.load("blogs")[::2] + (halves(tried)[0] if hold_out else tried)
+
+
+def halves(documents: Sequence[Document]) -> tuple[list[Document], list[Document]]:
+    """The documents of every second author, and those of the others."""
+    first = set(sorted({document.author for document in documents})[::2])
+    return [d for d in documents if d.author in first], [d for d in documents if d.author not in first]
+
+
+def other_genres() -> dict[str, Sequence[str]]:
+    """Keyed by corpus, and after a colon the part of it."""
+    paths = sorted(Path(os.environ["WHOWROTE_CORPORA"]).glob("treebank-en-*.conllu.xz"))
+    sentences = [found for path in paths for found in _SENTENCE.findall(lzma.decompress(path.read_bytes()).decode())]
+    genres: dict[str, Sequence[str]] = {
+        f"treebank-en:{genre}": [" ".join(text for own, text in sentences if own == genre)]
+        for genre in _TREEBANK_GENRES
+    }
+    return genres | {
+        "novels-en": [" ".join(d.text.split()[3000:3750]) for d in corpora.load("novels-en")],
+        "federalist": [d.text for d in corpora.load("federalist")],
+        "pan14-reviews-en": [d.text for d in corpora.load("pan14-reviews-en")[::3]],
+        "open-persuasion-en": [d.text for d in corpora.load("open-persuasion-en")],
+    }
