@@ -39,6 +39,7 @@ def post(client, body, path="/v1/profile"):
         ({"text": LETTER, "priors": {"gender": {"woman": 1, "male": 1}}}, 422, "each of female, male"),
         ({"text": LETTER, "priors": {"gender": {"female": 0, "male": 0}}}, 422, "not all zero"),
         ({"text": SECRET, "models": {"age": "gender-en-modern-svm"}}, 422, "predicts gender"),
+        ({"text": SECRET, "models": {"age": "register-en"}}, 422, "/v1/models/register-en/predict"),
         ({"text": SECRET, "models": {"age": "missing"}}, 404, "missing"),
         ({"text": SECRET, "models": {"age": "\0\ud800"}}, 404, "name@version"),
     ],

@@ -62,6 +62,17 @@ def test_train_then_evaluate_list_and_use(run, tmp_path):
     assert json.loads(result)["predictions"]["author"]["label"] == "Cedar"
 
 
+def test_a_users_key_named_register_may_stand_for_a_trait_like_any_other(run, tmp_path):
+    rows = [
+        {"text": row["text"], "author": index, "register": row["author"]} for index, row in enumerate(synthetic_rows())
+    ]
+    (tmp_path / "known.jsonl").write_bytes(lines(rows))
+    run("train known.jsonl --target register --name register-own")
+    text = synthetic_text(HABITS["Cedar"], "new", words=300)
+    result = run("profile - --model author=register-own --trait author --json", stdin=text)
+    assert json.loads(result)["predictions"]["author"]["label"] == "Cedar"
+
+
 @pytest.mark.parametrize(
     ("corpus", "recipe", "message"),
     [

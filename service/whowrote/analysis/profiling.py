@@ -30,8 +30,12 @@ class Options:
 
     def __post_init__(self) -> None:
         for trait, model in self.models.items():
-            if model.recipe.target != trait and model.recipe.target in (*TRAITS, "register"):
-                raise InvalidInputError(f"{model.name} predicts {model.recipe.target}, not {trait}.", "models")
+            # A user's key may mean any trait, whatever it is called. Only the service's own are known not to.
+            target = model.recipe.target
+            is_detector = target == "register" and set(model.labels) == set(get_args(Register))
+            if target != trait and (target in TRAITS or is_detector):
+                alone = f"POST /v1/models/{model.name}/predict or `whowrote score --model {model.name}`"
+                raise InvalidInputError(f"{model.name} predicts {target}, not {trait}. Apply it by {alone}.", "models")
 
 
 class Profiler:
