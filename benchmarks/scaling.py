@@ -14,11 +14,13 @@ from benchmarks.papers.common import table
 from models import corpora
 from tests.processes import running_service
 from whowrote.features.families import FAMILIES
+from whowrote.settings import Settings
 
 LONGEST, MOST_SECONDS, MOST_BYTES = 10_000_000, 30, 1.5e9
-# About 50,000 and 500,000 words. Linear growth is tenfold, and quadratic a hundredfold.
-SHORT, LONG, MOST_GROWTH = 280_000, 2_800_000, 20
+# About 500,000 words. From a tenth as many, linear growth is tenfold, and quadratic a hundredfold.
+LONG, MOST_GROWTH = 2_800_000, 20
 METHODS = ("svm", "tree", "rd")
+LONGEST_LISTED = Settings.model_fields["max_features_characters"].default
 
 
 def texts():
@@ -75,12 +77,14 @@ def growth(by_kind):
     with running_service(workers=1) as server:
         for kind, text in by_kind.items():
             rows.append([kind])
-            for path, body in requests.values():
-                short = min(measure(server, path, body(text[:SHORT]))[0] for _ in range(2))
-                long = measure(server, path, body(text[:LONG]))[0]
+            for name, (path, body) in requests.items():
+                size = LONGEST_LISTED if name == "features" else LONG
+                short = min(measure(server, path, body(text[: size // 10]))[0] for _ in range(2))
+                long = measure(server, path, body(text[:size]))[0]
                 rows[-1].append(f"{long:.1f} s, {long / short:.0f} times")
                 yield long / short < MOST_GROWTH
-    print(table([f"From {SHORT:,} to {LONG:,} characters", *requests], rows), flush=True)
+    heading = f"{LONG:,} characters ({LONGEST_LISTED:,} for features), and over a tenth as many"
+    print(table([heading, *requests], rows), flush=True)
 
 
 if __name__ == "__main__":

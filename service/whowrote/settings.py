@@ -20,6 +20,7 @@ class Settings(BaseSettings):
     cache_seconds: int = Field(default=3600, ge=1)
     cache_megabytes: int = Field(default=32, ge=1)
     max_text_characters: int = Field(default=10_000_000, ge=1)
+    max_features_characters: int = Field(default=1_000_000, ge=1)
     max_batch_documents: int = Field(default=1000, ge=1)
     max_body_bytes: int = Field(default=64 * 2**20, ge=1)
     max_upload_bytes: int = Field(default=2**30, ge=1)

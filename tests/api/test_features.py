@@ -3,8 +3,10 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from whowrote.api.app import create_app
 from whowrote.cli import main
 from whowrote.features.families import FAMILIES
+from whowrote.settings import Settings
 
 TEXT = "We did not recieve the parcel,\tand the driver told Anna that it was not on the van."
 
@@ -63,6 +65,20 @@ def test_another_language_is_refused_only_by_families_that_need_one(post):
 @pytest.mark.parametrize("families", [[], ["words"], None])
 def test_families_must_be_named(post, families):
     assert post(422, families=families)["errors"][0]["field"] == "families"
+
+
+def test_the_listing_has_a_limit_of_its_own():
+    client = create_app(Settings(max_features_characters=5)).test_client()
+
+    def listing(**content):
+        return client.post("/v1/features", json={"families": ["frequent"], **content})
+
+    assert listing(text="ab ab").json["features"] == {"frequent": {"ab": 2}}
+    for refusal in (listing(text="ab abc"), listing(texts=["ab", "abc"])):
+        assert refusal.status_code == 413
+        for part in ("has 6 characters", "limit is 5 characters", "WHOWROTE_MAX_FEATURES_CHARACTERS", "command line"):
+            assert part in refusal.json["detail"]
+    assert client.post("/v1/profile", json={"text": TEXT}).status_code == 200
 
 
 def test_the_command_prints_what_the_api_returns(post):

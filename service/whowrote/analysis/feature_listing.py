@@ -1,12 +1,12 @@
 """The features of one text by name, with no model."""
 
 from collections.abc import Sequence
-from heapq import nsmallest
 from typing import cast, get_args
 
 from pydantic import BaseModel, Field
 
 from whowrote.errors import InvalidInputError
+from whowrote.features.commonest import commonest
 from whowrote.features.families import FAMILIES
 from whowrote.features.family import FamilySpec, Language
 from whowrote.text.document import Form, Text
@@ -42,12 +42,12 @@ def list_features(
     for spec in specs:
         family = FAMILIES[spec.family]
         passage = text.view(form or ("raw" if spec.family in _READ_RAW else "normal"), mask_names)
-        values = family.describe(spec, passage)
         if family.is_count:
-            if len(values) > top:
-                omitted[spec.family] = len(values) - top
-            values = dict(nsmallest(top, values.items(), key=lambda item: (-item[1], item[0])))
-        features[spec.family] = values
+            features[spec.family], total = commonest(family, spec, passage, top)
+            if total > top:
+                omitted[spec.family] = total - top
+        else:
+            features[spec.family] = family.describe(spec, passage)
     return FeatureListing(language=language, features=features, omitted=omitted)
 
 

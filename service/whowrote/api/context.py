@@ -36,9 +36,7 @@ class Service:
 
     def turn(self, content: str | Sequence[str]) -> Turns:
         """The lock to hold while analysing a text, if it is within the limit."""
-        # Pieces are joined by one character each.
-        size = len(content) if isinstance(content, str) else sum(map(len, content)) + len(content) - 1
-        self.check_size(size, "text")
+        self.check_size(size := characters_of(content), "text")
         return self.lane(size)
 
     def check_size(self, characters: int, field: str) -> None:
@@ -59,6 +57,11 @@ class Service:
 
     def is_cache_up(self) -> bool:
         return self.profiler.cache is not None and self.profiler.cache.store.is_healthy()
+
+
+def characters_of(content: str | Sequence[str]) -> int:
+    """Pieces are joined by one character each."""
+    return len(content) if isinstance(content, str) else sum(map(len, content)) + len(content) - 1
 
 
 def _ticket() -> Ticket:
@@ -128,12 +131,17 @@ def json_body() -> dict[str, Any]:
     return _json_object(takes_files=True)
 
 
+def limit_body(limit: int) -> None:
+    """A stated length past the limit is refused unread. The caller must check the length of what it reads."""
+    # One byte more, because a chunked body is cut off at the maximum without an error.
+    request.max_content_length = limit if (request.content_length or 0) > limit else limit + 1
+
+
 def _check_length(fault: str) -> None:
     """Read the body, and take a place for as many characters as it has bytes, before any work is done on it."""
     own, stated = service(), request.content_length
     limit = own.settings.max_body_bytes
-    # One byte more, because a chunked body is cut off at the maximum without an error.
-    request.max_content_length = limit + 1
+    limit_body(limit)
     if stated is None or stated > LONG_CHARACTERS:
         request.environ["wsgi.input"] = _CountedBody(request.environ["wsgi.input"])
         if stated and stated <= limit:

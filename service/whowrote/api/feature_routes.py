@@ -8,7 +8,7 @@ from pydantic import Field
 
 from whowrote.analysis.feature_listing import TOP, FeatureListing, list_features
 from whowrote.analysis.results import Extraction
-from whowrote.api.context import reply, service
+from whowrote.api.context import characters_of, past_limit, reply, service
 from whowrote.api.problems import documented
 from whowrote.api.schemas import EXAMPLE_TEXT, Content, with_example
 from whowrote.api.uploads import Pooled, extraction, takes_files
@@ -43,6 +43,9 @@ class FeaturesResponse(Extraction, FeatureListing):
 @routes.post("/v1/features", operation_id="features", responses={200: FeaturesResponse})
 def features(body: FeaturesRequest) -> Response:
     """List the features of one text"""
+    # Tagging is many times slower than a profile, and other long requests wait for it.
+    if (size := characters_of(body.content)) > (limit := service().settings.max_features_characters):
+        raise past_limit(f"The text to list has {size:,} characters", limit, "features_characters", "text")
     with service().turn(body.content):
         listing = list_features(body.content, body.families, body.language, body.form, body.mask_names, body.top)
         return reply(FeaturesResponse.model_construct(**dict(listing), **extraction("text")))
