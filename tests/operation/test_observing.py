@@ -1,5 +1,6 @@
 """Metrics and the log of a real server."""
 
+import http.client
 import os
 import socket
 import subprocess
@@ -123,6 +124,26 @@ def test_a_request_has_one_line_under_the_id_that_it_is_given(watched):
         (line,) = (line for line in lines_of(watched.log) if line.get("request_id") == given)
         assert (line["method"], line["route"], line["status"]) == ("GET", "/v1/models/<ref>", 404)
         assert len(line["caller"]) == 8
+
+
+@pytest.mark.parametrize(
+    ("sent", "status", "error"),
+    [
+        ("hello\r\n\r\n", 400, "InvalidRequestLine"),
+        (f"GET /{'a' * 5000} HTTP/1.1\r\n\r\n", 414, "LimitRequestLine"),
+        ("POST / HTTP/1.1\r\nHost: a\r\nExpect: much\r\n\r\n", 417, "ExpectationFailed"),
+    ],
+    ids=["line", "long", "expect"],
+)
+def test_invalid_http_has_an_id_a_line_and_a_count(watched, sent, status, error):
+    before = Counter(metrics_of(watched.api))
+    with socket.create_connection(("127.0.0.1", watched.server.port)) as client:
+        client.sendall(sent.encode())
+        with http.client.HTTPResponse(client) as response:
+            response.begin()
+    (line,) = (line for line in lines_of(watched.log) if line.get("request_id") == response.headers["X-Request-ID"])
+    assert (response.status, line["message"], line["status"], line["error"]) == (status, "request", status, error)
+    assert (Counter(metrics_of(watched.api)) - before)["whowrote_requests_total", "unknown", str(status)] == 1
 
 
 def test_the_log_is_all_json_and_quotes_nothing_that_was_sent(watched):

@@ -34,11 +34,14 @@ def post(connection, body=BODY):
     return response.status, response.read()
 
 
+def offer_post(connection, length, path="/v1/profile", kind="application/json"):
+    head = f"Host: localhost\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\nExpect: 100-continue"
+    connection.send(f"POST {path} HTTP/1.1\r\n{head}\r\n\r\n".encode())
+
+
 def begin_post(connection, length):
     """Returns once the service has taken the request up."""
-    connection.connect()
-    head = f"Host: localhost\r\nContent-Type: application/json\r\nContent-Length: {length}\r\nExpect: 100-continue"
-    connection.sock.sendall(f"POST /v1/profile HTTP/1.1\r\n{head}\r\n\r\n".encode())
+    offer_post(connection, length)
     assert connection.sock.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
 
 
@@ -89,6 +92,31 @@ def test_a_body_that_is_not_read_does_not_spoil_the_next_request(patient):
                 assert (response.status, json.load(response)["status"]) == (404, 404)
                 assert post(connection, iter([BODY[:50], BODY[50:]]))[0] == 200
         assert post(connection, bytes(10**7))[0] == 413
+
+
+@pytest.mark.parametrize(
+    ("length", "path", "kind", "status"),
+    [
+        (2_000_001, "/v1/profile", "application/json", 413),
+        (2**31, "/v1/jobs/score", "multipart/form-data; boundary=b", 413),
+        (2**30 + 1, "/v1/models/own/import", "application/octet-stream", 413),
+        (10, "/nowhere", "application/json", 404),
+    ],
+)
+def test_a_body_that_would_be_refused_is_not_asked_for(patient, length, path, kind, status):
+    with connection_to(patient) as connection:
+        offer_post(connection, length, path, kind)
+        head, body = read_all(connection).split(b"\r\n\r\n")
+    assert (int(head.split()[1]), json.loads(body)["status"]) == (status, status)
+    assert b"Connection: close" in head
+
+
+def test_a_client_need_not_wait_to_be_asked_for_its_body(patient):
+    with connection_to(patient) as connection:
+        for body in (BODY, BODY.ljust(2_000_000), iter([BODY]), BODY):
+            connection.request("POST", "/v1/profile", body, JSON | {"Expect": "100-continue"})
+            response = connection.getresponse()
+            assert (response.status, response.will_close, json.load(response)["language"]) == (200, False, "en")
 
 
 def test_requests_sent_together_are_answered_in_order(patient):

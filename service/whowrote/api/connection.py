@@ -22,6 +22,7 @@ class Connection:
         self._earlier_lag = 0.0
         self._waiting_since: float | None = None
         self.is_idle, self.is_dropped = True, False
+        self._invitation = b""
 
     def lag(self, now: float) -> float:
         """Seconds waited on this request, less those that its bytes have earned. 0 while it is the service's turn."""
@@ -32,6 +33,9 @@ class Connection:
         self.is_idle, self._earlier_lag = True, 0
 
     def recv(self, size: int) -> bytes:
+        if invitation := self.withdraw_invitation():
+            self.sendall(invitation)
+            self.flush()
         content = self._wait_for(self._socket.recv, size)
         if self.is_idle:
             self.is_idle, self._earlier_lag = False, 0
@@ -48,9 +52,13 @@ class Connection:
             self.flush()
 
     def send(self, content: bytes) -> None:
-        """How gunicorn says `100 Continue`."""
-        self.sendall(content)
-        self.flush()
+        """How gunicorn says `100 Continue`. It waits until the body is read, so that a refusal can go instead."""
+        self._invitation = content
+
+    def withdraw_invitation(self) -> bytes:
+        """The `100 Continue` that has not been sent, if there is one."""
+        invitation, self._invitation = self._invitation, b""
+        return invitation
 
     def flush(self) -> None:
         unsent, self._unsent = memoryview(self._unsent), b""

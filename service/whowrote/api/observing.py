@@ -14,16 +14,18 @@ log = logging.getLogger(__name__)
 
 _SANE_ID = re.compile(r"[A-Za-z0-9_.:=/+@-]{1,128}")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS", "PATCH"}
+_EXTENSION = "whowrote.metrics"
 
 
 def install(app: Flask, metrics: Metrics) -> None:
     """Call it before any other step is added, so that it sees every request first and every response last."""
+    app.extensions[_EXTENSION] = metrics
 
     @app.before_request
     def begin() -> None:
         g.began = time.perf_counter()
         sent = request.environ.get("HTTP_X_REQUEST_ID", "")
-        request_id.set(sent if _SANE_ID.fullmatch(sent) else f"{random.getrandbits(128):032x}")
+        request_id.set(sent if _SANE_ID.fullmatch(sent) else _new_id())
 
     @app.after_request
     def finish(response: Response) -> Response:
@@ -33,15 +35,36 @@ def install(app: Flask, metrics: Metrics) -> None:
         response.headers.add("X-Request-ID", request_id.get())
         metrics.note_request(operation, status, seconds)
         # The route and not the path, in which a caller may put anything.
-        facts = {
-            "method": method if method in _METHODS else "other",
-            "route": rule and rule.rule,
-            "operation": operation,
-            "status": status,
-            "milliseconds": round(1000 * seconds, 2),
-            "caller": state.get("caller"),
-        }
-        if log.isEnabledFor(logging.INFO):
-            write_line("info", "request", facts)
-        request_id.set(None)
+        _log_request(method, rule.rule if rule else None, operation, status, seconds, state.get("caller"))
         return response
+
+
+def note_invalid_http(app: Flask, status: int, error: str) -> str:
+    """Counts and logs a request that never reached the application, and gives its id."""
+    request_id.set(given := _new_id())
+    # The benchmarks serve plain applications too.
+    if metrics := app.extensions.get(_EXTENSION):
+        metrics.note_request("unknown", status, 0)
+    _log_request("other", None, "unknown", status, 0, None, error=error)
+    return given
+
+
+def _new_id() -> str:
+    return f"{random.getrandbits(128):032x}"
+
+
+def _log_request(
+    method: str, route: str | None, operation: str, status: int, seconds: float, caller: str | None, **more: str
+) -> None:
+    """The last line under the request's id."""
+    facts = {
+        "method": method if method in _METHODS else "other",
+        "route": route,
+        "operation": operation,
+        "status": status,
+        "milliseconds": round(1000 * seconds, 2),
+        "caller": caller,
+    }
+    if log.isEnabledFor(logging.INFO):
+        write_line("info", "request", facts | more)
+    request_id.set(None)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from whowrote.analysis.catalogue import Alias, Imported, import_model
-from whowrote.api.context import reads_own_body, reply, service
+from whowrote.api.context import limit_body, reads_own_body, reply, service
 from whowrote.api.problems import documented
 from whowrote.api.schemas import Body, ModelPath
 from whowrote.errors import LimitError
@@ -100,8 +100,7 @@ def import_version(path: OwnModelPath, query: ImportQuery) -> Response:
     registry, limit = service().profiler.registry, service().settings.max_upload_bytes
     registry.check_name(path.name)
     too_large = LimitError(f"The file is past the limit of {limit:,} bytes. Raise WHOWROTE_MAX_UPLOAD_BYTES.")
-    # One byte more, because a chunked body is cut off at the maximum without an error.
-    request.max_content_length = limit + 1
+    limit_body(limit)
     with tempfile.TemporaryFile() as file:
         try:
             shutil.copyfileobj(request.stream, file)

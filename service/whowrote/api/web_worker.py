@@ -18,6 +18,7 @@ from gunicorn import http
 from gunicorn.http import errors, wsgi
 from gunicorn.workers.base import Worker
 
+from whowrote.api import observing
 from whowrote.api.connection import Connection
 from whowrote.api.problems import MEDIA_TYPE, Problem
 
@@ -132,7 +133,9 @@ class WebWorker(Worker):  # type: ignore[misc]
         try:
             unread = _unread_bytes(request)
             is_crowded = len(self._connections) > self._most * 3 // 4
-            if self._is_draining or is_crowded or connection.is_dropped or unread > _MOST_SKIPPED_BYTES:
+            # A client that was not asked for its body may send it or not, so the next request cannot be found.
+            most_skipped = 0 if connection.withdraw_invitation() else _MOST_SKIPPED_BYTES
+            if self._is_draining or is_crowded or connection.is_dropped or unread > most_skipped:
                 response.force_close()
             for piece in pieces:
                 response.write(piece)
@@ -154,10 +157,14 @@ class WebWorker(Worker):  # type: ignore[misc]
         """Without the error's message, which quotes what was sent."""
         status = HTTPStatus(_STATUSES.get(type(error), 400))
         detail = f"The request is not valid HTTP ({type(error).__name__})."
-        self.log.warning(detail)
+        request_id = observing.note_invalid_http(self.wsgi, status.value, type(error).__name__)
         body = Problem(title=status.phrase, status=status, detail=detail).model_dump_json()
         head = f"Connection: close\r\nContent-Type: {MEDIA_TYPE}\r\nContent-Length: {len(body)}"
-        connection.send(f"HTTP/1.1 {status.value} {status.phrase}\r\n{head}\r\n\r\n{body}".encode())
+        connection.withdraw_invitation()
+        connection.sendall(
+            f"HTTP/1.1 {status.value} {status.phrase}\r\n{head}\r\nX-Request-ID: {request_id}\r\n\r\n{body}".encode()
+        )
+        connection.flush()
         connection.discard_input()
 
 
