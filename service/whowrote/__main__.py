@@ -1,3 +1,42 @@
-from whowrote.cli import main
+"""Starts the command line, and sees that Ctrl-C never gives a traceback."""
 
-main(prog_name="whowrote")
+import os
+import signal
+from typing import NoReturn
+
+
+def run() -> None:
+    was_interrupted = False
+
+    def interrupt(*_: object) -> NoReturn:
+        nonlocal was_interrupted
+        was_interrupted = True
+        raise KeyboardInterrupt
+
+    # A shell has its background commands ignore Ctrl-C.
+    is_heeded = signal.getsignal(signal.SIGINT) != signal.SIG_IGN
+    # Before and after the command, there is nothing to clean up.
+    signal.signal(signal.SIGINT, _abort if is_heeded else signal.SIG_IGN)
+    from whowrote.cli import main
+
+    try:
+        outside = signal.signal(signal.SIGINT, interrupt if is_heeded else signal.SIG_IGN)
+        try:
+            main(prog_name="whowrote")
+        finally:
+            signal.signal(signal.SIGINT, outside)
+    except (Exception, KeyboardInterrupt):
+        # Commands import more as they go, and an import may turn the interrupt into any other error.
+        if was_interrupted:
+            _abort()
+        raise
+
+
+def _abort(*_: object) -> NoReturn:
+    """As click does."""
+    os.write(2, b"\nAborted!\n")
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    run()
