@@ -6,14 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from whowrote.analysis.attribution_results import Known, KnownCopy
+from whowrote.analysis.quotations import QUOTED_WORDS, SAME_TEXT_SHARE, quoted_words, spans_as_sent
 from whowrote.learning.independence import RUN_WORDS, word_runs
-from whowrote.text.hashing import KeyIndex, window_keys
+from whowrote.text.hashing import KeyIndex
 from whowrote.text.normal_form import normalise
-from whowrote.text.passage import Span, covered
 
-# Shorter runs recur by habit.
-_QUOTED_WORDS = 10
-_SHARE_TO_POINT_OUT, _SAME_TEXT_SHARE = 0.25, 0.8
+_SHARE_TO_POINT_OUT = 0.25
 # Every form but the raw one drops it, and offsets stay as they were sent.
 _NOTHING = "\u200b"
 
@@ -47,29 +45,22 @@ class KnownPassages:
             KnownCopy(candidate=self._places[row][0], index=self._places[row][1], share=round(shares.item(row), 3))
             for row in np.flatnonzero(shares >= _SHARE_TO_POINT_OUT).tolist()
         ]
-        if also_known and len(shared) >= _SAME_TEXT_SHARE * len(runs):
+        if also_known and len(shared) >= SAME_TEXT_SHARE * len(runs):
             return Overlap(content, [], also_known, is_known=True)
         spans = [self._quotations(piece) for piece in pieces]
         own = [_blanked(piece, found) for piece, found in zip(pieces, spans, strict=True)]
         if isinstance(content, str):
-            return Overlap(own[0], [[*span] for span in spans[0]], also_known, is_known=False)
+            return Overlap(own[0], spans[0], also_known, is_known=False)
         copied = [[*span, piece] for piece, found in enumerate(spans) for span in found]
         return Overlap(own, copied, also_known, is_known=False)
 
-    def _quotations(self, text: str) -> list[Span]:
+    def _quotations(self, text: str) -> list[list[int]]:
         passage = normalise(text)
-        tokens = passage.tokens
-        words = tokens.is_word.nonzero()[0]
-        firsts = self._index.find(window_keys(tokens.keys[words], RUN_WORDS))[0]
-        further = _QUOTED_WORDS - RUN_WORDS
-        firsts = firsts[:-further][firsts[further:] - firsts[:-further] == further]
-        is_quoted = covered(firsts, firsts + _QUOTED_WORDS, len(words))
-        edges = np.flatnonzero(np.diff(is_quoted, prepend=False, append=False)).reshape(-1, 2)
-        starts, ends = tokens.starts[words[edges[:, 0]]], tokens.ends[words[edges[:, 1] - 1]]
-        return list(zip(passage.origin_starts[starts].tolist(), passage.origin_ends[ends - 1].tolist(), strict=True))
+        is_quoted = quoted_words(passage, self._index, RUN_WORDS, QUOTED_WORDS)
+        return spans_as_sent(passage, np.flatnonzero(passage.tokens.is_word), is_quoted)
 
 
-def _blanked(text: str, spans: list[Span]) -> str:
+def _blanked(text: str, spans: list[list[int]]) -> str:
     parts, done = [], 0
     for start, end in spans:
         parts += [text[done:start], _NOTHING * (end - max(start, done))]

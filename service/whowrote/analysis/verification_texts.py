@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from whowrote.analysis.quotations import QUOTED_WORDS, SAME_TEXT_SHARE, quoted_words, runs_of, spans_as_sent
 from whowrote.arrays import Flags
 from whowrote.features.extractor import FeatureSpec
 from whowrote.text.document import Text
-from whowrote.text.hashing import window_keys
+from whowrote.text.hashing import KeyIndex, tally
 from whowrote.text.normal_form import normalise
-from whowrote.text.passage import Passage, Span, covered
+from whowrote.text.passage import Passage, Span
 
 # Short runs recur by habit, and are evidence, unless there are so many that they must be an edited copy.
-_SHORT_RUN, _LONG_RUN = 5, 10
-_EDITED_SHARE, _SAME_TEXT_SHARE = 0.25, 0.8
+_SHORT_RUN, _EDITED_SHARE = 5, 0.25
 _STRETCH_WORDS = 250
 
 
@@ -62,15 +62,14 @@ def separate(spec: FeatureSpec, known: Pile, questioned: Pile) -> Separated:
     is_copied = _shared(second, first, _SHORT_RUN)
     share = _share(second, is_copied)
     if share < _EDITED_SHARE:
-        is_copied = _shared(second, first, _LONG_RUN)
-    edges = np.flatnonzero(np.diff(is_copied, prepend=False, append=False)).reshape(-1, 2)
-    ranges = zip(second.tokens.starts[edges[:, 0]].tolist(), second.tokens.ends[edges[:, 1] - 1].tolist(), strict=True)
-    copied = [span for origin in second.origins(list(ranges)) for span in questioned.in_pieces(*origin)]
-    if share < _SAME_TEXT_SHARE:
+        is_copied = _shared(second, first, QUOTED_WORDS)
+    origins = spans_as_sent(second, np.arange(len(is_copied)), is_copied)
+    copied = [span for origin in origins for span in questioned.in_pieces(*origin)]
+    if share < SAME_TEXT_SHARE:
         return Separated(first, _without(second, is_copied), copied, is_known=False)
     others = [piece for piece in known.pieces if not _is_copy(spec.read(Text(piece)), second)]
     first = spec.read(Pile(others))
-    return Separated(_without(first, _shared(first, second, _LONG_RUN)), second, copied, is_known=True)
+    return Separated(_without(first, _shared(first, second, QUOTED_WORDS)), second, copied, is_known=True)
 
 
 def at_most(passage: Passage, words: int) -> Passage:
@@ -83,10 +82,10 @@ def at_most(passage: Passage, words: int) -> Passage:
 
 def _shared(passage: Passage, other: Passage, run: int) -> Flags:
     """A flag for each token of `passage` that lies in a run of words which `other` has too."""
-    own, theirs = (window_keys(each.tokens.keys[each.tokens.is_word], run) for each in (passage, other))
-    firsts, words = np.flatnonzero(np.isin(own, theirs)), np.flatnonzero(passage.tokens.is_word)
-    # A run takes the signs after its last word along.
-    return covered(words[firsts], np.append(words, len(passage.tokens))[firsts + run], len(passage.tokens))
+    is_quoted = quoted_words(passage, KeyIndex(tally(runs_of(other, run))[0]), run, run)
+    # A word takes the signs after it along.
+    flags: Flags = np.append(False, is_quoted)[passage.tokens.is_word.cumsum()]
+    return flags
 
 
 def _share(passage: Passage, flags: Flags) -> float:
@@ -94,7 +93,7 @@ def _share(passage: Passage, flags: Flags) -> float:
 
 
 def _is_copy(passage: Passage, other: Passage) -> bool:
-    return _share(passage, _shared(passage, other, _SHORT_RUN)) >= _SAME_TEXT_SHARE
+    return _share(passage, _shared(passage, other, _SHORT_RUN)) >= SAME_TEXT_SHARE
 
 
 def _without(passage: Passage, tokens: Flags) -> Passage:

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from whowrote.analysis.evidence.forms import EvidenceForm, render
 from whowrote.analysis.evidence.inquiry import Exhibits, Question
 from whowrote.analysis.evidence.recording import make_record
+from whowrote.cli.new_file import EVIDENCE_FILE
 from whowrote.cli.output import log_answer
 from whowrote.storage.registry import Registry
 
@@ -45,25 +46,14 @@ def evidence_options(command: Callable[..., None]) -> Callable[..., None]:
         paths = {form: path for form in _HELP if (path := arguments.pop(form))}
         if len({path.resolve() for path in paths.values()}) < len(paths):
             raise click.UsageError("Give each form of evidence a file of its own.")
+        corpus = arguments.get("corpus")
         for form, path in paths.items():
-            _check(path, f"--{form}", arguments.get("corpus"))
+            if corpus and path.resolve().is_relative_to(corpus.resolve()):
+                fault = "It would become a part of the corpus. Choose another folder."
+                raise click.BadParameter(fault, param_hint=f"--{form}")
         command(**arguments, evidence=EvidenceFiles(paths))
 
     decorated: Callable[..., None] = with_files
     for form, help_text in reversed(_HELP.items()):
-        decorated = click.option(f"--{form}", type=click.Path(path_type=Path), metavar="FILE", help=help_text)(
-            decorated
-        )
+        decorated = click.option(f"--{form}", type=EVIDENCE_FILE, help=help_text)(decorated)
     return decorated
-
-
-def _check(path: Path, option: str, corpus: Path | None) -> None:
-    if path.exists() or path.is_symlink():
-        fault = "The file exists, and evidence is never written over. Choose another name."
-    elif not path.absolute().parent.is_dir():
-        fault = "Its folder does not exist."
-    elif corpus and path.resolve().is_relative_to(corpus.resolve()):
-        fault = "It would become a part of the corpus. Choose another folder."
-    else:
-        return
-    raise click.BadParameter(fault, param_hint=option)

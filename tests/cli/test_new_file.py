@@ -1,0 +1,30 @@
+import os
+
+import click
+import pytest
+
+from whowrote.cli.new_file import EVIDENCE_FILE, NEW_FILE
+
+
+@pytest.mark.parametrize(
+    ("name", "fault", "fault_as_evidence"),
+    [
+        ("new", None, None),
+        ("full", "The file exists. Remove it", "never written over"),
+        ("empty", None, "never written over"),
+        ("dangling", None, "never written over"),
+        (os.devnull, None, "never written over"),
+        (".", "is a directory", "never written over"),
+        ("missing/new", "folder does not exist", "folder does not exist"),
+    ],
+)
+def test_output_never_takes_the_place_of_content_nor_evidence_of_anything(tmp_path, name, fault, fault_as_evidence):
+    (tmp_path / "full").write_text("Kept.")
+    (tmp_path / "empty").touch()
+    (tmp_path / "dangling").symlink_to("nowhere")
+    for kind, message in ((NEW_FILE, fault), (EVIDENCE_FILE, fault_as_evidence)):
+        if message is None:
+            assert kind(str(tmp_path / name)) == tmp_path / name
+        else:
+            with pytest.raises(click.BadParameter, match=message):
+                kind(str(tmp_path / name))
