@@ -1,7 +1,9 @@
 """The compiled kernels against their numpy definitions, bit for bit."""
 
 import os
+import re
 import sys
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -10,8 +12,10 @@ from hypothesis import strategies as st
 
 from whowrote import kernels
 from whowrote.kernels import loops, portable
-from whowrote.text.characters import KIND, LOWER, encode
+from whowrote.learning.calibration import BENDS
+from whowrote.text.characters import KIND, LOWER, decode, encode
 from whowrote.text.hashing import KeyIndex
+from whowrote.text.tokens import tokenise
 
 pytestmark = pytest.mark.skipif(not kernels.ARE_COMPILED and not os.environ.get("CI"), reason="no C compiler")
 
@@ -23,7 +27,7 @@ SEEDS = st.integers(0, 2**32)
 def bits(result):
     if isinstance(result, tuple):
         return [bits(each) for each in result]
-    return result if isinstance(result, list) else (result.dtype, result.shape, result.tobytes())
+    return (result.dtype, result.shape, result.tobytes()) if isinstance(result, np.ndarray) else result
 
 
 def agreed(name, *arguments):
@@ -34,6 +38,14 @@ def agreed(name, *arguments):
 
 def test_the_install_compiled_them():
     assert loops is not portable
+    assert [name for name in dir(loops) if not name.startswith("_")] == portable.__all__
+
+
+@given(st.text("a -", max_size=12))
+def test_spacing(text):
+    codes = encode(text)
+    assert decode(codes[agreed("single_spaces", codes)]) == " ".join(text.split())
+    assert decode(codes[agreed("unwrapped", codes)]) == re.sub(r"(?<=[^ ]-) | (?=--)", "", text)
 
 
 @given(TEXTS, st.integers(1, 4), st.integers(0, 4))
@@ -45,26 +57,49 @@ def test_tokens_and_their_keys(text, shortest, more):
         agreed("ngram_keys", units, shortest, shortest + more)
 
 
-@given(KEYS, KEYS, st.integers(0, 5))
-def test_finding_keys(known, others, most):
+@given(KEYS, KEYS, st.integers(1, 13))
+def test_finding_and_counting_keys(known, others, length):
     index, keys = KeyIndex(np.unique(np.array(known, np.uint64))), np.array(others + known, np.uint64)
     found, _ = agreed("find_keys", keys, index._keys, index._positions, index._bucket_starts)
     assert found.tolist() == [place for place, key in enumerate(others + known) if key in known]
-    agreed("first_places", keys, known[0] if known else 0, most)
+    distinct, counts = agreed("count_keys", keys, index._keys, index._positions, index._bucket_starts)
+    named = [sorted(set(known))[position] for position in distinct]
+    assert dict(zip(named, counts.tolist(), strict=True)) == Counter(key for key in others + known if key in known)
+    assert agreed("distinct_keys", keys) == len(set(others + known))
+    assert len(agreed("window_keys", keys, length)) == max(len(keys) - length + 1, 0)
 
 
-@given(st.lists(st.integers(0, 9), max_size=50))
-def test_counting(features):
-    distinct, counts = agreed("count_distinct", np.array(features, np.int32), 10)
-    assert dict(zip(distinct.tolist(), counts.tolist(), strict=True)) == {f: features.count(f) for f in features}
-
-
-@given(SEEDS, st.lists(st.sampled_from([0, 1, 7, 900]), min_size=1, max_size=5), st.integers(1, 10))
+@given(SEEDS, st.lists(st.sampled_from([0, 1, 7, 900]), min_size=1, max_size=5), st.integers(0, 10))
 def test_scoring(seed, sizes, classes):
     random = np.random.default_rng(seed)
     rows = (random.normal(size=(50, classes + 1)) * random.integers(0, 2, (50, 1))).astype(np.float32)
     features, damped = random.integers(0, 50, sum(sizes), np.int32), random.random(sum(sizes), np.float32)
-    agreed("weighted_sums", features, agreed("tf_idf", features, damped, np.array(sizes, np.int32), rows), rows)
+    values, sums = agreed("weigh", features, damped, np.array(sizes, np.int32), rows)
+    for column, total in enumerate(sums, 1):
+        assert agreed("terms", features, values, rows, column, -1)[0].sum() == pytest.approx(-total, abs=1e-9)
+
+
+@given(SEEDS, st.integers(2, 12), st.sampled_from([0.1, 3, 200]))
+def test_calibrating(seed, classes, scale):
+    random = np.random.default_rng(seed)
+    starts, rises = random.normal(size=(2, 2 * classes + len(BENDS)))
+    probabilities = agreed("calibrate", scale * random.normal(size=classes), starts, rises, random.random(), BENDS)
+    assert probabilities.sum() == pytest.approx(1)
+
+
+@given(st.text("ab .", min_size=1, max_size=30), st.integers(0, 4), st.integers(0, 1), st.data())
+def test_spans(text, most, further, data):
+    tokens, offsets = tokenise(encode(text)), np.arange(len(text) + 1, dtype=np.int32)
+    keys = tokens.ngram_keys(further + 1)
+    found = agreed("find_spans", keys, keys.item(0) if len(keys) else 0, most, tokens.starts, tokens.ends, further)
+    assert len(found) == min(most, np.count_nonzero(keys == keys[:1]))
+    assert agreed("map_spans", found, offsets[:-1], offsets[1:]) == [list(span) for span in found]
+    places = st.integers(0, len(text) - 1)
+    ours, theirs = np.zeros((2, len(tokens) + 2), np.uint8)
+    for pairs in data.draw(st.lists(st.lists(st.tuples(places, places), max_size=4), max_size=4)):
+        arguments = [(min(pair), max(pair) + 1) for pair in pairs], tokens.codes, tokens.starts
+        assert loops.claim_tokens(*arguments, ours) is portable.claim_tokens(*arguments, theirs)
+        assert ours.tolist() == theirs.tolist()
 
 
 @given(st.lists(st.integers(-5, 5), max_size=80), st.integers(1, 30))
@@ -85,12 +120,19 @@ ROWS = np.ones((3, 2), np.float32)
         ("ngram_keys", ([97], 0, 1)),
         ("find_keys", ([5], [1], [], [0, 0])),
         ("find_keys", ([5], np.array([2**64 - 1], np.uint64), [], [9, 9])),
-        ("count_distinct", ([3], 3)),
-        ("tf_idf", ([-1], [1], [1], ROWS)),
-        ("tf_idf", ([0], [1], [2], ROWS)),
-        ("tf_idf", ([0], [], [1], ROWS)),
-        ("weighted_sums", ([3], [1], ROWS)),
-        ("weighted_sums", ([0], [1], ROWS[0])),
+        ("count_keys", ([5], [1], [], [0, 0])),
+        ("weigh", ([-1], [1], [1], ROWS)),
+        ("weigh", ([0], [1], [2], ROWS)),
+        ("weigh", ([0], [], [1], ROWS)),
+        ("weigh", ([0], [1], [1], ROWS[0])),
+        ("terms", ([3], [1], ROWS, 1, 1)),
+        ("terms", ([0], [1], ROWS, 2, 1)),
+        ("calibrate", ([0, 0], [1], [1], 0, BENDS)),
+        ("find_spans", ([5], 5, 1, [0], [1], 1)),
+        ("map_spans", ([(0, 2)], [0], [1])),
+        ("map_spans", ([(0,)], [0], [1])),
+        ("claim_tokens", ([(0, 1)], [97], [0], np.zeros(1, np.uint8))),
+        ("claim_tokens", ([(0, 1)], [97], [0], [0, 0, 0])),
     ],
 )
 def test_nothing_is_read_outside_an_array(name, arguments):
@@ -101,7 +143,7 @@ def test_nothing_is_read_outside_an_array(name, arguments):
 def test_no_reference_is_kept():
     features = np.zeros(3, np.int32)
     before = sys.getrefcount(features)
-    distinct, _ = loops.count_distinct(features, 1)
+    values, _ = loops.weigh(features, [1, 1, 1], [3], ROWS)
     with pytest.raises(IndexError):
-        loops.count_distinct(features, 0)
-    assert (sys.getrefcount(features), sys.getrefcount(distinct)) == (before, 2)
+        loops.weigh(features, [1, 1, 1], [4], ROWS)
+    assert (sys.getrefcount(features), sys.getrefcount(values)) == (before, 2)

@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from whowrote.analysis.results import Feature, Vote
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
@@ -21,7 +23,7 @@ _NEGLIGIBLE = 1e-12
 def explain(text: Text, passage: Passage, extractor: Extractor, terms: Terms, score: float, top: int) -> dict[str, Any]:
     """The fields that a prediction and a vote share."""
     features = _features(text, passage, extractor, terms, top) if top else []
-    rest = score - terms.base - math.fsum(feature.contribution for feature in features)
+    rest = score - terms.base - math.fsum([feature.contribution for feature in features])
     return {"score": score, "base": terms.base, "rest": rest, "features": features}
 
 
@@ -55,9 +57,10 @@ def explain_votes(text: Text, model: Model, counts: Counts, top: int) -> list[Vo
 def _features(text: Text, passage: Passage, extractor: Extractor, terms: Terms, top: int) -> list[Feature]:
     """The strongest features, less n-grams that mostly point at words which a stronger one already shows."""
     places = {True: top - top // 4, False: top // 2}
-    started, string = passage.tokens.started.data, passage.string
+    codes, starts = passage.codes, passage.tokens.starts
+    is_shown = np.zeros(len(starts) + 2, np.uint8)
     features, values, contributions = terms.features.data, terms.values.data, terms.contributions.data
-    shown: set[int] = set()
+    weights, distances = (None if each is None else each.data for each in (terms.weights, terms.distances))
     listed: list[Feature] = []
     for index in loops.strongest(terms.contributions, top * _CANDIDATES_A_PLACE, _NEGLIGIBLE):
         contribution = contributions[index]
@@ -65,27 +68,12 @@ def _features(text: Text, passage: Passage, extractor: Extractor, terms: Terms, 
             continue
         block, position = extractor.block_of(features[index])
         family, spans = block.spec.family, block.locate(position, passage, MOST_SPANS)
-        if family in _OVERLAPPING:
-            firsts, lasts = set(), set()
-            for start, end in spans:
-                firsts.add(started[start] + (string[start] == " "))
-                lasts.add(started[end - 1])
-            if 2 * max(len(shown & firsts), len(shown & lasts)) > len(spans):
-                continue
-            shown |= firsts | lasts
+        if family in _OVERLAPPING and not loops.claim_tokens(spans, codes, starts, is_shown):
+            continue
         places[is_for] -= 1
-        listed.append(
-            Feature(
-                family=family,
-                feature=block.names[position],
-                value=values[index],
-                weight=None if terms.weights is None else terms.weights.item(index),
-                distance=None if terms.distances is None else terms.distances.item(index),
-                notes=block.notes(position, passage, spans) or None,
-                contribution=contribution,
-                spans=text.as_sent(passage, spans),
-            )
-        )
+        name, weight, sent = block.names[position], weights[index] if weights else None, text.as_sent(passage, spans)
+        distance, notes = distances[index] if distances else None, block.notes(position, passage, spans) or None
+        listed.append(Feature(family, name, values[index], weight, contribution, sent, distance, notes))
         if len(listed) == top:
             break
     return listed

@@ -7,7 +7,7 @@ import numpy as np
 
 from whowrote.analysis.case import Case
 from whowrote.analysis.explanation import describe_path, explain, explain_votes
-from whowrote.analysis.results import ModelId, Prediction, abstention
+from whowrote.analysis.results import Prediction, abstention
 from whowrote.analysis.screening import screen
 from whowrote.arrays import Floats
 from whowrote.errors import InvalidInputError
@@ -23,9 +23,8 @@ OWN_CANDIDATES = (
 def predict(
     case: Case, model: Model, top_features: int = TOP_FEATURES, priors: Mapping[str, float] | None = None
 ) -> Prediction:
-    identity = ModelId(name=model.name, version=model.version)
     if objection := screen(case, model):
-        return abstention(*objection, identity)
+        return abstention(*objection, model.identity)
     extractor, counts = model.extractor, case.counts(model.extractor)
     evidence, every = model.classify(counts)
     among, none = every, None
@@ -43,7 +42,7 @@ def predict(
             detail=f"The writer is probably none of the model's {len(among)} authors. {OWN_CANDIDATES}",
             probabilities=probabilities,
             none_probability=none,
-            model=identity,
+            model=model.identity,
         )
     text, terms = case.text, evidence.terms(label)
     return Prediction(
@@ -55,7 +54,7 @@ def predict(
         path=describe_path(extractor, terms) if terms.path and top_features else None,
         distance=None if terms.distances is None else float(terms.distances.sum()),
         votes=explain_votes(text, model, counts, top_features) if model.classifier.votes and top_features else None,
-        model=identity,
+        model=model.identity,
     )
 
 

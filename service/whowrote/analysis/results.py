@@ -60,7 +60,8 @@ class Prediction(BaseModel):
     detail: str | None = Field(default=None, description="Why it abstained, and what to do.")
     label: str | None = Field(default=None, description="The most probable label.", examples=["GB"])
     probabilities: dict[str, float] = Field(
-        default={},
+        default_factory=dict,
+        json_schema_extra={"default": {}},
         description="Calibrated for the text's length, most probable first. For an author model, given "
         "that the writer is one of its authors.",
         examples=[{"GB": 0.71, "IE": 0.12, "AU": 0.07, "NZ": 0.05, "CA": 0.03, "US": 0.02}],
@@ -71,7 +72,9 @@ class Prediction(BaseModel):
     score: float | None = Field(default=None, description="The label's score before calibration.")
     base: float | None = Field(default=None, description="The score of a text with no features.")
     rest: float | None = Field(default=None, description="The sum of the contributions that are not listed.")
-    features: list[Feature] = Field(default=[], description="The strongest for and against the label.")
+    features: list[Feature] = Field(
+        default_factory=list, json_schema_extra={"default": []}, description="The strongest for and against the label."
+    )
     path: list[str] | None = Field(
         default=None,
         description="For trees, the tests that the most typical segment met. In a forest, those of one tree.",

@@ -70,7 +70,7 @@ class NgramFamily(Family):
         return dict(sorted(counted, key=lambda feature: (-feature[1], feature[0])))
 
     def count(self, passage: Passage) -> tuple[Ints, Floats]:
-        return loops.count_distinct(self._index.find(self._all_keys(self.spec, passage))[1], len(self._keys))
+        return self._index.count(self._all_keys(self.spec, passage))
 
     @classmethod
     def learn(cls, spec: FamilySpec, by_author: Sequence[Iterable[Passage]], min_authors: int) -> Self:

@@ -30,6 +30,5 @@ class WordNgrams(NgramFamily):
         tokens, further = passage.tokens, self.spec.shortest - 1
         if self.spec.longest > self.spec.shortest:
             further = self.names[feature].count(" ")
-        firsts = loops.first_places(tokens.ngram_keys(further + 1), self._keys.item(feature), most)
-        starts, ends = tokens.starts.data, tokens.ends.data
-        return [(starts[first], ends[first + further]) for first in firsts]
+        keys = tokens.ngram_keys(further + 1)
+        return loops.find_spans(keys, self._keys.item(feature), most, tokens.starts, tokens.ends, further)

@@ -24,7 +24,7 @@ class Classifier:
             evidence = Evidence(ballots(self.scorer.segment_scores(counts)).mean(axis=0), lambda _: no_terms)
         else:
             evidence = self.scorer.weigh(counts)
-        return evidence, self.calibration.probabilities(evidence.scores, int(counts.words.sum()))
+        return evidence, self.calibration.probabilities(evidence.scores, sum(counts.words.tolist()))
 
 
 def ballots(segment_scores: Floats) -> Floats:

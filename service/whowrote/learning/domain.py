@@ -3,6 +3,8 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
+from operator import gt
 from typing import Self
 
 import numpy as np
@@ -50,4 +52,4 @@ class Domain:
         """Why the text is outside the domain, as a phrase about it, or None."""
         steps, table = self._as_lists
         ceilings = table[max(bisect_right(steps, passage.words) - 1, 0)]
-        return next((c for c, m, top in zip(_CAUSES, passage.texture, ceilings, strict=True) if m > top), None)
+        return next(compress(_CAUSES, map(gt, passage.texture, ceilings)), None)

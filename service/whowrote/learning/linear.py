@@ -12,11 +12,16 @@ from whowrote.kernels import loops
 from whowrote.learning.scoring import Evidence, Terms
 
 _TINY = 1e-30
+_BOTH_SIDES = np.array([-1.0, 1.0])
 
 
 def tf_idf(counts: Counts, rarity: Floats) -> Floats:
     """Values that give each block of each segment unit length. A feature's rarity is first in its row."""
-    return loops.tf_idf(counts.features, counts.damped, counts.sizes.ravel(), rarity)
+    return _weigh(counts, rarity)[0]
+
+
+def _weigh(counts: Counts, rows: Floats) -> tuple[Floats, Floats]:
+    return loops.weigh(counts.features, counts.damped, counts.sizes.ravel(), rows)
 
 
 @dataclass(frozen=True)
@@ -55,26 +60,27 @@ class LinearScorer:
 
     def weigh(self, counts: Counts) -> Evidence:
         """Score the mean of the segments' vectors, which is the mean of their scores."""
-        features, values = self._mean_vector(counts)
+        features, values, sums = self._mean_of_segments(counts)
 
         def terms(label: int) -> Terms:
-            width = self._rows.shape[1]
-            weights = self._rows.ravel()[min(label + 1, width - 1) :].take(features * width)
-            if width == 2 and label == 0:
-                weights = -weights
-            return Terms(self.base.item(label), features, values, values * weights, weights)
+            column, sign = (1, 2 * label - 1) if len(sums) == 1 else (label + 1, 1)
+            products = loops.terms(features, values, self._rows, column, sign)
+            return Terms(self.base.item(label), features, values, *products)
 
-        return Evidence(mirrored(loops.weighted_sums(features, values, self._rows)) + self.base, terms)
+        return Evidence((sums * _BOTH_SIDES if len(sums) == 1 else sums) + self.base, terms)
 
-    def _mean_vector(self, counts: Counts) -> tuple[Ints, Floats]:
+    def _mean_of_segments(self, counts: Counts) -> tuple[Ints, Floats, Floats]:
+        """The features that occur, their values, and each fitted class's sum of values times weights."""
         if counts.segments == 1:
-            return counts.features, tf_idf(counts, self._rows)
-        totals = np.zeros(len(self._rows))
+            return counts.features, *_weigh(counts, self._rows)
+        totals, sums = np.zeros(len(self._rows)), np.zeros(len(self.intercepts))
         # A segment at a time, because temporaries of a whole novel's size would set the peak of memory.
         for segment in map(counts.segment, range(counts.segments)):
-            np.add.at(totals, segment.features, tf_idf(segment, self._rows))
+            values, own = _weigh(segment, self._rows)
+            np.add.at(totals, segment.features, values)
+            sums += own
         features = (totals != 0).nonzero()[0]
-        return features, totals[features] / counts.segments
+        return features, totals[features] / counts.segments, sums / counts.segments
 
     def segment_scores(self, counts: Counts) -> Floats:
         return np.array([self.weigh(counts.segment(index)).scores for index in range(counts.segments)])

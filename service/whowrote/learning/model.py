@@ -1,11 +1,12 @@
 """A trained model: all that serving needs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from whowrote.arrays import Floats
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
-from whowrote.learning.card import Card
+from whowrote.learning.card import Card, ModelId
 from whowrote.learning.classifier import Classifier
 from whowrote.learning.domain import Domain
 from whowrote.learning.genre import GenreEffect
@@ -31,6 +32,10 @@ class Model:
     card: Card
     name: str = ""
     version: str = ""
+
+    @cached_property
+    def identity(self) -> ModelId:
+        return ModelId(name=self.name, version=self.version)
 
     @property
     def priors(self) -> Floats:

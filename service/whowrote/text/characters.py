@@ -6,12 +6,12 @@ import unicodedata
 import numpy as np
 
 from whowrote.arrays import Flags, Ints
-from whowrote.kernels import portable
+from whowrote.kernels import reading
 
 NAME_MASK = "Ⓝ"
 SPACE = ord(" ")
 
-BLANK, SIGN, UNSPACED, LETTER, DIGIT = portable.BLANK, portable.SIGN, portable.UNSPACED, portable.LETTER, portable.DIGIT
+BLANK, SIGN, UNSPACED, LETTER, DIGIT = reading.BLANK, reading.SIGN, reading.UNSPACED, reading.LETTER, reading.DIGIT
 
 # Thai and Lao, Myanmar, Khmer, kana, and Han: scripts that do not put spaces between words.
 _UNSPACED_BLOCKS = (

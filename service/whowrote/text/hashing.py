@@ -4,9 +4,8 @@ import hashlib
 
 import numpy as np
 
-from whowrote.arrays import Array, Ints, Keys
+from whowrote.arrays import Array, Floats, Ints, Keys
 from whowrote.kernels import loops
-from whowrote.kernels.portable import MIX, ODD
 
 _POSITIONS = 4096
 _BY_POSITION = np.frombuffer(hashlib.shake_128(b"whowrote").digest(8 * _POSITIONS), "<u8") | np.uint64(1)
@@ -17,14 +16,7 @@ def run_keys(codes: Ints, table: Ints, starts: Ints) -> Keys:
     return loops.run_keys(codes, table, starts, _BY_POSITION)
 
 
-def window_keys(keys: Keys, length: int) -> Keys:
-    """A key for each run of `length` keys, in a few steps that each double the run."""
-    reach = 1
-    while reach < length:
-        step = min(reach, length - reach)
-        keys = (keys[:-step] ^ (keys[:-step] >> MIX)) * ODD + keys[step:]
-        reach += step
-    return keys
+window_keys = loops.window_keys
 
 
 def first_of_each(ordered: Array) -> Ints:
@@ -59,3 +51,7 @@ class KeyIndex:
     def find(self, keys: Keys) -> tuple[Ints, Ints]:
         """Which of `keys` are in the set, and the position that each of those had in it."""
         return loops.find_keys(keys, self._keys, self._positions, self._bucket_starts)
+
+    def count(self, keys: Keys) -> tuple[Ints, Floats]:
+        """The positions of the set's keys that occur, and how often each does."""
+        return loops.count_keys(keys, self._keys, self._positions, self._bucket_starts)

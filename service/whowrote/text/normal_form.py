@@ -5,8 +5,8 @@ import unicodedata
 
 import numpy as np
 
-from whowrote.arrays import Flags
-from whowrote.text.characters import BLANK, DIGIT, KIND, LETTER, SPACE, member_table, translation_table
+from whowrote.kernels import loops
+from whowrote.text.characters import BLANK, KIND, LETTER, SPACE, member_table, translation_table
 from whowrote.text.passage import Passage
 
 LINK, HANDLE = "http://url", "@user"
@@ -28,9 +28,9 @@ _LINK = re.compile(r"(?:https?://|www\.(?=\w))(?:[^\s<>\"“”«»]*[^\s<>\"“
 _HANDLE = re.compile(r"@(?<![\w@]@)(?!user\b)\w+")
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
 _MAY_HOLD_EMAIL = re.compile(r"@(?<=[\w.+-]@)[\w-]{1,63}\.\w")
-_PHONE_DIGITS = 7
-_LONG_NUMBER = re.compile(rf"[0-9](?:[\s().‐‑-]{{0,2}}+[0-9]){{{_PHONE_DIGITS - 1},}}+")
-_HYPHEN = ord("-")
+_PHONE_DIGITS, _PHONE_GAP = 7, 2
+_PHONE_REACH = (_PHONE_DIGITS - 1) * (_PHONE_GAP + 1)
+_LONG_NUMBER = re.compile(rf"[0-9](?:[\s().‐‑-]{{0,{_PHONE_GAP}}}+[0-9]){{{_PHONE_DIGITS - 1},}}+")
 _ANY_BREAK = re.compile(rf"(?<! ) *+{LINE_BREAK}[ {LINE_BREAK}]*+")
 _BREAK_IN_SENTENCE = re.compile(rf"[\w,;-] ?{LINE_BREAK} *+[^ {LINE_BREAK}]")
 _LONG_GAP = re.compile(rf"[ {LINE_BREAK}]{{4,}}")
@@ -50,9 +50,7 @@ def normalise(string: str) -> Passage:
     passage = passage.translate(_PLAIN)
     if not string.isascii():
         passage = _composed(passage)
-    passage = _fold_spaces(passage)
-    passage = passage.select(~_spaces_that_wrapping_adds(passage))
-    return _hide_contacts(passage)
+    return _hide_contacts(_unwrapped(_fold_spaces(passage)))
 
 
 def as_typed(string: str) -> Passage:
@@ -77,7 +75,7 @@ def with_layout(string: str) -> Passage:
     passage = passage.select(slice(visible[0], visible[-1] + 1) if len(visible) else slice(0))
     if 2 * len(_BREAK_IN_SENTENCE.findall(passage.string)) > len(_ANY_BREAK.findall(passage.string)):
         passage = passage.substitute(_ANY_BREAK, lambda gap: " " if gap.count(LINE_BREAK) == 1 else gap)
-    return passage.select(~_spaces_that_wrapping_adds(passage)).substitute(_LONG_GAP, lambda gap: gap[:3])
+    return _unwrapped(passage).substitute(_LONG_GAP, lambda gap: gap[:3])
 
 
 def without_edition(passage: Passage) -> Passage:
@@ -103,31 +101,22 @@ def _composed(passage: Passage) -> Passage:
 
 
 def _fold_spaces(passage: Passage) -> Passage:
-    visible = passage.codes != SPACE
-    keep = visible.copy()
-    keep[1:] |= visible[:-1]
-    last_visible = len(visible) - 1 - visible[::-1].argmax() if len(visible) else 0
-    keep[last_visible + 1 :] = False
-    return passage.select(keep)
+    return passage.select(loops.single_spaces(passage.codes))
 
 
-def _spaces_that_wrapping_adds(passage: Passage) -> Flags:
-    """Editors break lines after a hyphen and on either side of `--`, where the text had no space."""
-    is_space, is_hyphen = passage.codes == SPACE, passage.codes == _HYPHEN
-    added = np.zeros(len(passage), bool)
-    added[2:] = is_hyphen[1:-1] & ~is_space[:-2]
-    added[:-2] |= is_hyphen[1:-1] & is_hyphen[2:]
-    added &= is_space
-    return added
+def _unwrapped(passage: Passage) -> Passage:
+    return passage.select(loops.unwrapped(passage.codes))
 
 
 def _hide_contacts(passage: Passage) -> Passage:
     # Each guard is far cheaper than the scan that it saves.
     if "://" in passage.string or "www." in passage.string:
         passage = passage.substitute(_LINK, lambda _: LINK)
-    if _MAY_HOLD_EMAIL.search(passage.string):
-        passage = passage.substitute(_EMAIL, lambda _: HANDLE)
-    passage = passage.substitute(_HANDLE, lambda _: HANDLE)
-    if np.count_nonzero(KIND.take(passage.codes) == DIGIT) >= _PHONE_DIGITS:
+    if "@" in passage.string:
+        if _MAY_HOLD_EMAIL.search(passage.string):
+            passage = passage.substitute(_EMAIL, lambda _: HANDLE)
+        passage = passage.substitute(_HANDLE, lambda _: HANDLE)
+    digits = (passage.codes - ord("0") < 10).nonzero()[0]
+    if (digits[_PHONE_DIGITS - 1 :] - digits[: 1 - _PHONE_DIGITS] <= _PHONE_REACH).any():
         passage = passage.substitute(_LONG_NUMBER, lambda _: "0" * _PHONE_DIGITS)
     return passage

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from whowrote.arrays import Flags, Ints
+from whowrote.kernels import loops
 from whowrote.text.characters import LOWER, decode, encode
 from whowrote.text.texture import Texture, measure_texture
 from whowrote.text.tokens import Tokens, tokenise
@@ -58,11 +59,10 @@ class Passage:
         return measure_texture(self.tokens)
 
     def origins(self, spans: list[Span]) -> list[list[int]]:
-        starts, ends = self.origin_starts.data, self.origin_ends.data
-        return [[starts[start], ends[end - 1]] for start, end in spans]
+        return loops.map_spans(spans, self.origin_starts, self.origin_ends)
 
     def select(self, which: Flags | slice) -> "Passage":
-        if not isinstance(which, slice) and which.all():
+        if not isinstance(which, slice) and np.count_nonzero(which) == len(which):
             return self
         return Passage(self.codes[which], self.origin_starts[which], self.origin_ends[which])
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from whowrote.kernels import loops
 from whowrote.text.characters import SPACE
 from whowrote.text.hashing import window_keys
 from whowrote.text.passage import Passage, covered
@@ -13,8 +14,7 @@ def without_repeats(passage: Passage) -> Passage:
     """Drop each run of `REPEAT_TOKENS` tokens or more that the passage has already had."""
     tokens = passage.tokens
     windows = window_keys(tokens.keys, REPEAT_TOKENS)
-    ordered = np.sort(windows)
-    if not (ordered[1:] == ordered[:-1]).any():
+    if loops.distinct_keys(windows) == len(windows):
         return passage
     del passage.tokens  # Its successor will have its own, and a novel's are large.
     is_repeat = np.ones(len(windows), bool)

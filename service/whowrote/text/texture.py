@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from whowrote.kernels import loops
 from whowrote.text.characters import DIGIT, member_table
-from whowrote.text.hashing import first_of_each
 from whowrote.text.tokens import Tokens
 
 _SYNTAX = member_table("={}[]_\\`")
@@ -33,7 +33,7 @@ def measure_texture(tokens: Tokens) -> Texture:
     syntax = int(np.count_nonzero(is_syntax & (inner != initials[:-2])))
     numbers = int(np.count_nonzero(tokens.kinds.take(tokens.starts) == DIGIT))
     keys = tokens.keys[is_word]
-    spread = np.sort(keys[:: len(keys) // _SAMENESS_WORDS + 1])
-    variety = math.log(len(first_of_each(spread))) / math.log(len(spread)) if len(spread) > 1 else 1
+    spread = keys[:: len(keys) // _SAMENESS_WORDS + 1]
+    variety = math.log(loops.distinct_keys(spread)) / math.log(len(spread)) if len(spread) > 1 else 1
     words = max(len(keys), 1)
     return Texture(syntax / words, numbers / words, 1 - variety)
