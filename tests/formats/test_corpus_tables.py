@@ -143,3 +143,19 @@ def test_a_stream_is_not_held_in_memory(tmp_path, name, head, row):
     tracemalloc.stop()
     assert count == 4000
     assert peak < (tmp_path / name).stat().st_size / 4
+
+
+def test_a_weight_may_have_a_decimal_comma_unless_it_could_group_thousands(tmp_path):
+    documents, reading = read_file(tmp_path, "c.csv", "text;weight\na;1,5\nb;0,125\nc;1,500\nd;1,2345\ne;2.5\n")
+    assert {document.text: document.weight for document in documents} == {"a": 1.5, "b": 0.125, "d": 1.2345, "e": 2.5}
+    assert "weight" in skipped(reading)["c.csv:4"]
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"), [("c.json", "JSON Lines"), ("c.XLS", "as .xlsx"), ("c.tar.gz", "as .zip"), ("c.pst", "mbox")]
+)
+def test_a_collection_that_is_not_read_is_told_what_to_become(tmp_path, name, advice):
+    with pytest.raises(InvalidInputError, match=advice):
+        read_file(tmp_path, name, gzip.compress(b"[]") if name.endswith(".gz") else b"[]")
+    (tmp_path / "a.txt").write_text("Read.")
+    assert advice in skipped(read(tmp_path)[1])[name]

@@ -19,6 +19,12 @@ _Labelled = tuple[Source, dict[str, str]]
 
 _MAIL = (*MAILBOXES, ".eml")
 _COLLECTIONS = {**TABLES, **dict.fromkeys(JSON_LINES, "JSON Lines"), **dict.fromkeys(MAILBOXES, "mbox")}
+_OTHER_COLLECTIONS = {
+    ".json": "Save it as JSON Lines, with one object a line, and call it .jsonl.",
+    **dict.fromkeys([".xls", ".ods", ".numbers", ".parquet"], "Save it as .xlsx or .csv."),
+    **dict.fromkeys([".tar", ".tgz", ".7z", ".rar"], "Unpack it, or pack it as .zip."),
+    **dict.fromkeys([".pst", ".ost"], "Export it as .mbox, or as .eml files."),
+}
 _AUTHOR_TITLE = re.compile(r"(?=[^_]*[^\W\d_])([^_]+)_(.+)")
 _SPLIT = re.compile(r"(.*[\W\d_])?(train(ing)?|test|dev|val(idation)?|primary|secondary)([\W_]?(set|data))?", re.I)
 _MAIL_FOLDER = re.compile(r"inbox|outbox|(sent|deleted)([ _](items|mail))?|archives?|drafts|trash|all mail", re.I)
@@ -26,6 +32,8 @@ _MAIL_FOLDER = re.compile(r"inbox|outbox|(sent|deleted)([ _](items|mail))?|archi
 
 def file_documents(source: Source, options: ReadOptions, reading: Reading) -> Iterator[Document]:
     """A file that the user named is read as text unless its name says otherwise."""
+    if source.kind in _OTHER_COLLECTIONS:
+        raise InvalidInputError(f"{source.name} {_not_read(source)}")
     reading.layout = _COLLECTIONS.get(source.kind, "one document")
     mail = Mail([source] if source.kind in _MAIL else [], options, reading)
     yield from _contents(source, mail, options, reading)
@@ -98,7 +106,12 @@ def _of_known_kinds(files: list[Source], reading: Reading) -> Iterator[Source]:
         if file.kind in DOCUMENT_SUFFIXES or file.kind in _COLLECTIONS:
             yield file
         else:
-            reading.skip(file.name, f"is a {file.kind} file, which is not read. Save it as .txt, .docx or .csv.")
+            reading.skip(file.name, _not_read(file))
+
+
+def _not_read(file: Source) -> str:
+    advice = _OTHER_COLLECTIONS.get(file.kind, "Save it as .txt, .docx or .csv.")
+    return f"is a {file.kind} file, which is not read. {advice}"
 
 
 def _folder_labels(file: Source, target: str) -> dict[str, str]:

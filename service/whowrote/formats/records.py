@@ -1,9 +1,10 @@
 """A document from the fields of a table's row or a JSON object."""
 
 import json
+import re
 from collections.abc import Collection, Mapping
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from whowrote.errors import InvalidInputError, describe_invalid
 from whowrote.formats.reading import ReadOptions
@@ -13,6 +14,8 @@ _USUAL_TEXT_NAMES = (
     *("text", "texts", "texto", "texte", "full_text", "full text", "fulltext", "body", "content", "contents"),
     *("contenido", "message", "mensaje", "tweet", "post", "essay", "review", "comment", "document"),
 )
+# Not "1,500", whose comma may group thousands.
+_DECIMAL_COMMA = re.compile(r"(?![1-9]\d{0,2},\d{3}$)\d+,\d+")
 
 
 class _Reserved(BaseModel):
@@ -20,6 +23,11 @@ class _Reserved(BaseModel):
 
     weight: float = Field(1.0, gt=0)
     stranger: bool = False
+
+    @field_validator("weight", mode="before")
+    @classmethod
+    def _with_decimal_point(cls, weight: str) -> str:
+        return weight.replace(",", ".") if _DECIMAL_COMMA.fullmatch(weight) else weight
 
 
 def text_names(options: ReadOptions) -> tuple[str, ...]:
