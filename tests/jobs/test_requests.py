@@ -106,3 +106,10 @@ def test_the_command_line_scores_as_the_service_does(http, tmp_path):
     nationality = served[0]["predictions"]["nationality"]
     assert (first["id"], first["nationality_label"]) == ("'@a", nationality["label"])
     assert float(first["nationality_probability"]) == nationality["probabilities"][nationality["label"]]
+
+
+@pytest.mark.parametrize("option", ["people", "recipe"])
+def test_an_option_sent_as_a_file_is_named(http, option):
+    form = {"target": "author", "file": (io.BytesIO(b"text"), "a.csv"), option: (io.BytesIO(b"a"), "b.csv")}
+    problem = http.post(TRAIN, data=form).json
+    assert (problem["status"], problem["errors"][0]["field"], "JSON object" in problem["detail"]) == (422, option, True)

@@ -69,6 +69,8 @@ def _corpus_file() -> FileStorage:
         raise RequestEntityTooLarge(
             f"A form has at most {_MOST_PARTS} parts, and a field {_MOST_FIELD_BYTES:,} bytes. Zip many files into one."
         ) from None
+    if option := next((part for part, _ in files if part in ("people", "recipe")), None):
+        raise InvalidInputError(f"Send `{option}` as a field that holds a JSON object, and not as a file.", option)
     if [part for part, _ in files] != ["file"]:
         raise InvalidInputError("Send one file, as `file=@PATH`, and no other. Zip many files into one.", "file")
     file = files[0][1]
