@@ -93,3 +93,16 @@ def test_train_names_what_is_wrong(run, tmp_path, corpus, recipe, message):
 def test_a_bad_setting_is_named(run, monkeypatch):
     monkeypatch.setenv("WHOWROTE_REDIS_URL", "localhost")
     assert "WHOWROTE_REDIS_URL" in run("models", fails=True)
+
+
+def test_train_asks_for_the_target(run, tmp_path):
+    (tmp_path / "c.jsonl").touch()
+    assert "with --target" in run("train c.jsonl --name a", fails=True)
+
+
+@pytest.mark.parametrize("command", ["profile --json", "features --json", "score --out -"])
+def test_a_language_is_a_code_in_either_case(run, tmp_path, command):
+    (tmp_path / "letter.txt").write_text(LETTER, "utf-8")
+    assert json.loads(run(f"{command} letter.txt --language EN"))["language"] == "en"
+    for wrong in ("English", "en-GB"):
+        assert "such as en" in run(f"{command} letter.txt --language {wrong}", fails=True)

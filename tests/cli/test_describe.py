@@ -125,3 +125,9 @@ def test_failures_say_why(line, message):
     Path("blank.txt").write_text("...")
     Path("empty").mkdir()
     assert message in run(line, fails=True)
+
+
+def test_a_name_that_the_terminal_cannot_show_becomes_a_question_mark():
+    Path("texts/q.txt").rename("texts/q李.txt")
+    result = CliRunner(charset="cp1252").invoke(main, "cluster texts", catch_exceptions=False)
+    assert (result.exit_code, "q?" in result.stdout) == (0, True)

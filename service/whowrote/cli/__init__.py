@@ -1,5 +1,7 @@
 """The `whowrote` command. Commands import Flask or scikit-learn only when they need them."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -24,6 +26,9 @@ from whowrote.errors import WhowroteError
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        # A terminal that cannot show a character gets a question mark, and not a traceback.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

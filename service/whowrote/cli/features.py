@@ -9,6 +9,7 @@ from rich.console import RenderableType
 from whowrote.analysis.feature_listing import TOP, FeatureListing, list_features
 from whowrote.analysis.results import Extraction
 from whowrote.cli.inputs import DOCUMENT, read_input
+from whowrote.cli.language import language_option
 from whowrote.cli.output import json_option, show, table
 from whowrote.features.families import FAMILIES
 from whowrote.text.document import Form
@@ -30,7 +31,7 @@ class _Listing(Extraction, FeatureListing):
     default=("function", "errors", "stylometric"),
     show_default=True,
 )
-@click.option("--language", metavar="CODE", help="ISO 639. Detected by default.")
+@language_option
 @click.option("--form", type=click.Choice(get_args(Form)), help="By default raw for the measures, else normal.")
 @click.option("--mask-names", is_flag=True, help="Replace capitalised names first.")
 @click.option("--top", type=click.IntRange(min=1), help=f"Counts a family: {_TABLE_ROWS}, or {TOP:,} with --json.")

@@ -1,8 +1,6 @@
 """Printing for people, or as the API's JSON."""
 
 import hashlib
-import io
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
@@ -25,9 +23,6 @@ def show(result: _Result, as_json: bool, render: Callable[[_Result], Iterable[Re
     if as_json:
         click.echo(result.model_dump_json(indent=2).encode())
         return
-    # A terminal that cannot show a character gets a question mark, and not a traceback.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     console = Console()
     for part in render(result):
         console.print(plain(part) if isinstance(part, str) else part)

@@ -14,6 +14,7 @@ from whowrote.analysis.profiling import TRAITS, Options, Profiler
 from whowrote.analysis.results import Method, Prediction, Profile, ProfileResponse, Register, Trait
 from whowrote.cli.evidence import EvidenceFiles, evidence_options
 from whowrote.cli.inputs import DOCUMENT, read_exhibit
+from whowrote.cli.language import language_option
 from whowrote.cli.output import json_option, percent, show, table
 from whowrote.settings import read_settings
 from whowrote.wiring import open_registry
@@ -24,7 +25,7 @@ _LABELS_SHOWN, _STEPS_SHOWN = 7, 12
 @click.command()
 @click.argument("file", type=DOCUMENT)
 @click.option("--trait", "traits", type=click.Choice(TRAITS), multiple=True, help="By default, all.")
-@click.option("--language", metavar="CODE", help="ISO 639. Detected by default.")
+@language_option
 @click.option("--register", type=click.Choice(get_args(Register)), help="Detected by default.")
 @click.option("--method", type=click.Choice(get_args(Method)), default="svm", show_default=True)
 @click.option("--model", "models", metavar="TRAIT=REF", multiple=True, help="Use this model for a trait.")

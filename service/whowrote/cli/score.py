@@ -11,6 +11,7 @@ import click
 from whowrote.analysis.profiling import TRAITS
 from whowrote.analysis.results import Method, Register, Trait
 from whowrote.cli.corpus_input import corpus_options, read_options, report_reading
+from whowrote.cli.language import language_option
 from whowrote.cli.new_file import NEW_FILE
 from whowrote.cli.progress import progress_bar
 from whowrote.formats.corpora import Reading, iter_corpus, nothing_readable
@@ -34,7 +35,7 @@ from whowrote.wiring import open_registry
     help="Apply this one model in place of a profile or, with TRAIT=, use it for that trait.",
 )
 @click.option("--trait", "traits", type=click.Choice(TRAITS), multiple=True, help="By default, all.")
-@click.option("--language", metavar="CODE", help="ISO 639. Detected by default.")
+@language_option
 @click.option("--register", type=click.Choice(get_args(Register)), help="Detected by default.")
 @click.option("--method", type=click.Choice(get_args(Method)), help="svm by default.")
 @click.option("--top-features", type=click.IntRange(0, 1000), default=0, show_default=True)

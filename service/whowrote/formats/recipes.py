@@ -17,6 +17,8 @@ def read_recipe(path: Path | None, **overrides: Any) -> Recipe:
     try:
         fields = tomllib.loads(read_text(path)) if path else {}
         fields |= {key: value for key, value in overrides.items() if value is not None}
+        if "target" not in fields and fields.get("task") != "verification":
+            raise InvalidInputError("Name the key to predict, such as `author`, with --target or in the recipe.")
         keys = {key: key_name(fields[key]) for key in ("target", "group_by") if isinstance(fields.get(key), str)}
         return Recipe.model_validate(fields | keys)
     except tomllib.TOMLDecodeError as error:
