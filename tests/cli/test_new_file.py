@@ -2,7 +2,9 @@ import os
 
 import click
 import pytest
+from click.testing import CliRunner
 
+from whowrote.cli import main
 from whowrote.cli.new_file import EVIDENCE_FILE, NEW_FILE
 
 
@@ -28,3 +30,18 @@ def test_output_never_takes_the_place_of_content_nor_evidence_of_anything(tmp_pa
         else:
             with pytest.raises(click.BadParameter, match=message):
                 kind(str(tmp_path / name))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "score --out known/scores.csv known",
+        "train known --name mine --target author --report known/Ash/report.html",
+        "evaluate --report known/report.html --model mine known",
+        "cluster known --csv known/distances.csv",
+    ],
+)
+def test_output_stays_out_of_the_corpus_that_the_next_run_would_read(tmp_path, monkeypatch, line):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "known" / "Ash").mkdir(parents=True)
+    assert "a part of the corpus" in CliRunner().invoke(main, line).stderr

@@ -34,7 +34,7 @@ class _Results(Extraction):
 
 
 @click.command()
-@click.argument("corpus", type=click.Path(exists=True, path_type=Path))
+@click.argument("corpus", type=click.Path(exists=True, path_type=Path), is_eager=True)
 @click.argument("files", metavar="FILE...", type=DOCUMENT, nargs=-1, required=True)
 @click.option("--closed-set", is_flag=True, help="Assume that one of the candidates wrote each file.")
 @click.option(

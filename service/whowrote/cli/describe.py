@@ -96,7 +96,7 @@ def _render(result: CharacteristicFeatures) -> Iterator[RenderableType]:
 
 
 @click.command()
-@click.argument("paths", metavar="PATH...", type=_INPUT, nargs=-1, required=True)
+@click.argument("paths", metavar="PATH...", type=_INPUT, nargs=-1, required=True, is_eager=True)
 @click.option("--distance", type=click.Choice(get_args(clustering.Distance)), default="manhattan", show_default=True)
 @click.option("--most-frequent", type=_POSITIVE, help=f"How many words to compare: {clustering.MOST_FREQUENT}.")
 @click.option(

@@ -46,11 +46,6 @@ def evidence_options(command: Callable[..., None]) -> Callable[..., None]:
         paths = {form: path for form in _HELP if (path := arguments.pop(form))}
         if len({path.resolve() for path in paths.values()}) < len(paths):
             raise click.UsageError("Give each form of evidence a file of its own.")
-        corpus = arguments.get("corpus")
-        for form, path in paths.items():
-            if corpus and path.resolve().is_relative_to(corpus.resolve()):
-                fault = "It would become a part of the corpus. Choose another folder."
-                raise click.BadParameter(fault, param_hint=f"--{form}")
         command(**arguments, evidence=EvidenceFiles(paths))
 
     decorated: Callable[..., None] = with_files

@@ -24,7 +24,7 @@ from whowrote.wiring import open_registry
 
 
 @click.command()
-@click.argument("corpus", type=click.Path(exists=True, path_type=Path))
+@click.argument("corpus", type=click.Path(exists=True, path_type=Path), is_eager=True)
 @click.option("--out", required=True, type=NEW_FILE, help="A new file, or - for standard output.")
 @click.option("--format", "kind", type=click.Choice(get_args(ResultFormat)), help="By default, csv for a .csv file.")
 @click.option(

@@ -23,7 +23,7 @@ _report_option = click.option("--report", type=NEW_FILE, help="Write the evaluat
 
 
 @click.command()
-@click.argument("corpus", type=_CORPUS)
+@click.argument("corpus", type=_CORPUS, is_eager=True)
 @click.option("--name", required=True, help="The model's name in the registry.")
 @click.option(
     "--task",
@@ -72,7 +72,7 @@ def train(
 
 
 @click.command()
-@click.argument("corpus", type=_CORPUS, required=False)
+@click.argument("corpus", type=_CORPUS, required=False, is_eager=True)
 @click.option("--model", "reference", required=True, metavar="REF", help="name, name@alias or name@version.")
 @click.option("--target", help="The key that holds the true label. By default, the model's.")
 @corpus_options
