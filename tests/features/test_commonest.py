@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from whowrote.features.commonest import commonest
 from whowrote.features.families import FAMILIES
 from whowrote.features.family import FamilySpec
 from whowrote.features.word_ngrams import WordNgrams
@@ -20,7 +19,7 @@ PIECES = ["a", "A", "ab", "a'b", "a’b", "the", "teh", "don't", "1", "İ", "中
 def test_they_are_the_head_of_the_whole_list(name, pieces, most, form):
     spec, passage = FamilySpec(family=name, language="en", longest=3), Text("".join(pieces)).view(form, False)
     every = sorted(FAMILIES[name].describe(spec, passage).items(), key=lambda item: (-item[1], item[0]))
-    values, total = commonest(FAMILIES[name], spec, passage, most)
+    values, total = FAMILIES[name].commonest(spec, passage, most)
     assert (list(values.items()), total) == (every[:most], len(every))
 
 
@@ -34,6 +33,6 @@ def test_few_are_named_even_when_nearly_all_tie():
             return WordNgrams._name(*place)
 
     text = "".join(random.Random(0).choices([chr(0x4E00 + n) for n in range(300)], k=5000))
-    values, total = commonest(Watched, FamilySpec(family="word", longest=4), Text(text).normal, 1000)
+    values, total = Watched.commonest(FamilySpec(family="word", longest=4), Text(text).normal, 1000)
     assert (len(values), min(values.values())) == (1000, 1)
     assert len(named) < 1500 < 14_000 < total

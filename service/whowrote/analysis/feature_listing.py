@@ -6,7 +6,6 @@ from typing import cast, get_args
 from pydantic import BaseModel, Field
 
 from whowrote.errors import InvalidInputError
-from whowrote.features.commonest import commonest
 from whowrote.features.families import FAMILIES
 from whowrote.features.family import FamilySpec, Language
 from whowrote.text.document import Form, Text
@@ -43,7 +42,7 @@ def list_features(
         family = FAMILIES[spec.family]
         passage = text.view(form or ("raw" if spec.family in _READ_RAW else "normal"), mask_names)
         if family.is_count:
-            features[spec.family], total = commonest(family, spec, passage, top)
+            features[spec.family], total = family.commonest(spec, passage, top)
             if total > top:
                 omitted[spec.family] = total - top
         else:

@@ -4,6 +4,7 @@ import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from heapq import nsmallest
 from typing import ClassVar, Literal, Self
 
 import numpy as np
@@ -60,6 +61,16 @@ class Family(ABC):
     @abstractmethod
     def describe(cls, spec: FamilySpec, passage: Passage) -> dict[str, float]:
         """Every feature of one passage by name, with no learnt vocabulary."""
+
+    @classmethod
+    def commonest(cls, spec: FamilySpec, passage: Passage, most: int) -> tuple[dict[str, float], int]:
+        """The largest counts, with equal ones in order of name, and how many distinct features there are in all."""
+        values, total = cls._contenders(spec, passage, most)
+        return dict(nsmallest(most, values.items(), key=lambda item: (-item[1], item[0]))), total
+
+    @classmethod
+    def _contenders(cls, spec: FamilySpec, passage: Passage, most: int) -> tuple[dict[str, float], int]:
+        return (values := cls.describe(spec, passage)), len(values)
 
     @abstractmethod
     def count(self, passage: Passage) -> tuple[Ints, Array]:

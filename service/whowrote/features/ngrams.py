@@ -1,5 +1,6 @@
 """N-grams of any unit, counted by 64-bit key without ever building their strings."""
 
+import sys
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -61,13 +62,34 @@ class NgramFamily(Family):
 
     @classmethod
     def describe(cls, spec: FamilySpec, passage: Passage) -> dict[str, float]:
-        counted: list[tuple[str, float]] = []
+        return cls.commonest(spec, passage, sys.maxsize)[0]
+
+    @classmethod
+    def _contenders(cls, spec: FamilySpec, passage: Passage, most: int) -> tuple[dict[str, float], int]:
+        """A long text has millions of n-grams, so only those that may be among the commonest are named."""
+        by_length = []
         for length, windows in enumerate(cls._keys_by_length(spec, passage), spec.shortest):
             firsts = cls._firsts(spec, passage, length)
             _, examples, counts = np.unique(windows.take(firsts), return_index=True, return_counts=True)
-            names = (cls._name(spec, passage, first, length) for first in firsts.take(examples).tolist())
-            counted += zip(names, map(float, counts), strict=True)
-        return dict(sorted(counted, key=lambda feature: (-feature[1], feature[0])))
+            by_length.append(np.array([firsts.take(examples), np.full(len(counts), length), counts], np.int32))
+        ngrams = np.hstack(by_length)
+        if (total := ngrams.shape[1]) > most:
+            firsts, _, counts = ngrams
+            least = np.partition(counts, -most)[-most]
+            above, tied = np.flatnonzero(counts > least), np.flatnonzero(counts == least)
+            # Most n-grams may tie at one use. Names sort by their first unit, and there are far fewer of those.
+            ranks, room = cls._unit_ranks(spec, passage, firsts[tied]), most - len(above)
+            ngrams = ngrams[:, np.append(above, tied[ranks <= np.partition(ranks, room - 1)[room - 1]])]
+        return {cls._name(spec, passage, at, length): float(count) for at, length, count in ngrams.T.tolist()}, total
+
+    @classmethod
+    def _unit_ranks(cls, spec: FamilySpec, passage: Passage, places: Ints) -> Ints:
+        """For the unit at each place, its rank by name."""
+        units = cls._units(spec, passage).take(places)
+        _, examples, kinds = np.unique(units, return_index=True, return_inverse=True)
+        names = [cls._name(spec, passage, place, 1) for place in places.take(examples).tolist()]
+        ranks: Ints = np.argsort(sorted(range(len(names)), key=names.__getitem__)).take(kinds)
+        return ranks
 
     def count(self, passage: Passage) -> tuple[Ints, Floats]:
         return self._index.count(self._all_keys(self.spec, passage))
