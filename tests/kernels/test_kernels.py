@@ -87,6 +87,20 @@ def test_calibrating(seed, classes, scale):
     assert probabilities.sum() == pytest.approx(1)
 
 
+@pytest.mark.parametrize("score", [np.nan, np.inf])
+def test_calibrating_hides_no_broken_score(score):
+    parameters = np.ones(4 + len(BENDS))
+    assert np.isnan(loops.calibrate(np.array([score, 0]), parameters, parameters, 0, BENDS)).all()
+
+
+@pytest.mark.parametrize("known", [0, 3, 2000])
+def test_counting_very_many_keys(known):
+    keys = loops.ngram_keys(np.random.default_rng(0).integers(0, 50_000, 300_000), 1, 1)
+    index = KeyIndex(np.unique(keys[:known]))
+    _, counts = agreed("count_keys", keys, index._keys, index._positions, index._bucket_starts)
+    assert counts.sum() == np.isin(keys, keys[:known]).sum()
+
+
 @given(st.text("ab .", min_size=1, max_size=30), st.integers(0, 4), st.integers(0, 1), st.data())
 def test_spans(text, most, further, data):
     tokens, offsets = tokenise(encode(text)), np.arange(len(text) + 1, dtype=np.int32)

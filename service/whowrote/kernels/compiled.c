@@ -6,6 +6,8 @@
 
 #include "arguments.h"
 
+#include <sys/random.h>
+
 #include "reading.h"
 #include "counting.h"
 #include "scoring.h"
@@ -25,9 +27,7 @@ static PyMethodDef kernels[] = {
 PyMODINIT_FUNC PyInit_compiled(void) {
     static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "compiled", .m_size = -1, .m_methods = kernels};
     import_array();
-    PyObject *name = PyBytes_FromString("whowrote");
-    if (!name) return NULL;
-    salt = PyObject_Hash(name) | 1;
-    Py_DECREF(name);
+    if (getentropy(&salt, sizeof salt)) return PyErr_SetFromErrno(PyExc_OSError);
+    salt |= 1;
     return PyModule_Create(&module);
 }

@@ -1,7 +1,10 @@
 /* The functions of counting.py, which says what each one does. */
 
+_Static_assert(sizeof(npy_intp) == sizeof(uint64_t), "count_keys keeps keys in an array of places");
+
 #define ODD 0x9E3779B97F4A7C15u
 #define MIX 29
+#define MANY_KEYS 100000
 
 /* Random for each process, so that no text can be written to make its keys collide. It changes no result. */
 static uint64_t salt;
@@ -88,8 +91,8 @@ KERNEL(find_keys) {
 
 /* Puts the distinct keys and their counts at the ends of `distinct` and `counts`, in the order of their last
  * occurrences, and gives where they begin, or -1 for lack of memory. */
-static npy_intp tally(Keys keys, uint64_t *distinct, float *counts) {
-    int shift = __builtin_clzll(keys.size | 1) - 1;
+static npy_intp tally(Keys keys, npy_intp most_distinct, uint64_t *distinct, uint32_t *counts) {
+    int shift = __builtin_clzll(most_distinct | 1) - 1;
     size_t mask = UINT64_MAX >> shift;
     uint32_t *slots = keys.size < UINT32_MAX ? calloc(mask + 1, sizeof *slots) : NULL;
     if (!slots) return -1;
@@ -110,15 +113,24 @@ static npy_intp tally(Keys keys, uint64_t *distinct, float *counts) {
 
 KERNEL(count_keys) {
     KEYS_AND_INDEX;
+    npy_intp most_distinct = keys.size;
+    /* Tallying first saves looking up repeats, but millions of unknown keys would need too large a table. */
+    if (keys.size > MANY_KEYS) {
+        npy_intp known = find(keys, ordered, positions, buckets, found.at, at.at);
+        if (known < 0) FAIL(PyExc_ValueError, "not an index of keys");
+        for (npy_intp i = 0; i < known; i++) found.at[i] = keys.at[found.at[i]];
+        keys.at = (uint64_t *)found.at, keys.size = known, most_distinct = Py_MIN(known, positions.size);
+    }
     OUTPUT(Keys, distinct, keys.size);
-    OUTPUT(Floats, counts, keys.size);
-    npy_intp first = tally(keys, distinct.at, counts.at);
+    OUTPUT(Codes, tallies, keys.size);
+    npy_intp first = tally(keys, most_distinct, distinct.at, tallies.at);
     if (first < 0) return finish(&scope, PyErr_NoMemory());
     distinct.at += first, distinct.size -= first;
     npy_intp count = find(distinct, ordered, positions, buckets, found.at, at.at);
     if (count < 0) FAIL(PyExc_ValueError, "not an index of keys");
-    for (npy_intp i = 0; i < count; i++) counts.at[i] = counts.at[first + found.at[i]];
-    return finish(&scope, Py_BuildValue("NN", cut(at.object, count), cut(counts.object, count)));
+    OUTPUT(Floats, counts, count);
+    for (npy_intp i = 0; i < count; i++) counts.at[i] = tallies.at[first + found.at[i]];
+    return finish(&scope, Py_BuildValue("NO", cut(at.object, count), counts.object));
 }
 
 KERNEL(window_keys) {
@@ -139,7 +151,7 @@ KERNEL(distinct_keys) {
     PARSE("O", &given[0]);
     INPUT(Keys, keys, given[0], 1);
     OUTPUT(Keys, distinct, keys.size);
-    OUTPUT(Floats, counts, keys.size);
-    npy_intp first = tally(keys, distinct.at, counts.at);
+    OUTPUT(Codes, counts, keys.size);
+    npy_intp first = tally(keys, keys.size, distinct.at, counts.at);
     return finish(&scope, first < 0 ? PyErr_NoMemory() : PyLong_FromSsize_t(keys.size - first));
 }

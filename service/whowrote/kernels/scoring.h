@@ -86,7 +86,8 @@ KERNEL(calibrate) {
         double own = logits[i] - log_total;
         npy_intp above = 1;
         while (above < bends.size - 1 && bends.at[above] <= own) above++;
-        double share = fmax((own - bends.at[above - 1]) / (bends.at[above] - bends.at[above - 1]), 0);
+        double share = (own - bends.at[above - 1]) / (bends.at[above] - bends.at[above - 1]);
+        if (share < 0) share = 0; /* fmax would hide a NaN, by which a damaged model is known. */
         double low = PARAMETER(2 * classes + above - 1), high = PARAMETER(2 * classes + above);
         total += odds.at[i] = exp(low + share * (high - low));
     }
