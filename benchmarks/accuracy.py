@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from models import corpora
+from models.corpora import crops
 from whowrote.analysis.evaluation import answers_of
 from whowrote.analysis.results import Prediction
 from whowrote.api.app import create_app
@@ -26,14 +27,6 @@ TRAIT_TASKS = {
 }
 AUTHOR_TASKS = {"English": ("novels-dickens", "novels-en"), "Spanish": ("novels-es",)}
 PASSAGES_A_WORK, FIRM = 8, 0.8
-
-
-def crops(text, words, count):
-    """Evenly spaced stretches that do not overlap."""
-    tokens = text.split()
-    count = max(1, min(count, len(tokens) // words))
-    starts = (max(0, len(tokens) * (2 * i + 1) // (2 * count) - words // 2) for i in range(count))
-    return [" ".join(tokens[start : start + words]) for start in starts]
 
 
 class Bench:

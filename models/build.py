@@ -11,7 +11,7 @@ from typing import Any
 import click
 from joblib import Parallel, delayed
 
-from models import corpora, verifier
+from models import corpora, register, verifier
 from whowrote.analysis.verification import DEFAULT_VERIFIER
 from whowrote.formats.recipes import read_recipe
 from whowrote.learning.card import Source
@@ -23,9 +23,6 @@ from whowrote.storage.registry import Registry
 
 HERE = Path(__file__).parent
 BUNDLE = tomllib.loads((HERE / "bundle.toml").read_text("utf-8"))
-_MODERN_FOR_REGISTER = 4000
-# A doubtful text goes to the modern models, as most that users send should.
-_LITERARY_ODDS = 1 / 3
 
 
 def _build_group(group: dict[str, Any], folder: Path, hold_out: bool) -> None:
@@ -40,12 +37,10 @@ def _build_group(group: dict[str, Any], folder: Path, hold_out: bool) -> None:
     sample = prepare(read_recipe(HERE / "recipes" / f"{group['models'][0]}.toml"), documents)
     for name in group["models"]:
         _build_model(name, sample, folder)
-    if register := group.get("register"):
-        recipe = read_recipe(HERE / "recipes" / f"{register['model']}.toml")
-        modern, literary = documents[:: max(1, len(documents) // _MODERN_FOR_REGISTER)], load(register["literary"])
-        weight = _LITERARY_ODDS * len(modern) / len(literary)
-        mixed = modern + [replace(document, weight=weight) for document in literary]
-        _build_model(register["model"], prepare(recipe, mixed, sample.extractor), folder)
+    if router := group.get("register"):
+        recipe = read_recipe(HERE / "recipes" / f"{router['model']}.toml")
+        mixed = register.examples(sample.languages[0], documents, load(router["literary"]))
+        _build_model(router["model"], prepare(recipe, mixed, sample.extractor), folder)
 
 
 def _build_model(name: str, sample: Sample, folder: Path) -> None:
@@ -56,7 +51,7 @@ def _build_model(name: str, sample: Sample, folder: Path) -> None:
     documents = corpora.for_target(recipe.target, list(sample.documents))
     model = train_on(recipe, replace(sample, documents=documents))
     # Corpora without the label still shaped the vocabulary, so they keep their credit.
-    labelled = Counter(d.keys["corpus"] for d in documents if recipe.target in d.keys)
+    labelled = Counter(corpus for corpus, _ in {(d.keys["corpus"], d.id) for d in documents if recipe.target in d.keys})
     data = [
         Source(name=corpus, documents=labelled[corpus], **BUNDLE["sources"][corpus])
         for corpus in dict.fromkeys(d.keys["corpus"] for d in documents)

@@ -81,6 +81,14 @@ def is_held_out(author: str) -> bool:
     return _hash(author) % _HELD_OUT_ONE_IN == 0
 
 
+def crops(text: str, words: int, count: int) -> list[str]:
+    """Evenly spaced stretches that do not overlap."""
+    tokens = text.split()
+    count = max(1, min(count, len(tokens) // words))
+    starts = (max(0, len(tokens) * (2 * i + 1) // (2 * count) - words // 2) for i in range(count))
+    return [" ".join(tokens[start : start + words]) for start in starts]
+
+
 def _hash(name: str) -> int:
     return int(hashlib.sha256(name.encode()).hexdigest()[:8], 16)
 

@@ -2,6 +2,7 @@
 
 import lzma
 import os
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from whowrote.text.normal_form import normalise
 from whowrote.text.passage import Passage
 
+_ID_AND_TEXT = re.compile(r"^# sent_id = (.*)\n(?:#.*\n)*?# text = (.*)$", re.MULTILINE)
 _TAG_COLUMN = {"en": 4, "es": 3}
 
 
@@ -21,11 +23,19 @@ class Sentence:
 
 
 def read_treebank(language: str, part: str) -> list[Sentence]:
+    return [parse_sentence(block, language) for block in _conllu(language, part).strip().split("\n\n")]
+
+
+def raw(language: str, part: str) -> list[tuple[str, str]]:
+    """Each sentence's id and text."""
+    return _ID_AND_TEXT.findall(_conllu(language, part))
+
+
+def _conllu(language: str, part: str) -> str:
     if "WHOWROTE_CORPORA" not in os.environ:
         raise SystemExit("Set WHOWROTE_CORPORA to the folder that holds the corpora.")
     path = Path(os.environ["WHOWROTE_CORPORA"]) / f"treebank-{language}-{part}.conllu.xz"
-    blocks = lzma.decompress(path.read_bytes()).decode().strip().split("\n\n")
-    return [parse_sentence(block, language) for block in blocks]
+    return lzma.decompress(path.read_bytes()).decode()
 
 
 def parse_sentence(conllu: str, language: str) -> Sentence:

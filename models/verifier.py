@@ -1,16 +1,11 @@
 """What the bundled verifier learns from: bloggers, and other genres that it should decline."""
 
-import lzma
-import os
-import re
 from collections.abc import Sequence
-from pathlib import Path
 
-from models import corpora
+from models import corpora, treebanks
 from whowrote.learning.corpus import Document
 
 _TREEBANK_GENRES = ("email", "newsgroup", "answers")
-_SENTENCE = re.compile(r"^# sent_id = ([a-z]+)-.*\n(?:#.*\n)*?# text = (.*)$", re.MULTILINE)
 
 
 def population(hold_out: bool) -> list[Document]:
@@ -27,10 +22,9 @@ def halves(documents: Sequence[Document]) -> tuple[list[Document], list[Document
 
 def other_genres() -> dict[str, Sequence[str]]:
     """Keyed by corpus, and after a colon the part of it."""
-    paths = sorted(Path(os.environ["WHOWROTE_CORPORA"]).glob("treebank-en-*.conllu.xz"))
-    sentences = [found for path in paths for found in _SENTENCE.findall(lzma.decompress(path.read_bytes()).decode())]
+    sentences = [found for part in ("dev", "test", "train") for found in treebanks.raw("en", part)]
     genres: dict[str, Sequence[str]] = {
-        f"treebank-en:{genre}": [" ".join(text for own, text in sentences if own == genre)]
+        f"treebank-en:{genre}": [" ".join(text for own, text in sentences if own.startswith(f"{genre}-"))]
         for genre in _TREEBANK_GENRES
     }
     return genres | {

@@ -1,0 +1,41 @@
+"""What a register model learns from. Most of it is short passages, because only those are ever in doubt."""
+
+from dataclasses import replace
+
+from models import treebanks
+from models.corpora import crops
+from whowrote.learning.corpus import Document
+
+_PASSAGE_WORDS = 150
+_MODERN_PASSAGES, _LITERARY_PASSAGES, _MODERN_WHOLES = 12_000, 8_000, 2_000
+_TREEBANK_PARTS = {"en": ("train", "dev"), "es": ("train", "pud-test")}
+_SENTENCES_A_PASSAGE, _PASSAGES_A_GROUP = 6, 10
+# A doubtful text goes to the modern models, as most that users send should.
+_LITERARY_ODDS = 1 / 12
+
+
+def examples(language: str, modern: list[Document], literary: list[Document]) -> list[Document]:
+    wholes = modern[:: max(1, len(modern) // _MODERN_WHOLES)]
+    modern = _passages(modern, _MODERN_PASSAGES) + wholes + _formal_prose(language)
+    literary = _passages(literary, _LITERARY_PASSAGES) + literary
+    weight = _LITERARY_ODDS * len(modern) / len(literary)
+    return modern + [replace(document, weight=weight) for document in literary]
+
+
+def _passages(documents: list[Document], wanted: int) -> list[Document]:
+    most = max(1, round(wanted / len(documents)))
+    return [replace(d, text=crop) for d in documents for crop in crops(d.text, _PASSAGE_WORDS, most)]
+
+
+def _formal_prose(language: str) -> list[Document]:
+    """News, mail and encyclopaedia articles, without which anything formal would look like a novel."""
+    sentences = [text for part in _TREEBANK_PARTS[language] for _, text in treebanks.raw(language, part)]
+    documents = []
+    for number, first in enumerate(range(0, len(sentences), _SENTENCES_A_PASSAGE)):
+        # The writers are not named, so neighbours stay in one fold.
+        group = f"treebank-{number // _PASSAGES_A_GROUP}"
+        keys = {"author": group, "corpus": f"treebank-{language}", "register": "modern"}
+        documents.append(
+            Document(f"treebank-{number}", " ".join(sentences[first : first + _SENTENCES_A_PASSAGE]), keys)
+        )
+    return documents
