@@ -79,7 +79,7 @@ class VerifierSpec(BaseModel):
     )
     lambdag: bool = Field(True, description="Use LambdaG, for which the model holds masked sentences of the corpus.")
     cohort: int = Field(80, ge=4, le=500, description="The most reference vectors to keep.")
-    pool: int = Field(1, ge=1, description="The fewest authors that a reference vector averages.")
+    pool: int = Field(1, ge=1, description="How many authors a reference vector averages.")
 
 
 class Recipe(BaseModel):

@@ -4,10 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
-from sklearn.cluster import KMeans
 from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
 from whowrote.arrays import Array, Floats, Ints
 from whowrote.errors import InvalidInputError
@@ -24,7 +21,6 @@ _FEWEST_MEMBERS, _ENOUGH_MEMBERS = 4, 24
 _USUAL_STEADINESS, _PRIOR_SEGMENTS = 0.05, 30
 # What tells a few writers apart says little of the next one, so their emphasis is flattened.
 _PRIOR_AUTHORS = 10
-_COMPONENTS = 64
 _MOST_CONTRASTED = 12_000
 
 
@@ -102,16 +98,12 @@ def _emphasis(segments: sparse.csr_array, sizes: Ints) -> Floats:
 
 
 def _cohort(spec: VerifierSpec, space: Space, profiles: sparse.csr_array) -> Array:
-    """Similar writers are pooled, so that the cohort still has each kind of writer."""
-    authors = profiles.shape[0]
-    pools = np.arange(authors)
-    if _FEWEST_MEMBERS <= (wanted := min(spec.cohort, authors // spec.pool)) < authors:
-        left, strengths, _ = randomized_svd(normalize(profiles * space.emphasis), _COMPONENTS, n_iter=2, random_state=0)
-        points = normalize((left - left.mean(axis=0)) * strengths)
-        pools = KMeans(wanted, n_init=1, random_state=0).fit_predict(points)
-    members = (_means(pools, np.ones(authors)) @ profiles).toarray()[np.bincount(pools) >= spec.pool]
-    if len(members) < _FEWEST_MEMBERS:
+    """Small pools of random writers. Large ones or clusters of similar ones misjudge how a text's cosines spread."""
+    size = min(spec.cohort, profiles.shape[0] // spec.pool)
+    if size < _FEWEST_MEMBERS:
         raise InvalidInputError(f"There are too few authors to pool them in groups of {spec.pool}.", "recipe")
+    chosen = np.sort(np.random.default_rng(0).permutation(profiles.shape[0])[: size * spec.pool])
+    members = (_means(np.arange(len(chosen)) % size, np.ones(len(chosen))) @ profiles[chosen]).toarray()
     directions = space.directions(members).vectors
     peaks = np.maximum.reduceat(np.abs(directions), space.edges[:-1], axis=1).repeat(np.diff(space.edges), axis=1)
     levels: Array = np.rint(127 * directions / np.maximum(peaks, 1e-12)).astype(np.int8)

@@ -23,7 +23,7 @@ class Similarity(NamedTuple):
 
 @dataclass(frozen=True)
 class Cohort:
-    """`members` are directions in `space`: of one reference writer each, or of a pool of similar ones."""
+    """`members` are directions in `space`: of one reference writer each, or of a few pooled."""
 
     space: Space
     members: Floats

@@ -10,7 +10,10 @@ from whowrote.arrays import Array, Flags, Floats, Ints
 # The columns of `strangeness` that every verifier has. One that was shown other genres has more, and one for each.
 GENERAL_SIGNS, SCHOOLED_SIGNS = 2, 2
 LENGTH_TERMS = 6
-_AMPLE_KNOWN_WORDS = np.log([800, 2000])
+_TELLING_WORDS = 800
+_AMPLE_KNOWN_WORDS = np.log([_TELLING_WORDS, 2000])
+# Below this, what is left of the support is more often the genre's doing than the writer's.
+_LEAST_TRUST = 0.2
 
 
 class Pairs(NamedTuple):
@@ -70,7 +73,9 @@ class Fit:
             for table in (self.centres, self.spreads)
         )
         each = (pairs.strangeness - centres) / spreads
-        both = each.mean(axis=1)
+        # A few bland lines must not vouch for a long text of another genre.
+        voices = np.sqrt(np.minimum(pairs.words, _TELLING_WORDS))[..., None]
+        both = (each * voices).sum(axis=1) / voices.sum(axis=1)
         leanings = both[:, GENERAL_SIGNS:] if both.shape[1] > GENERAL_SIGNS else both
         return Distances(_distance(leanings), _distance(both), _distance(each))
 
@@ -80,7 +85,8 @@ class Fit:
         fading, faded, together, alone, allowance = self.limits
         leaning = distances.leaning - np.interp(np.log(pairs.words[:, 0]), _AMPLE_KNOWN_WORDS, [0, allowance])
         is_near = (distances.together <= together) & (distances.alone.max(axis=1) <= alone)
-        return np.square(((faded - leaning) / (faded - fading)).clip(0, 1)), is_near
+        trust = np.square(((faded - leaning) / (faded - fading)).clip(0, 1))
+        return trust * (trust >= _LEAST_TRUST), is_near
 
 
 class Rulings(NamedTuple):
