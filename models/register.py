@@ -1,6 +1,7 @@
 """What a register model learns from. Most of it is short passages, because only those are ever in doubt."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from models import treebanks
 from models.corpora import crops
@@ -10,13 +11,14 @@ _PASSAGE_WORDS = 150
 _MODERN_PASSAGES, _LITERARY_PASSAGES, _MODERN_WHOLES = 12_000, 8_000, 2_000
 _TREEBANK_PARTS = {"en": ("train", "dev"), "es": ("train", "pud-test")}
 _SENTENCES_A_PASSAGE, _PASSAGES_A_GROUP = 6, 10
+_LETTER_WEIGHT = 5
 # A doubtful text goes to the modern models, as most that users send should.
 _LITERARY_ODDS = 1 / 12
 
 
 def examples(language: str, modern: list[Document], literary: list[Document]) -> list[Document]:
     wholes = modern[:: max(1, len(modern) // _MODERN_WHOLES)]
-    modern = _passages(modern, _MODERN_PASSAGES) + wholes + _formal_prose(language)
+    modern = _passages(modern, _MODERN_PASSAGES) + wholes + _treebank(language) + _letters(language)
     literary = _passages(literary, _LITERARY_PASSAGES) + literary
     weight = _LITERARY_ODDS * len(modern) / len(literary)
     return modern + [replace(document, weight=weight) for document in literary]
@@ -27,8 +29,18 @@ def _passages(documents: list[Document], wanted: int) -> list[Document]:
     return [replace(d, text=crop) for d in documents for crop in crops(d.text, _PASSAGE_WORDS, most)]
 
 
-def _formal_prose(language: str) -> list[Document]:
-    """News, mail and encyclopaedia articles, without which anything formal would look like a novel."""
+def _letters(language: str) -> list[Document]:
+    """Model-written letters, statements and notices, a line each. No corpus has any, and they look like old novels."""
+    lines = (Path(__file__).parent / "letters" / f"{language}.txt").read_text("utf-8").splitlines()
+    keys = {"corpus": "letters", "register": "modern"}
+    return [
+        Document(f"letter-{number}", line, keys | {"author": f"letter-{number}"}, _LETTER_WEIGHT)
+        for number, line in enumerate(lines)
+    ]
+
+
+def _treebank(language: str) -> list[Document]:
+    """News, mail and encyclopaedia articles."""
     sentences = [text for part in _TREEBANK_PARTS[language] for _, text in treebanks.raw(language, part)]
     documents = []
     for number, first in enumerate(range(0, len(sentences), _SENTENCES_A_PASSAGE)):

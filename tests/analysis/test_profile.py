@@ -39,6 +39,25 @@ def test_a_pastiche_is_literary_and_by_no_known_novelist(profile):
     assert max(author["probabilities"].values()) * (1 - author["none_probability"]) < 0.8
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dear Madam, It has come to my attention that the hedge between our gardens has been cut down without my "
+        "consent. I should be grateful if you would tell me by whose order this was done.",
+        "You have been warned once already. If the money is not left where we told you by noon on Friday, you will be "
+        "sorry. Do not go to the police, for we shall know of it at once, and your family will suffer.",
+        "Ya se le ha advertido una vez. Si el dinero no está donde le dijimos antes del viernes, lo lamentará. No "
+        "acuda a la policía, porque lo sabremos enseguida y su familia pagará las consecuencias.",
+    ],
+)
+def test_a_formal_letter_is_not_taken_for_a_novel(profile, text):
+    assert profile(text)["register"] == "modern"
+
+
+def test_sixty_words_of_a_novel_are_literary(profile):
+    assert profile(" ".join(NOVEL.split()[:60]))["register"] == "literary"
+
+
 def test_the_caller_sets_language_register_traits_and_models(profile):
     result = profile(FOREIGN["pt"], language="es", register="literary", traits=["nationality"])
     assert [p["model"]["name"] for p in result["predictions"].values()] == ["nationality-es-literary-svm"]
