@@ -93,6 +93,10 @@ def test_half_a_surrogate_pair_is_no_failure(client, form):
     assert client.post("/v1/attribute", json=body).status_code == 422
 
 
+def test_the_documented_example_gets_a_ratio(client):
+    assert client.post("/v1/verify", json=VerifyRequest.model_json_schema()["examples"][0]).json["log10_lr"] > 0
+
+
 def test_verification_by_json_files_and_command(client, tmp_path):
     known = VERIFICATION["known"]
     expected = client.post("/v1/verify", json=VERIFICATION).json

@@ -22,12 +22,12 @@ from whowrote.api.schemas import (
 
 _Name = Annotated[str, Field(min_length=1, max_length=1000)]
 _FIRST = [
-    "We walked down to the harbour on Sunday, and it drizzled the whole way. My dad had brought far too many "
-    "biscuits, so we fed them to the gulls whilst the ferry came in. It was rather lovely, and nobody minded the wet. "
-    "We had chips on the bench by the lifeboat station, and then we caught the last bus home.",
-    "I took the car in for its service on Monday, and it cost the earth. The man had found far too many things wrong, "
-    "so I sat with a cup of tea whilst he wrote them all down. It was rather a long morning, and I missed my lunch. "
-    "My sister came to fetch me in the end, and she laughed about it all the way back.",
+    "I walked down to the harbour today, and it drizzled the whole way. My dad's brought far too many biscuits again, "
+    "so we fed them to the gulls whilst the ferry came in. It's rather lovely down there, and I don't really mind the "
+    "wet. Anyway, I'm off to bed now, as I've got to catch the first bus tomorrow.",
+    "I took the car in for its service today, and it's cost the earth. Apparently there are far too many things "
+    "wrong, so I sat with a cup of tea whilst they wrote them all down. It's been rather a long day, and I haven't "
+    "had any lunch. Oh well, my sister's coming to fetch me, and I'm sure she'll have a good laugh.",
 ]
 _SECOND = [
     "Okay so the game last night? Totally insane! You're not gonna believe it, but we were down by twenty at the half "
