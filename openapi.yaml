@@ -3678,12 +3678,13 @@ components:
       examples:
       - candidates:
           Ash:
-          - We walked down to the harbour on Sunday, and it drizzled the whole way. My dad had brought far too many
-            biscuits, so we fed them to the gulls whilst the ferry came in. It was rather lovely, and nobody minded
-            the wet. We had chips on the bench by the lifeboat station, and then we caught the last bus home.
-          - I took the car in for its service on Monday, and it cost the earth. The man had found far too many things
-            wrong, so I sat with a cup of tea whilst he wrote them all down. It was rather a long morning, and I
-            missed my lunch. My sister came to fetch me in the end, and she laughed about it all the way back.
+          - I walked down to the harbour today, and it drizzled the whole way. My dad's brought far too many biscuits
+            again, so we fed them to the gulls whilst the ferry came in. It's rather lovely down there, and I don't
+            really mind the wet. Anyway, I'm off to bed now, as I've got to catch the first bus tomorrow.
+          - I took the car in for its service today, and it's cost the earth. Apparently there are far too many
+            things wrong, so I sat with a cup of tea whilst they wrote them all down. It's been rather a long day,
+            and I haven't had any lunch. Oh well, my sister's coming to fetch me, and I'm sure she'll have a good
+            laugh.
           Birch:
           - Okay so the game last night? Totally insane! You're not gonna believe it, but we were down by twenty
             at the half and still won. I'm telling you, that new guy is awesome. Anyway, I've gotta run, there's
@@ -4126,12 +4127,12 @@ components:
       additionalProperties: false
       examples:
       - known:
-        - We walked down to the harbour on Sunday, and it drizzled the whole way. My dad had brought far too many
-          biscuits, so we fed them to the gulls whilst the ferry came in. It was rather lovely, and nobody minded
-          the wet. We had chips on the bench by the lifeboat station, and then we caught the last bus home.
-        - I took the car in for its service on Monday, and it cost the earth. The man had found far too many things
-          wrong, so I sat with a cup of tea whilst he wrote them all down. It was rather a long morning, and I missed
-          my lunch. My sister came to fetch me in the end, and she laughed about it all the way back.
+        - I walked down to the harbour today, and it drizzled the whole way. My dad's brought far too many biscuits
+          again, so we fed them to the gulls whilst the ferry came in. It's rather lovely down there, and I don't
+          really mind the wet. Anyway, I'm off to bed now, as I've got to catch the first bus tomorrow.
+        - I took the car in for its service today, and it's cost the earth. Apparently there are far too many things
+          wrong, so I sat with a cup of tea whilst they wrote them all down. It's been rather a long day, and I
+          haven't had any lunch. Oh well, my sister's coming to fetch me, and I'm sure she'll have a good laugh.
         questioned: We took the train up to Leeds on Saturday, and it rained the whole way. My mum had packed far
           too many sandwiches, so we shared them with the couple opposite whilst the guard apologised for the delay.
     FeaturesResponse:
@@ -5261,6 +5262,7 @@ components:
       - method
       - groups
       - scores
+      - breakdown
       type: object
       properties:
         method:
@@ -5282,9 +5284,7 @@ components:
             $ref: '#/components/schemas/GridPoint'
           default: []
         breakdown:
-          anyOf:
-          - $ref: '#/components/schemas/Breakdown'
-          - type: 'null'
+          $ref: '#/components/schemas/Breakdown'
         stable_features:
           title: Stable Features
           type: object
@@ -5324,7 +5324,7 @@ components:
           title: Pool
           minimum: 1.0
           type: integer
-          description: The fewest authors that a reference vector averages.
+          description: How many authors a reference vector averages.
           default: 1
       additionalProperties: false
       description: What a verifier compares texts with. Its methods' weights are learnt.

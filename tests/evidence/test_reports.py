@@ -89,7 +89,7 @@ def test_each_report_has_its_plots_limits_and_hashes(opened):
     mixed = [{"id": 1, "text": f"{written('Ash', 'x', 400)} {written('Birch', 'x', 400)}"}]
     rolling = {"candidates": CANDIDATES, "documents": mixed, "window_words": 200}
     for path, body, expected in [
-        ("profile", {"text": LETTER}, ["Accuracy by length", "Author. No answer."]),
+        ("profile", {"text": LETTER}, ["Accuracy by length", "Reliability", "Author. No answer."]),
         ("attribute", rolling, ["Reliability", "Each stretch by itself", "closest to different candidates"]),
         ("verify", VERIFICATION, ["Tippett plot", "Cllr", "Second proposition", wording.NOT_A_PROBABILITY]),
     ]:

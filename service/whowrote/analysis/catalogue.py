@@ -103,7 +103,7 @@ def import_model(registry: Registry, file: IO[bytes], name: str | None, make_def
         is_useful = validation.beats_silence
     else:
         overall, breakdown = validation.scores[0], validation.breakdown
-        is_useful = overall.accuracy > overall.majority_baseline and (breakdown is None or breakdown.beats_baseline)
+        is_useful = overall.accuracy > overall.majority_baseline and breakdown.beats_baseline
     registry.store(files, make_default or (None if is_useful else False))
     is_default = registry.aliases(files.name).get(DEFAULT) == files.version
     return Imported(name=files.name, version=files.version, is_default=is_default)

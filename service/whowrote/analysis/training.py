@@ -50,7 +50,7 @@ def train_and_store(
     if isinstance(card, VerifierCard):
         fault = None if card.validation.beats_silence else _SILENT
     else:
-        fault = _USELESS if card.validation.breakdown and not card.validation.breakdown.beats_baseline else None
+        fault = None if card.validation.breakdown.beats_baseline else _USELESS
     if fault:
         card.limits.insert(0, fault)
         warnings.insert(0, f"{fault} It becomes the default only on request.")

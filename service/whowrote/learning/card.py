@@ -56,7 +56,7 @@ class Validation(BaseModel):
     groups: int = Field(description="How many independent authors or works the scores rest on.")
     scores: list[Scores]
     search: list[GridPoint] = []
-    breakdown: Breakdown | None = None
+    breakdown: Breakdown
     stable_features: dict[str, list[str]] = Field(
         default={}, description="Among a label's ten strongest in more than half of the folds."
     )
@@ -139,7 +139,7 @@ class Evaluation(BaseModel):
     target: str
     method: str
     scores: Scores
-    breakdown: Breakdown | None
+    breakdown: Breakdown
     by_length: list[Scores] = Field(description="On crops of `words` words, or test texts from that long to the next.")
     stable_features: dict[str, list[str]]
     limits: list[str]

@@ -86,7 +86,7 @@ def _validated(identity: ModelId, registry: Registry) -> RecordedModel:
         groups=model.card.validation.groups,
         overall=_brief(measured.scores),
         by_length=[*map(_brief, measured.by_length)],
-        reliability=measured.breakdown.reliability if measured.breakdown else [],
+        reliability=measured.breakdown.reliability,
     )
     priors = dict(zip(model.labels, model.priors.round(6).tolist(), strict=True))
     return _stored(identity, registry).model_copy(update={"validation": validation, "priors": priors})

@@ -67,7 +67,7 @@ function accuracy({ validation, labels }) {
       ` of ${count(overall.texts)} whole test texts, from ${count(validation.groups)} independent writers or works. `,
       `Always giving the commonest label is right for ${share(overall.majority_baseline)}. ${validation.method}`,
     ),
-    el("div", { class: "columns" }, lengthPlot(validation), reliabilityPlot(breakdown?.reliability)),
+    el("div", { class: "columns" }, lengthPlot(validation), reliabilityPlot(breakdown.reliability)),
     scoreTable("Scores by length", "Words", lengths, (row) => (row.words === null ? "Whole texts" : count(row.words))),
     note(
       "“Balanced” gives every label the same weight. " +
@@ -75,8 +75,7 @@ function accuracy({ validation, labels }) {
     ),
     genres.length > 0 &&
       disclosure("By genre", () => scoreTable("Scores by genre", "Genre", genres, (row) => isolated(row.genre)), true),
-    breakdown &&
-      disclosure("Confusion matrix", () => confusionTable(breakdown.confusion), labels.length <= MOST_LABELS_OPEN),
+    disclosure("Confusion matrix", () => confusionTable(breakdown.confusion), labels.length <= MOST_LABELS_OPEN),
   ];
 }
 

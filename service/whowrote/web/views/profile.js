@@ -31,7 +31,7 @@ async function finding(trait, answer, read, title) {
     answer,
     read,
     people: trait === "author" ? "authors that the model knows" : null,
-    isUseless: card?.validation.breakdown?.beats_baseline === false,
+    isUseless: card?.validation.breakdown.beats_baseline === false,
     record: card && answer.label !== null && trackRecord(card, read.words),
     last: () => aboutModel(answer.model, card),
   };
