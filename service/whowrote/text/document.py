@@ -31,8 +31,9 @@ class Text:
     def sha256(self) -> str:
         return hashlib.sha256(self.string.encode("utf-8", "surrogatepass")).hexdigest()
 
-    @cached_property
+    @property
     def with_repeats(self) -> Passage:
+        """Not kept, because few ask twice and it takes 13 bytes a character."""
         return normalise(self.string)
 
     @cached_property
