@@ -6,6 +6,7 @@ uv run python -m benchmarks.accuracy /tmp/held
 
 import sys
 from pathlib import Path
+from statistics import fmean
 
 from models import corpora
 from models.corpora import crops
@@ -26,6 +27,8 @@ TRAIT_TASKS = {
     "open-worry-en": ("gender", "age"),
 }
 AUTHOR_TASKS = {"English": ("novels-dickens", "novels-en"), "Spanish": ("novels-es",)}
+REGISTER_CORPORA = ("novels-en", "novels-es", "reuters-c50", "emails", "hispablogs-es")
+REGISTER_WORDS, REGISTER_TEXTS = (25, 50, 120, 300), 200
 PASSAGES_A_WORK, FIRM = 8, 0.8
 
 
@@ -76,6 +79,21 @@ class Bench:
                     f"| {self.score('author', known + strangers).calibration_error:.3f} |"
                 )
 
+    def is_literary(self, text):
+        body = {"text": text, "traits": ["gender"], "top_features": 0}
+        return self._client.post("/v1/profile", json=body).json["register"] == "literary"
+
+    def registers(self):
+        print("\n| Taken for literary |", " | ".join(f"{words} words" for words in REGISTER_WORDS), "|")
+        for corpus in REGISTER_CORPORA:
+            _, held = corpora.hold_out(corpora.load(corpus), by_work=False)
+            texts = [d.text for d in held[:: max(1, len(held) // REGISTER_TEXTS)]]
+            shares = (
+                fmean(self.is_literary(crop) for text in texts for crop in crops(text, words, 3))
+                for words in REGISTER_WORDS
+            )
+            print(f"| {corpus} |", " | ".join(f"{share:.3f}" for share in shares), "|")
+
     def learners(self):
         _, held = corpora.hold_out(corpora.load("native-language"), by_work=False)
         firm = sum(max(self.ask("nationality", d.text).probabilities.values(), default=0) >= FIRM for d in held)
@@ -85,5 +103,6 @@ class Bench:
 if __name__ == "__main__":
     bench = Bench(Path(sys.argv[1]))
     bench.traits()
+    bench.registers()
     bench.authors()
     bench.learners()
