@@ -10,7 +10,7 @@ from whowrote.analysis.prediction import predict
 from whowrote.analysis.results import Prediction
 from whowrote.errors import InvalidInputError
 from whowrote.formats.labels import folded
-from whowrote.learning.card import Evaluation, ModelId
+from whowrote.learning.card import Evaluation
 from whowrote.learning.corpus import STRANGER, Document
 from whowrote.learning.metrics import Answers
 from whowrote.learning.model import Model
@@ -41,7 +41,7 @@ def evaluate(
     answers = answers_of(expected, predictions, groups)
     lengths = _LENGTHS[_LENGTHS.searchsorted(words, "right") - 1]
     return Evaluation(
-        model=ModelId(name=model.name, version=model.version),
+        model=model.identity,
         target=target,
         method="Each document was answered as the service would answer it, and an abstention counts as wrong. The "
         "figures hold only if the model was trained on none of these texts, nor, for a trait, on their authors.",
@@ -60,7 +60,7 @@ def validation_of(model: Model) -> Evaluation:
     """The figures in a model's card."""
     validation = model.card.validation
     return Evaluation(
-        model=ModelId(name=model.name, version=model.version),
+        model=model.identity,
         target=model.recipe.target,
         method=validation.method,
         scores=validation.scores[0],

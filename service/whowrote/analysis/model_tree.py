@@ -63,7 +63,7 @@ def describe_tree(model: Model, index: int, max_nodes: int) -> ModelTree:
         )
 
     return ModelTree(
-        model=ModelId(name=model.name, version=model.version),
+        model=model.identity,
         is_additive=trees.is_additive,
         trees=count,
         labels=model.labels,

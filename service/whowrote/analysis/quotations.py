@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from whowrote.arrays import Flags, Ints, Keys
-from whowrote.text.hashing import KeyIndex, window_keys
+from whowrote.arrays import Flags, Ints
+from whowrote.text.hashing import KeyIndex
 from whowrote.text.passage import Passage, covered
 
 # Shorter runs recur by habit.
@@ -12,14 +12,9 @@ QUOTED_WORDS = 10
 SAME_TEXT_SHARE = 0.8
 
 
-def runs_of(passage: Passage, length: int) -> Keys:
-    """A key for each run of words, whatever their case and the signs between them."""
-    return window_keys(passage.tokens.keys[passage.tokens.is_word], length)
-
-
 def quoted_words(passage: Passage, known_runs: KeyIndex, length: int, fewest: int) -> Flags:
     """A flag for each word that lies in `fewest` words in a row, of which every run of `length` is known."""
-    firsts, further = known_runs.find(runs_of(passage, length))[0], fewest - length
+    firsts, further = known_runs.find(passage.tokens.word_runs(length))[0], fewest - length
     if further:
         firsts = firsts[:-further][firsts[further:] - firsts[:-further] == further]
     return covered(firsts, firsts + fewest, passage.words)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whowrote.analysis.quotations import QUOTED_WORDS, SAME_TEXT_SHARE, quoted_words, runs_of, spans_as_sent
+from whowrote.analysis.quotations import QUOTED_WORDS, SAME_TEXT_SHARE, quoted_words, spans_as_sent
 from whowrote.arrays import Flags
 from whowrote.features.extractor import FeatureSpec
 from whowrote.text.document import Text
@@ -82,7 +82,7 @@ def at_most(passage: Passage, words: int) -> Passage:
 
 def _shared(passage: Passage, other: Passage, run: int) -> Flags:
     """A flag for each token of `passage` that lies in a run of words which `other` has too."""
-    is_quoted = quoted_words(passage, KeyIndex(tally(runs_of(other, run))[0]), run, run)
+    is_quoted = quoted_words(passage, KeyIndex(tally(other.tokens.word_runs(run))[0]), run, run)
     # A word takes the signs after it along.
     flags: Flags = np.append(False, is_quoted)[passage.tokens.is_word.cumsum()]
     return flags

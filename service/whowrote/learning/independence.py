@@ -10,7 +10,7 @@ import numpy as np
 from whowrote.arrays import Flags, Ints, Keys
 from whowrote.learning.corpus import Document, define_task
 from whowrote.learning.recipe import Recipe
-from whowrote.text.hashing import first_of_each, tally, window_keys
+from whowrote.text.hashing import first_of_each, tally
 from whowrote.text.normal_form import normalise
 
 RUN_WORDS, _COPIED_SHARE = 5, 0.5
@@ -58,9 +58,8 @@ def find_copies(texts: Sequence[str], groups: Ints) -> Flags:
 
 
 def word_runs(text: str) -> Keys:
-    tokens = normalise(text).tokens
-    words = tokens.keys[tokens.is_word]
-    return tally(window_keys(words, min(RUN_WORDS, len(words))))[0]
+    passage = normalise(text)
+    return tally(passage.tokens.word_runs(min(RUN_WORDS, passage.words)))[0]
 
 
 def _divided(documents: list[Document], folds: int) -> list[Document]:

@@ -12,7 +12,6 @@ from whowrote.kernels import loops
 from whowrote.learning.scoring import Evidence, Terms
 
 _TINY = 1e-30
-_BOTH_SIDES = np.array([-1.0, 1.0])
 
 
 def tf_idf(counts: Counts, rarity: Floats) -> Floats:
@@ -67,7 +66,7 @@ class LinearScorer:
             products = loops.terms(features, values, self._rows, column, sign)
             return Terms(self.base.item(label), features, values, *products)
 
-        return Evidence((sums * _BOTH_SIDES if len(sums) == 1 else sums) + self.base, terms)
+        return Evidence(mirrored(sums) + self.base, terms)
 
     def _mean_of_segments(self, counts: Counts) -> tuple[Ints, Floats, Floats]:
         """The features that occur, their values, and each fitted class's sum of values times weights."""

@@ -8,7 +8,7 @@ import numpy as np
 from whowrote.arrays import Flags, Ints, Keys
 from whowrote.kernels import loops
 from whowrote.text.characters import BLANK, KIND, LOWER, UNSPACED, encode
-from whowrote.text.hashing import run_keys
+from whowrote.text.hashing import run_keys, window_keys
 
 _LOWER_WITHOUT_BLANKS = np.where(KIND == BLANK, np.uint32(0), LOWER)
 
@@ -46,6 +46,10 @@ class Tokens:
         if length not in self._ngram_keys:
             self._ngram_keys[length] = loops.ngram_keys(self.keys, length, length)
         return self._ngram_keys[length]
+
+    def word_runs(self, length: int) -> Keys:
+        """A key for each run of words, whatever their case and the signs between them."""
+        return window_keys(self.keys[self.is_word], length)
 
 
 def tokenise(codes: Ints) -> Tokens:

@@ -62,7 +62,7 @@ def _models(question: Question, exhibits: Exhibits, result: BaseModel, registry:
     used = {f"{p.model.name}@{p.model.version}": p.model for p in result.predictions.values() if p.model}
     models = [_validated(model, registry) for model in used.values()]
     if (router := f"register-{result.language}") in registry.bundled_names:
-        models.append(_stored(ModelId(name=router, version=registry.get(router).version), registry))
+        models.append(_stored(registry.get(router).identity, registry))
     return models
 
 
