@@ -4,6 +4,7 @@ import shutil
 import time
 import tomllib
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,9 +17,11 @@ from whowrote.analysis.verification import DEFAULT_VERIFIER
 from whowrote.formats.recipes import read_recipe
 from whowrote.learning.card import Source
 from whowrote.learning.corpus import Document
+from whowrote.learning.model import Model
 from whowrote.learning.sample import Sample, prepare
 from whowrote.learning.training import train_on
 from whowrote.learning.verification.training import train_verifier
+from whowrote.learning.verification.verifier import Verifier
 from whowrote.storage.registry import Registry
 
 HERE = Path(__file__).parent
@@ -52,16 +55,12 @@ def _build_model(name: str, sample: Sample, folder: Path) -> None:
     model = train_on(recipe, replace(sample, documents=documents))
     # Corpora without the label still shaped the vocabulary, so they keep their credit.
     labelled = Counter(corpus for corpus, _ in {(d.keys["corpus"], d.id) for d in documents if recipe.target in d.keys})
-    data = [
-        Source(name=corpus, documents=labelled[corpus], **BUNDLE["sources"][corpus])
-        for corpus in dict.fromkeys(d.keys["corpus"] for d in documents)
-    ]
+    data = _sources((d.keys["corpus"] for d in documents), labelled)
     card = model.card.model_copy(update={"data": data, "limits": _limits(name) + model.card.limits})
-    shutil.rmtree(folder / name, ignore_errors=True)
-    stored = Registry(own=folder, bundled=folder / "none").save(name, replace(model, card=card))
+    version = _replace_stored(name, replace(model, card=card), folder)
     whole = card.validation.scores[0]
     print(
-        f"{name}@{stored.version}: accuracy {whole.accuracy:.3f}, baseline {whole.majority_baseline:.3f}, "
+        f"{name}@{version}: accuracy {whole.accuracy:.3f}, baseline {whole.majority_baseline:.3f}, "
         f"{time.monotonic() - started:.0f} s",
         flush=True,
     )
@@ -73,12 +72,19 @@ def _build_verifier(folder: Path, hold_out: bool) -> None:
     model = train_verifier(read_recipe(HERE / "recipes" / f"{name}.toml"), documents, "blogs", other_genres=genres)
     # The other genres have no authors to learn from, and keep their credit.
     labelled = Counter(d.keys["corpus"] for d in documents)
-    used = dict.fromkeys([*labelled, *(genre.partition(":")[0] for genre in genres)])
-    model.card.data = [Source(name=corpus, documents=labelled[corpus], **BUNDLE["sources"][corpus]) for corpus in used]
+    model.card.data = _sources([*labelled, *(genre.partition(":")[0] for genre in genres)], labelled)
     model.card.limits[:0] = BUNDLE["limits"]["verifier"]
+    version = _replace_stored(name, model, folder)
+    print(f"{name}@{version}: Cllr {model.card.validation.cllr:.3f}, {time.monotonic() - started:.0f} s")
+
+
+def _sources(used: Iterable[str], labelled: Counter[str]) -> list[Source]:
+    return [Source(name=name, documents=labelled[name], **BUNDLE["sources"][name]) for name in dict.fromkeys(used)]
+
+
+def _replace_stored(name: str, model: Model | Verifier, folder: Path) -> str:
     shutil.rmtree(folder / name, ignore_errors=True)
-    stored = Registry(own=folder, bundled=folder / "none").save(name, model)
-    print(f"{name}@{stored.version}: Cllr {model.card.validation.cllr:.3f}, {time.monotonic() - started:.0f} s")
+    return Registry(own=folder, bundled=folder / "none").save(name, model).version
 
 
 def _limits(name: str) -> list[str]:

@@ -33,10 +33,14 @@ _NOVELISTS = {
 _FURTHER_WORKS = {"The Tenant of Wildfell Hall", "Burlesques", "Harry Heathcote of Gangoil"}
 
 
-def load(corpus: str) -> list[Document]:
+def folder() -> Path:
     if "WHOWROTE_CORPORA" not in os.environ:
         raise SystemExit("Set WHOWROTE_CORPORA to the folder that holds the corpora.")
-    documents = read_jsonl(Path(os.environ["WHOWROTE_CORPORA"]) / f"{corpus}.jsonl.xz")
+    return Path(os.environ["WHOWROTE_CORPORA"])
+
+
+def load(corpus: str) -> list[Document]:
+    documents = read_jsonl(folder() / f"{corpus}.jsonl.xz")
     documents = [replace(d, keys=_keys(corpus, dict(d.keys))) for d in documents]
     if corpus == "novels-en":
         return [replace(d, stranger=d.author not in _NOVELISTS.values()) for d in documents]

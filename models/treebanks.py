@@ -1,12 +1,11 @@
 """Treebank sentences as the product reads them, with their tags moved onto its tokens."""
 
 import lzma
-import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
+from models import corpora
 from whowrote.text.normal_form import normalise
 from whowrote.text.passage import Passage
 
@@ -32,9 +31,7 @@ def raw(language: str, part: str) -> list[tuple[str, str]]:
 
 
 def _conllu(language: str, part: str) -> str:
-    if "WHOWROTE_CORPORA" not in os.environ:
-        raise SystemExit("Set WHOWROTE_CORPORA to the folder that holds the corpora.")
-    path = Path(os.environ["WHOWROTE_CORPORA"]) / f"treebank-{language}-{part}.conllu.xz"
+    path = corpora.folder() / f"treebank-{language}-{part}.conllu.xz"
     return lzma.decompress(path.read_bytes()).decode()
 
 

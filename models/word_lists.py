@@ -3,9 +3,7 @@
 ROOT (by default `/`) is where Debian's wamerican, wamerican-large, wbritish and hunspell-es are installed or unpacked.
 """
 
-import json
 import lzma
-import os
 import re
 import sys
 from collections import Counter, defaultdict
@@ -16,6 +14,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from models.corpora import load
 from whowrote.text.word_lists import FOLDER
 
 _CORPORA = {"en": ("pan17-en", "pan14-reviews-en", "novels-en"), "es": ("pan17-es", "hispablogs-es", "novels-es")}
@@ -91,10 +90,9 @@ def _authors_by_word(corpora: Iterable[str]) -> Counter[str]:
     authors: Counter[str] = Counter()
     for corpus in corpora:
         vocabularies: defaultdict[str, set[str]] = defaultdict(set)
-        with lzma.open(Path(os.environ["WHOWROTE_CORPORA"]) / f"{corpus}.jsonl.xz", "rt", encoding="utf-8") as lines:
-            for row in map(json.loads, lines):
-                chunks = set(row["text"].lower().replace("’", "'").split())
-                vocabularies[row["author"]].update(map(sys.intern, _WORD.findall(" ".join(chunks))))
+        for document in load(corpus):
+            chunks = set(document.text.lower().replace("’", "'").split())
+            vocabularies[document.author].update(map(sys.intern, _WORD.findall(" ".join(chunks))))
         for vocabulary in vocabularies.values():
             authors.update(vocabulary)
     return authors
