@@ -10,12 +10,12 @@ from statistics import fmean
 
 from models import corpora
 from models.corpora import crops
-from whowrote.analysis.evaluation import answers_of
-from whowrote.analysis.results import Prediction
+from whowrote.analysis.answers import Prediction
+from whowrote.analysis.profile.evaluation import answers_of
+from whowrote.analysis.registry import Registry
 from whowrote.api.app import create_app
-from whowrote.learning.corpus import STRANGER
+from whowrote.learning.data.corpus import STRANGER
 from whowrote.settings import Settings
-from whowrote.storage.registry import Registry
 
 TRAIT_TASKS = {
     "pan17-en": ("gender", "nationality"),

@@ -10,8 +10,8 @@ from sklearn.metrics import f1_score
 from benchmarks.papers.common import table
 from models.attribution_cases import bundled_verifier
 from models.corpora import is_held_out, load
-from whowrote.analysis.attribution import Known, Lineup
-from whowrote.learning.metrics import calibration_error
+from whowrote.analysis.attribution.attributor import Attributor, Known
+from whowrote.learning.validation.metrics import calibration_error
 
 NONE = "<UNK>"
 # By corpus, the known texts of each candidate.
@@ -29,7 +29,7 @@ def grouped(documents, key):
 def lineup_of(documents, open_set=True):
     by_author = grouped(documents, lambda d: d.author)
     candidates = {author: [Known(d.text, d.keys.get("thread")) for d in own] for author, own in by_author.items()}
-    return Lineup(candidates, open_set, verifier=bundled_verifier())
+    return Attributor(candidates, open_set, verifier=bundled_verifier())
 
 
 def firmness(found):
@@ -97,7 +97,7 @@ def seconds_for_ten():
     writers = list(grouped(load("blogs-authors"), lambda d: d.author).values())[:10]
     candidates = {own[0].author: [Known(" ".join(" ".join(d.text for d in own).split(" ")[:5000]))] for own in writers}
     started = time.process_time()
-    Lineup(candidates, verifier=bundled_verifier()).attribute(writers[0][-1].text)
+    Attributor(candidates, verifier=bundled_verifier()).attribute(writers[0][-1].text)
     print(f"Ten candidates of 5,000 words: {time.process_time() - started:.2f} CPU s")
 
 

@@ -1,8 +1,8 @@
 """Whether more families help an SVM on a genre it never saw: `uv run python -m benchmarks.families_across_genres`."""
 
+from benchmarks.comparison import train_and_test
 from benchmarks.papers.common import counted, recipe, table
 from models.corpora import load
-from whowrote.learning.comparison import train_and_test
 
 FAMILIES = [
     {"family": "word", "longest": 2},

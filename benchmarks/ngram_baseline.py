@@ -8,7 +8,7 @@ from sklearn.pipeline import make_union
 from sklearn.svm import LinearSVC
 
 from models import corpora
-from whowrote.api.server import serve
+from whowrote.server.master import serve
 
 TRAITS = ("gender", "age", "nationality")
 # A sample, whose smaller vocabulary makes the baseline faster than it would be on the whole corpora.

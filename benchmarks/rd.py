@@ -6,7 +6,7 @@ import time
 
 import numpy as np
 
-from whowrote.learning.markers import rd
+from whowrote.learning.learners.markers import rd
 
 
 def pairwise_rd(table: np.ndarray, is_target: np.ndarray) -> np.ndarray:

@@ -13,9 +13,9 @@ from benchmarks import ngram_baseline
 from models import corpora
 from tests.processes import free_port, running_redis, running_service, serving
 from whowrote.kernels import ARE_COMPILED
-from whowrote.learning.linear import tf_idf
+from whowrote.learning.learners.linear import tf_idf
 from whowrote.settings import Settings
-from whowrote.text.document import Text
+from whowrote.text.text import Text
 from whowrote.wiring import open_registry
 
 WORDS, ROUNDS, TEXTS_A_ROUND = 500, 5, 300

@@ -11,15 +11,14 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.ngram_baseline import make_vectoriser
 from models.corpora import load
-from whowrote.analysis.case import Case
-from whowrote.analysis.evaluation import evaluate
-from whowrote.analysis.prediction import predict
-from whowrote.learning.corpus import define_task
-from whowrote.learning.defaults import with_defaults
+from whowrote.analysis.profile.evaluation import evaluate
+from whowrote.analysis.profile.prediction import predict
+from whowrote.analysis.screening import Case
+from whowrote.learning.data.corpus import define_task
+from whowrote.learning.data.sample import prepare
 from whowrote.learning.recipe import Recipe
-from whowrote.learning.sample import prepare
-from whowrote.learning.training import train
-from whowrote.learning.validation import fit_scorer
+from whowrote.learning.training import train, with_defaults
+from whowrote.learning.validation.cross_validation import fit_scorer
 
 AUTHOR = Recipe(target="author")
 LATEST_SHARE = 0.2

@@ -17,13 +17,13 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.papers.common import table
 from models.corpora import load
 from models.verifier import halves
-from whowrote.analysis.verification import DEFAULT_VERIFIER, verify
+from whowrote.analysis.registry import Registry
+from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER, verify
+from whowrote.analysis.verification.fitting.training import train_verifier
+from whowrote.analysis.verification.fitting.validation import cllr, score_trials
+from whowrote.analysis.verification.model import Verifier
 from whowrote.learning.recipe import Recipe
-from whowrote.learning.verification.measures import cllr, score_trials
-from whowrote.learning.verification.training import train_verifier
-from whowrote.learning.verification.verifier import Verifier
-from whowrote.storage.registry import Registry
-from whowrote.text.document import Text
+from whowrote.text.text import Text
 
 PARTS = ("blogs", "elsewhere", "emails", "speed")
 HEADINGS = ["Trials", "Same + different", "Answered", "AUC", "Cllr", "Cllr-min", "Strangers at 10 or more"]

@@ -12,16 +12,16 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from models.attribution_cases import NONE, Trial, simulate
-from whowrote.learning.attribution.verdict import (
+from whowrote.analysis.attribution.calibration import (
     TOPICAL_INPUTS,
     VERDICT_FILE,
+    AttributionCalibration,
     Choice,
     Doubt,
     Scale,
-    Verdict,
     revision_inputs,
 )
-from whowrote.learning.metrics import Answers
+from whowrote.learning.validation.metrics import Answers
 
 FITTING_CASES, TEST_CASES = 600, 150
 _NETWORKS, _HIDDEN_UNITS, _DECAY = 6, 8, 20
@@ -91,13 +91,13 @@ def _fit_revision(trials: Sequence[Trial], choice: Choice, doubt: Doubt) -> np.n
     return minimize(loss, np.zeros(inputs.shape[1]), jac=True, method="L-BFGS-B").x
 
 
-def fit(trials: Sequence[Trial]) -> Verdict:
+def fit(trials: Sequence[Trial]) -> AttributionCalibration:
     choice = _fit_choice(trials)
     doubt = _fit_doubt(trials, choice)
-    return Verdict(choice, doubt, _fit_revision(trials, choice, doubt))
+    return AttributionCalibration(choice, doubt, _fit_revision(trials, choice, doubt))
 
 
-def answers(verdict: Verdict, trials: Sequence[Trial]) -> Answers:
+def answers(verdict: AttributionCalibration, trials: Sequence[Trial]) -> Answers:
     """The likeliest outcome of each trial, where the last class is none of the candidates."""
     width = max(len(trial.observation.scores) for trial in trials)
     table = np.zeros((len(trials), width + 1))
@@ -108,7 +108,7 @@ def answers(verdict: Verdict, trials: Sequence[Trial]) -> Answers:
     return Answers([str(n) for n in range(width + 1)], truth, table.argmax(axis=1), table.max(axis=1), cases)
 
 
-def write(verdict: Verdict, tests: Sequence[Trial]) -> None:
+def write(verdict: AttributionCalibration, tests: Sequence[Trial]) -> None:
     reliability = [each.model_dump() for each in answers(verdict, tests).breakdown().reliability]
     stored = {"choice": asdict(verdict.choice), "doubt": asdict(verdict.doubt), "revision": verdict.revision}
     stored |= {"trials": len(tests), "reliability": reliability}

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from functools import cache
 
 from models.corpora import is_held_out, load
-from whowrote.analysis.second_opinion import SecondOpinion
-from whowrote.analysis.verification import DEFAULT_VERIFIER
-from whowrote.learning.attribution.panel import Panel
-from whowrote.learning.attribution.pieces import Known
-from whowrote.learning.attribution.verdict import NO_OPINION, Observation, Opinion
-from whowrote.learning.verification.verifier import Verifier
+from whowrote.analysis.attribution.attributor import SecondOpinion
+from whowrote.analysis.attribution.calibration import NO_OPINION, Observation, Opinion
+from whowrote.analysis.attribution.model import Panel
+from whowrote.analysis.attribution.pieces import Known
+from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
+from whowrote.analysis.verification.model import Verifier
 from whowrote.settings import Settings
-from whowrote.text.document import Text
+from whowrote.text.text import Text
 from whowrote.wiring import open_registry
 
 # With how often each is drawn. A novelist's questioned text is from another work, and a blogger's another post.

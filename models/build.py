@@ -13,23 +13,23 @@ import click
 from joblib import Parallel, delayed
 
 from models import corpora, register, verifier
-from whowrote.analysis.verification import DEFAULT_VERIFIER
+from whowrote.analysis.registry import Registry
+from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
+from whowrote.analysis.verification.fitting.training import train_verifier
+from whowrote.analysis.verification.model import Verifier
 from whowrote.formats.recipes import read_recipe
 from whowrote.learning.card import Source
-from whowrote.learning.corpus import Document
+from whowrote.learning.data.corpus import CorpusDocument
+from whowrote.learning.data.sample import Sample, prepare
 from whowrote.learning.model import Model
-from whowrote.learning.sample import Sample, prepare
 from whowrote.learning.training import train_on
-from whowrote.learning.verification.training import train_verifier
-from whowrote.learning.verification.verifier import Verifier
-from whowrote.storage.registry import Registry
 
 HERE = Path(__file__).parent
 BUNDLE = tomllib.loads((HERE / "bundle.toml").read_text("utf-8"))
 
 
 def _build_group(group: dict[str, Any], folder: Path, hold_out: bool) -> None:
-    def load(names: list[str]) -> list[Document]:
+    def load(names: list[str]) -> list[CorpusDocument]:
         documents = [
             document for name in names for document in corpora.load(name)[:: group.get("one_in", {}).get(name, 1)]
         ]

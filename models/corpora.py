@@ -7,8 +7,8 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from whowrote.formats.jsonl import read_jsonl
-from whowrote.learning.corpus import Document
+from whowrote.formats.records import read_jsonl
+from whowrote.learning.data.corpus import CorpusDocument
 
 AGE_BANDS = ("13-17", "18-24", "25-34", "35-49", "50+")
 _BAND_STARTS = (18, 25, 35, 50)
@@ -39,7 +39,7 @@ def folder() -> Path:
     return Path(os.environ["WHOWROTE_CORPORA"])
 
 
-def load(corpus: str) -> list[Document]:
+def load(corpus: str) -> list[CorpusDocument]:
     documents = read_jsonl(folder() / f"{corpus}.jsonl.xz")
     documents = [replace(d, keys=_keys(corpus, dict(d.keys))) for d in documents]
     if corpus == "novels-en":
@@ -50,7 +50,7 @@ def load(corpus: str) -> list[Document]:
     return documents
 
 
-def for_target(target: str, documents: list[Document]) -> list[Document]:
+def for_target(target: str, documents: list[CorpusDocument]) -> list[CorpusDocument]:
     """The same documents in the same order, relabelled or reweighted as one target needs."""
     if target == "age":
         reviews = Counter(d.keys["age"] for d in documents if d.genre == "hotel-review")
@@ -61,13 +61,13 @@ def for_target(target: str, documents: list[Document]) -> list[Document]:
     return documents
 
 
-def is_second_copy(document: Document) -> bool:
+def is_second_copy(document: CorpusDocument) -> bool:
     """An excerpt in novels-en of a work that novels-dickens has whole, often under another title."""
     is_known = document.keys["corpus"] == "novels-en" and not document.stranger
     return is_known and document.keys["work"] not in _FURTHER_WORKS
 
 
-def hold_out(documents: list[Document], by_work: bool) -> tuple[list[Document], list[Document]]:
+def hold_out(documents: list[CorpusDocument], by_work: bool) -> tuple[list[CorpusDocument], list[CorpusDocument]]:
     """Split off one author in five or, `by_work`, one work of each known novelist who has three or more."""
     works: dict[str, list[str]] = {}
     for document in documents:
@@ -97,7 +97,7 @@ def _hash(name: str) -> int:
     return int(hashlib.sha256(name.encode()).hexdigest()[:8], 16)
 
 
-def _without_author(document: Document) -> Document:
+def _without_author(document: CorpusDocument) -> CorpusDocument:
     return replace(document, keys={key: value for key, value in document.keys.items() if key != "author"})
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from models import treebanks
 from models.corpora import crops
-from whowrote.learning.corpus import Document
+from whowrote.learning.data.corpus import CorpusDocument
 
 _PASSAGE_WORDS = 150
 _MODERN_PASSAGES, _LITERARY_PASSAGES, _MODERN_WHOLES = 12_000, 8_000, 2_000
@@ -16,7 +16,7 @@ _LETTER_WEIGHT = 5
 _LITERARY_ODDS = 1 / 12
 
 
-def examples(language: str, modern: list[Document], literary: list[Document]) -> list[Document]:
+def examples(language: str, modern: list[CorpusDocument], literary: list[CorpusDocument]) -> list[CorpusDocument]:
     wholes = modern[:: max(1, len(modern) // _MODERN_WHOLES)]
     modern = _passages(modern, _MODERN_PASSAGES) + wholes + _treebank(language) + _letters(language)
     literary = _passages(literary, _LITERARY_PASSAGES) + literary
@@ -24,22 +24,22 @@ def examples(language: str, modern: list[Document], literary: list[Document]) ->
     return modern + [replace(document, weight=weight) for document in literary]
 
 
-def _passages(documents: list[Document], wanted: int) -> list[Document]:
+def _passages(documents: list[CorpusDocument], wanted: int) -> list[CorpusDocument]:
     most = max(1, round(wanted / len(documents)))
     return [replace(d, text=crop) for d in documents for crop in crops(d.text, _PASSAGE_WORDS, most)]
 
 
-def _letters(language: str) -> list[Document]:
+def _letters(language: str) -> list[CorpusDocument]:
     """Model-written letters, statements and notices, a line each. No corpus has any, and they look like old novels."""
     lines = (Path(__file__).parent / "letters" / f"{language}.txt").read_text("utf-8").splitlines()
     keys = {"corpus": "letters", "register": "modern"}
     return [
-        Document(f"letter-{number}", line, keys | {"author": f"letter-{number}"}, _LETTER_WEIGHT)
+        CorpusDocument(f"letter-{number}", line, keys | {"author": f"letter-{number}"}, _LETTER_WEIGHT)
         for number, line in enumerate(lines)
     ]
 
 
-def _treebank(language: str) -> list[Document]:
+def _treebank(language: str) -> list[CorpusDocument]:
     """News, mail and encyclopaedia articles."""
     sentences = [text for part in _TREEBANK_PARTS[language] for _, text in treebanks.raw(language, part)]
     documents = []
@@ -48,6 +48,6 @@ def _treebank(language: str) -> list[Document]:
         group = f"treebank-{number // _PASSAGES_A_GROUP}"
         keys = {"author": group, "corpus": f"treebank-{language}", "register": "modern"}
         documents.append(
-            Document(f"treebank-{number}", " ".join(sentences[first : first + _SENTENCES_A_PASSAGE]), keys)
+            CorpusDocument(f"treebank-{number}", " ".join(sentences[first : first + _SENTENCES_A_PASSAGE]), keys)
         )
     return documents

@@ -9,11 +9,9 @@ from pathlib import Path
 import pycrfsuite
 
 from models.treebanks import Sentence, accuracy, read_treebank
-from whowrote.text.accents import without_accents
-from whowrote.text.characters import NAME_MASK
+from whowrote.text.characters import NAME_MASK, without_accents
 from whowrote.text.clitics import split_clitics
-from whowrote.text.tag_cues import sentence_cues
-from whowrote.text.tagging import Tagger, tagger_path, token_strings
+from whowrote.text.tagging import Tagger, sentence_cues, tagger_path, token_strings
 
 TRAINING_PARTS = {"en": ["train"], "es": ["train", "pud-test"]}
 # On held-out sentences, this much L1 scored as well as mostly L2 did, with weights under half the size.

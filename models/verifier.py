@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 
 from models import corpora, treebanks
-from whowrote.learning.corpus import Document
+from whowrote.learning.data.corpus import CorpusDocument
 
 _TREEBANK_GENRES = ("email", "newsgroup", "answers")
 
 
-def population(hold_out: bool) -> list[Document]:
+def population(hold_out: bool) -> list[CorpusDocument]:
     """Bloggers with one text each, who give the statistics, and others with separate posts, who give the trials."""
     tried = corpora.load("blogs-authors")
     return corpora.load("blogs")[::2] + (halves(tried)[0] if hold_out else tried)
 
 
-def halves(documents: Sequence[Document]) -> tuple[list[Document], list[Document]]:
+def halves(documents: Sequence[CorpusDocument]) -> tuple[list[CorpusDocument], list[CorpusDocument]]:
     """The documents of every second author, and those of the others."""
     first = set(sorted({document.author for document in documents})[::2])
     return [d for d in documents if d.author in first], [d for d in documents if d.author not in first]

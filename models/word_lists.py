@@ -15,7 +15,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from models.corpora import load
-from whowrote.text.word_lists import FOLDER
+from whowrote.text.spelling import FOLDER
 
 _CORPORA = {"en": ("pan17-en", "pan14-reviews-en", "novels-en"), "es": ("pan17-es", "hispablogs-es", "novels-es")}
 _MIN_AUTHORS = 5

@@ -6,11 +6,11 @@ from hypothesis import settings
 
 from tests.processes import free_port, running_redis, running_service
 from tests.samples import synthetic_documents, synthetic_rows
+from whowrote.analysis.registry import Registry
 from whowrote.api.app import create_app
 from whowrote.learning.recipe import Recipe
 from whowrote.learning.training import train
 from whowrote.settings import Settings
-from whowrote.storage.registry import Registry
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -2,7 +2,7 @@
 
 import random
 
-from whowrote.learning.corpus import Document
+from whowrote.learning.data.corpus import CorpusDocument
 
 LETTER = (
     "I've finally finished painting the kitchen, and honestly it's a relief. My sister said, \"You'll never "
@@ -76,4 +76,4 @@ def synthetic_rows(documents_each=12, seed=0, **options):
 
 
 def synthetic_documents(rows):
-    return [Document(r["id"], r["text"], {k: v for k, v in r.items() if k not in ("id", "text")}) for r in rows]
+    return [CorpusDocument(r["id"], r["text"], {k: v for k, v in r.items() if k not in ("id", "text")}) for r in rows]

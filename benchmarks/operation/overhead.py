@@ -18,14 +18,16 @@ VARIANTS = ("whowrote", "unobserved", "peer")
 
 
 def serve(variant, bind):
-    from whowrote.api.metrics_folder import sharing_metrics
+    from whowrote.master.metrics_folder import sharing_metrics
+
     from whowrote.logs import log_as_json
 
     log_as_json()
     with sharing_metrics():
-        from whowrote.analysis.profiling import Options
-        from whowrote.api import app, observing, server
+        from whowrote.analysis.profile.question import Options
+        from whowrote.api import app, observing
         from whowrote.api.metrics import Metrics
+        from whowrote.server import master
         from whowrote.settings import Settings
 
         if variant == "unobserved":
@@ -36,8 +38,8 @@ def serve(variant, bind):
         profiler.profile = lambda *_: answer
         if variant == "peer":
             options = {"bind": bind, "worker_class": "gthread", "threads": 4, "control_socket_disable": True}
-            server._Server(bare_flask(answer.model_dump_json()), options).run()
-        server.serve(service, bind, workers=1)
+            master._Server(bare_flask(answer.model_dump_json()), options).run()
+        master.serve(service, bind, workers=1)
 
 
 def bare_flask(answer):
@@ -65,7 +67,7 @@ def main():
             servers[variant] = stack.enter_context(serving(command, port, stderr=subprocess.DEVNULL))
         for _ in range(ROUNDS):
             for variant, server in servers.items():
-                client, before = Client(server.port), cpu_milliseconds(server)
+                client, before = Client(master.port), cpu_milliseconds(server)
                 assert all(client.ask("/v1/profile", body).status == 200 for _ in range(REQUESTS))
                 rounds[variant].append((cpu_milliseconds(server) - before) / REQUESTS)
                 client.close()

@@ -1,7 +1,7 @@
 """What the reproductions share."""
 
+from whowrote.learning.data.sample import prepare
 from whowrote.learning.recipe import Recipe
-from whowrote.learning.sample import prepare
 
 WHOLE_TEXT = 1_000_000
 

@@ -1,8 +1,8 @@
 """Koppel and Schler: function words, tag pairs and errors, by SVM and C4.5, on 11 authors' email."""
 
+from benchmarks.comparison import cross_validate
 from benchmarks.papers.common import WHOLE_TEXT, counted, recipe, table
 from models.corpora import load
-from whowrote.learning.comparison import cross_validate
 
 FAMILIES = [{"family": "function"}, {"family": "pos", "shortest": 2, "longest": 2}, {"family": "errors"}]
 SETS = {"Function words": ("function",), "POS pairs": ("pos",), "Both": ("function", "pos"), "Neither": ()}

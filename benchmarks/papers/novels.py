@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from sklearn.metrics import f1_score
 
+from benchmarks.comparison import cross_validate
 from benchmarks.papers.common import WHOLE_TEXT, counted, recipe, table
 from models.corpora import load
-from whowrote.learning.comparison import cross_validate
 
 PLOT = Path(__file__).parents[2] / "docs" / "novels-sweep.png"
 SEGMENTS, COSTS, SWEEP_FOLDS = (100, 1000, 10_000, WHOLE_TEXT), (1e-5, 1e-2, 1, 1e2, 1e4, 1e5), 5

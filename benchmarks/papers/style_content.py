@@ -1,9 +1,9 @@
 """Argamon and others: style features, content features and both, for four traits."""
 
+from benchmarks.comparison import cross_validate
 from benchmarks.papers.common import WHOLE_TEXT, counted, recipe, table
 from models.corpora import load
 from whowrote.features.extractor import PRESETS
-from whowrote.learning.comparison import cross_validate
 
 TRAITS = {
     "blogs": ("gender", "age_group"),

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from benchmarks.comparison import cross_validate, train_and_test
 from benchmarks.papers.common import WHOLE_TEXT, counted, recipe, table
 from models.corpora import load
-from whowrote.learning.comparison import cross_validate, train_and_test
 
 MEASURES = {"form": "raw", "families": [{"family": "stylometric_raw"}], "segment_words": WHOLE_TEXT}
 LEARNERS = {"C4.5": "c45", "Random forest": "forest", "LADTree": "ladtree"}

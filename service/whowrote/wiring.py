@@ -3,11 +3,12 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from whowrote.analysis.registry import Registry
+from whowrote.evidence.audit_trail import AuditedRegistry
 from whowrote.settings import Settings
-from whowrote.storage.audited_registry import AuditedRegistry
 from whowrote.storage.cache import MemoryStore, Store
 from whowrote.storage.folder import Folder
-from whowrote.storage.registry import Registry, bundled_folder
+from whowrote.storage.registry import bundled_folder
 
 if TYPE_CHECKING:
     from whowrote.storage.redis_store import RedisLink

@@ -10,12 +10,12 @@ import pytest
 from models import corpora
 from models.attribution_cases import bundled_verifier
 from tests.samples import FOREIGN, HABITS, LETTER, SOURCE_CODE, SPANISH, synthetic_text
-from whowrote.analysis.attribution import Known, Lineup
+from whowrote.analysis.attribution.attributor import Attributor, Known
+from whowrote.analysis.attribution.calibration import AttributionCalibration, Opinion
+from whowrote.analysis.attribution.model import _ridge
 from whowrote.errors import InvalidInputError, LimitError
-from whowrote.learning.attribution.panel import _ridge
-from whowrote.learning.attribution.verdict import Opinion, Verdict
 from whowrote.learning.recipe import Recipe
-from whowrote.text.document import Text
+from whowrote.text.text import Text
 
 
 def written(author, seed, words=300):
@@ -27,7 +27,7 @@ CANDIDATES = {author: [Known(written(author, n)) for n in range(8)] for author i
 
 @pytest.fixture(scope="module")
 def lineup():
-    return Lineup(CANDIDATES)
+    return Attributor(CANDIDATES)
 
 
 def test_the_writer_is_named_and_the_explanation_adds_up(lineup):
@@ -42,7 +42,7 @@ def test_the_writer_is_named_and_the_explanation_adds_up(lineup):
 
 def test_a_stranger_is_declined_unless_the_set_is_closed(lineup):
     text = synthetic_text(["nevertheless", "cheers", "mate"], 0, 300, strength=0.12)
-    declined, forced = lineup.attribute(text), Lineup(CANDIDATES, open_set=False).attribute(text)
+    declined, forced = lineup.attribute(text), Attributor(CANDIDATES, open_set=False).attribute(text)
     assert (declined.reason, declined.label) == ("unknown_author", None)
     assert declined.probabilities == forced.probabilities
     assert (forced.status, forced.none_probability) == ("ok", None)
@@ -52,7 +52,7 @@ def test_order_repeats_and_other_questions_change_nothing(lineup):
     text = written("Ash", "new")
     lineup.attribute(written("Birch", "other"))
     shuffled = {author: texts[::-1] + texts[:3] for author, texts in reversed(CANDIDATES.items())}
-    assert Lineup(shuffled).attribute(text) == lineup.attribute(text)
+    assert Attributor(shuffled).attribute(text) == lineup.attribute(text)
     assert lineup.attribute(f"{text} " * 5).probabilities == lineup.attribute(text).probabilities
 
 
@@ -73,13 +73,13 @@ def test_the_layout_form_keeps_paragraphs_however_the_text_was_saved(saved):
 
 def test_a_note_does_not_go_to_whoever_once_wrote_in_its_language():
     note = SPANISH.replace("hermanas", "primas").replace(", ", " y ")
-    found = Lineup(CANDIDATES | {"Ash": [*CANDIDATES["Ash"], Known(SPANISH)]}, open_set=False).attribute(note)
+    found = Attributor(CANDIDATES | {"Ash": [*CANDIDATES["Ash"], Known(SPANISH)]}, open_set=False).attribute(note)
     assert (found.reason, found.probabilities) == ("unsupported_language", {})
 
 
 def test_a_candidate_who_cannot_be_compared_is_not_ruled_out(lineup):
     text = written("Ash", "new")
-    found = Lineup(CANDIDATES | {"Olmo": [Known(SPANISH)]}).attribute(text)
+    found = Attributor(CANDIDATES | {"Olmo": [Known(SPANISH)]}).attribute(text)
     assert "Olmo" in found.warnings[0]
     assert found.none_probability > lineup.attribute(text).none_probability
 
@@ -89,7 +89,7 @@ def test_a_candidate_does_not_win_by_having_more_text():
         name: [Known(synthetic_text(["so"], f"{name}{n}", 300)) for n in range(texts)]
         for name, texts in (("Much", 80), ("Little", 4))
     }
-    lineup = Lineup(alike, open_set=False)
+    lineup = Attributor(alike, open_set=False)
     shares = [lineup.attribute(synthetic_text(["so"], n, 300), 0).probabilities["Much"] for n in range(40)]
     assert 0.3 < np.mean(shares) < 0.7
 
@@ -137,14 +137,14 @@ def test_unreadable_texts_are_declined(lineup, text, reason):
 @pytest.mark.parametrize(("texts", "words"), [(1, 25), (1, 3000), (2, 30), (400, 5)])
 def test_any_shape_of_known_writing_is_answered(texts, words):
     candidates = {author: [Known(written(author, n, words)) for n in range(texts)] for author in HABITS}
-    found = Lineup(candidates, open_set=False).attribute(written("Cedar", "new"))
+    found = Attributor(candidates, open_set=False).attribute(written("Cedar", "new"))
     assert sum(found.probabilities.values()) == pytest.approx(1)
     assert found.label == "Cedar" or texts * words < 100
 
 
 def test_a_recipe_chooses_among_the_candidates():
     recipe = Recipe(target="author", learner={"kind": "cosine_delta", "max_columns": 200})
-    found = Lineup(CANDIDATES, recipe=recipe).attribute(written("Birch", "new"))
+    found = Attributor(CANDIDATES, recipe=recipe).attribute(written("Birch", "new"))
     assert (found.label, found.distance > 0, found.none_probability < 0.5) == ("Birch", True, True)
 
 
@@ -160,7 +160,7 @@ def test_a_recipe_chooses_among_the_candidates():
 )
 def test_unusable_candidates_are_refused(candidates, error, message):
     with pytest.raises(error, match=message):
-        Lineup(candidates)
+        Attributor(candidates)
 
 
 def test_left_out_scores_equal_those_of_a_fit_without_the_group():
@@ -172,7 +172,7 @@ def test_left_out_scores_equal_those_of_a_fit_without_the_group():
 
 
 def test_a_verifiers_ratio_moves_only_the_doubt_and_only_as_far_as_it_is_trusted(lineup):
-    panel, verdict = lineup._panel("en"), Verdict.bundled()
+    panel, verdict = lineup._panel("en"), AttributionCalibration.bundled()
     _, observation = panel.observe(panel.extractor.extract(Text(written("Ash", "new"))))
     among, none = verdict.probabilities(observation)
     (unchanged, against), (_, even), (_, support) = (
@@ -194,14 +194,14 @@ def test_the_verifier_helps_to_decline_other_bloggers():
             posts[post.author].append(Known(post.text))
     first, second, *strangers = posts.values()
     candidates = {"first": first[:30], "second": second[:30]}
-    alone, helped = Lineup(candidates), Lineup(candidates, verifier=bundled_verifier())
+    alone, helped = Attributor(candidates), Attributor(candidates, verifier=bundled_verifier())
 
     def doubt(lineup, texts):
         return np.mean([lineup.attribute(known.text, 0).none_probability for known in texts])
 
     own, others = first[30:38] + second[30:38], [texts[0] for texts in strangers]
     assert doubt(helped, others) - doubt(helped, own) > doubt(alone, others) - doubt(alone, own) > 0
-    reordered = Lineup({"second": second[29::-1], "first": first[:30] * 2}, verifier=bundled_verifier())
+    reordered = Attributor({"second": second[29::-1], "first": first[:30] * 2}, verifier=bundled_verifier())
     assert reordered.attribute(own[0].text) == helped.attribute(own[0].text)
 
 
@@ -211,7 +211,7 @@ def test_the_disputed_federalist_papers_go_to_madison_and_never_firmly_to_anothe
 
     def answers(*authors):
         candidates = {a: [Known(paper.text) for paper in papers if paper.author == a] for a in authors}
-        lineup = Lineup(candidates, verifier=bundled_verifier())
+        lineup = Attributor(candidates, verifier=bundled_verifier())
         return [lineup.attribute(paper.text, 0) for paper in papers if paper.author == "disputed"]
 
     assert [found.label for found in answers("Hamilton", "Jay", "Madison")].count("Madison") >= 11

@@ -4,8 +4,9 @@ import pytest
 
 from models import corpora
 from models.build import HERE
+from whowrote.analysis.registry import Registry
 from whowrote.formats.recipes import read_recipe
-from whowrote.storage.registry import Registry, bundled_folder
+from whowrote.storage.registry import bundled_folder
 
 REGISTRY = Registry(own=bundled_folder() / "none", bundled=bundled_folder())
 LABELS = {

@@ -1,6 +1,6 @@
-from whowrote.analysis.attribution_results import Known
-from whowrote.analysis.known_passages import KnownPassages
-from whowrote.analysis.verification_texts import Pile, separate
+from whowrote.analysis.attribution.known_passages import KnownPassages
+from whowrote.analysis.attribution.pieces import Known
+from whowrote.analysis.verification.texts import Pile, separate
 from whowrote.features.extractor import FeatureSpec
 
 NINE = "one two three four five six seven eight nine"

@@ -8,11 +8,12 @@ from flask import g
 from flask_openapi import APIBlueprint
 
 from tests.samples import LETTER
+from whowrote.analysis.registry import Registry
 from whowrote.api import app as application
 from whowrote.api.access import Access
 from whowrote.errors import InvalidInputError
 from whowrote.settings import Settings
-from whowrote.storage.registry import Registry, bundled_folder
+from whowrote.storage.registry import bundled_folder
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1" / "models"
 PUBLIC = ["/health/live", "/health/ready", "/openapi.json", "/docs", "/docs/assets/css/swagger-ui.css", "/"]

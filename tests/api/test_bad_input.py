@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.processes import running_service
 from tests.samples import LETTER
-from whowrote.analysis.profiling import Profiler
+from whowrote.analysis.profile.question import Profiler
 
 JSON = {"Content-Type": "application/json"}
 SECRET = "my secret diary"

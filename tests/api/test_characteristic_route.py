@@ -1,7 +1,7 @@
 import pytest
 
-from whowrote.api import characteristic_routes
 from whowrote.api.app import create_app
+from whowrote.api.routes import characteristic as characteristic_routes
 from whowrote.settings import Settings
 
 URL = "/v1/characteristic-features"

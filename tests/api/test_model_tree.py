@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from tests.samples import HABITS, synthetic_documents, synthetic_rows, synthetic_text
-from whowrote.analysis.model_tree import describe_tree
+from whowrote.analysis.profile.tree import describe_tree
 from whowrote.learning.recipe import Recipe
 from whowrote.learning.training import train
-from whowrote.text.document import Text
+from whowrote.text.text import Text
 
 
 def followed(tree, rates):

@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from whowrote.analysis.profile.model import files_of
+from whowrote.analysis.registry import Registry
 from whowrote.api.app import create_app
 from whowrote.cli import main
 from whowrote.settings import Settings
 from whowrote.storage.model_archive import write_archive
-from whowrote.storage.model_arrays import files_of
-from whowrote.storage.registry import Registry
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1"
 MODEL = Registry(FIXTURE / "models", FIXTURE / "none").get("habits")

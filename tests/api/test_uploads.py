@@ -10,7 +10,7 @@ from tests.documents import docx_of, eml_of, html_of, pdf_of, tei_of, zip_of
 from tests.samples import LETTER, NOVEL
 from whowrote.api.app import create_app
 from whowrote.api.context import Service, read_body
-from whowrote.api.schemas import Body
+from whowrote.api.schemas.common import Body
 from whowrote.api.uploads import ByName, takes_files, uploads
 from whowrote.cli import main
 from whowrote.settings import Settings

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from whowrote.cli import main
-from whowrote.cli.new_file import EVIDENCE_FILE, NEW_FILE
+from whowrote.cli.output import EVIDENCE_FILE, NEW_FILE
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,11 @@ from click.testing import CliRunner
 
 from tests.formats.corpus_files import read, skipped, summary, write_folder, write_zip
 from tests.samples import HABITS, LETTER, synthetic_text
-from whowrote.api.casework_schemas import VerifyRequest
+from whowrote.api.schemas.casework import VerifyRequest
 from whowrote.cli.pan import pan
 from whowrote.formats.corpora import Reading
-from whowrote.formats.pan import Pair, open_pan, verification_pairs, write_verification_answers
-from whowrote.formats.pan_profiling import VARIETIES
+from whowrote.formats.pan.profiling import VARIETIES
+from whowrote.formats.pan.tasks import Pair, open_pan, verification_pairs, write_verification_answers
 
 
 def author_xml(*texts):

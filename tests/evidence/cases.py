@@ -6,7 +6,7 @@ import json
 from click.testing import CliRunner
 
 from tests.samples import HABITS, LETTER, synthetic_text
-from whowrote.api.casework_schemas import VerifyRequest
+from whowrote.api.schemas.casework import VerifyRequest
 from whowrote.cli import main
 
 

@@ -12,8 +12,8 @@ from tests.evidence.cases import ATTRIBUTION, CANDIDATES, QUESTIONED, VERIFICATI
 from tests.processes import running_service, wait_until
 from tests.samples import LETTER, synthetic_rows
 from whowrote.api.app import create_app
+from whowrote.evidence import audit_log
 from whowrote.settings import Settings
-from whowrote.storage import audit_log
 from whowrote.wiring import open_registry
 
 STORED = Path(__file__).parents[1] / "fixtures" / "format-1" / "audit.log"
@@ -21,7 +21,7 @@ STORED_HEAD = "326521018a1908f4c1e07b4ee8d0debe6cb64004429c2e3409c0395b9e2c81c1"
 LINES = STORED.read_bytes().splitlines(keepends=True)
 WRITER = """
 import itertools, sys
-from whowrote.storage.audit_log import append
+from whowrote.evidence.audit_log import append
 for number in itertools.count():
     append(sys.argv[1], "profile", {"inputs": ["0" * 64] * 2000})
     print(number, flush=True)

@@ -7,7 +7,7 @@ from tests.evidence.cases import ATTRIBUTION, CANDIDATES, QUESTIONED, STRANGER, 
 from tests.formats.corpus_files import write_folder
 from tests.samples import LETTER
 from whowrote.api.app import create_app
-from whowrote.api.casework_schemas import AttributeRequest, VerifyRequest
+from whowrote.api.schemas.casework import AttributeRequest, VerifyRequest
 from whowrote.settings import Settings
 from whowrote.storage.cache import FeatureCache
 

@@ -8,9 +8,9 @@ import pytest
 from tests.evidence.cases import ATTRIBUTION, CANDIDATES, QUESTIONED, VERIFICATION, replayed, upload, whowrote
 from tests.formats.corpus_files import write_folder
 from tests.samples import LETTER, SPANISH
-from whowrote.analysis.evidence import replay
-from whowrote.analysis.evidence.gathering import Given
-from whowrote.analysis.evidence.record import EvidenceRecord
+from whowrote.evidence import replay
+from whowrote.evidence.gathering import Given
+from whowrote.evidence.record import EvidenceRecord
 from whowrote.settings import Settings
 from whowrote.wiring import open_registry
 

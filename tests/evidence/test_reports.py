@@ -12,11 +12,11 @@ from playwright.sync_api import sync_playwright
 
 from tests.evidence.cases import ATTRIBUTION, CANDIDATES, QUESTIONED, STRANGER, VERIFICATION, upload, written
 from tests.samples import LETTER
-from whowrote.analysis.evidence import wording
-from whowrote.analysis.evidence.highlights import WHOLE_CHARACTERS, Mark, runs
-from whowrote.analysis.results import Prediction
-from whowrote.analysis.verification import Verification
-from whowrote.formats.plots import reliability_plot
+from whowrote.analysis.answers import Prediction
+from whowrote.analysis.verification.answer import Verification
+from whowrote.evidence import wording
+from whowrote.evidence.report import WHOLE_CHARACTERS, Mark, runs
+from whowrote.formats.reports.plots import reliability_plot
 from whowrote.learning.card import Bin
 
 HOSTILE = '</script><img src=x onerror="document.title=1">{{7*7}}\u202e'

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from whowrote.features.families import FAMILIES
 from whowrote.features.family import FamilySpec
 from whowrote.features.word_ngrams import WordNgrams
-from whowrote.text.document import Text
+from whowrote.text.text import Text
 
 # Some begin with others, or sort before the space that joins a name's parts.
 PIECES = ["a", "A", "ab", "a'b", "a’b", "the", "teh", "don't", "1", "İ", "中", "!", "\x01", "\0", " ", " ", "\n", "𝒜"]

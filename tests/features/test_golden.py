@@ -3,9 +3,8 @@
 import pytest
 
 from whowrote.features.extractor import Extractor, FeatureSpec
-from whowrote.features.family import FamilySpec
-from whowrote.features.name_list import NameList
-from whowrote.text.document import Text
+from whowrote.features.family import FamilySpec, NameList
+from whowrote.text.text import Text
 
 SENT = "\ufeff“Don’t,”  said Mr. Zoe\u0308 — it’s _well-\r\nknown_… ¿Qué? @zoe 中文 😀 https://a.example/x 555-010-9999"
 

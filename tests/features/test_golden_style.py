@@ -3,9 +3,8 @@
 import pytest
 
 from whowrote.features.extractor import Extractor, FeatureSpec
-from whowrote.features.family import FamilySpec
-from whowrote.features.name_list import NameList
-from whowrote.text.document import Text
+from whowrote.features.family import FamilySpec, NameList
+from whowrote.text.text import Text
 
 SENT = {"en": "She can't see the 2 old boats, and we're late.", "es": "Él no quiso verlo después del 2 de mayo."}
 

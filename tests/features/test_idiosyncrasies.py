@@ -2,8 +2,8 @@ import pytest
 
 from whowrote.features.family import FamilySpec
 from whowrote.features.idiosyncrasies import Idiosyncrasies
-from whowrote.text.document import Text
 from whowrote.text.spelling import suggest
+from whowrote.text.text import Text
 
 ENGLISH = FamilySpec(family="errors", language="en")
 

@@ -7,10 +7,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from tests.samples import LETTER, NOVEL, SPANISH, synthetic_rows
 from whowrote.features.extractor import Extractor, FeatureSpec
 from whowrote.features.family import FamilySpec
-from whowrote.learning.linear import tf_idf
-from whowrote.text.document import Text
+from whowrote.learning.learners.linear import tf_idf
 from whowrote.text.hashing import KeyIndex
 from whowrote.text.passage import Passage
+from whowrote.text.text import Text
 
 TEXTS = [LETTER, NOVEL, SPANISH, LETTER[:200] + " 😀 señor 😀", *(row["text"] for row in synthetic_rows(2))]
 PASSAGES = [Text(text).normal for text in TEXTS]

@@ -3,10 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from whowrote.features.families import FAMILIES
-from whowrote.features.family import FamilySpec
-from whowrote.features.name_list import NameList
-from whowrote.text.document import Text
+from whowrote.features.family import FamilySpec, NameList
 from whowrote.text.function_words import function_words
+from whowrote.text.text import Text
 
 NGRAM_FAMILIES = ["word", "char", "frequent", "function", "content", "pos", "distorted"]
 SENTENCE = "The cat doesn't like the 2 dogs of Ⓝ."

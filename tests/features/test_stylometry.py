@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from whowrote.features.family import FamilySpec
 from whowrote.features.stylometry import StylometricCounts, StylometricRates
-from whowrote.text.document import Text
+from whowrote.text.text import Text
 
 SPEC = FamilySpec(family="stylometric", language="en")
 # 10 words of 7 types: "the" three times, "dog" twice, and five once.

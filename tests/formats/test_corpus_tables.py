@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from tests.formats.corpus_files import read, read_file, skipped, summary, workbook, write_zip
 from whowrote.errors import InvalidInputError, LimitError
 from whowrote.formats.corpora import Reading, ReadOptions, iter_corpus
-from whowrote.formats.jsonl import read_jsonl
+from whowrote.formats.records import read_jsonl
 
 ROWS = [["id", "text", "author", "age"], ["1", 'Café; "£3",\nplease', "Zoë", 25], ["2", "text", "Bo", 31.0]]
 EXPECTED = [

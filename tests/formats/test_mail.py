@@ -2,7 +2,7 @@ import pytest
 
 from tests.documents import mail_of
 from whowrote.formats.documents import Extracted
-from whowrote.formats.mail import own_words, parse_message
+from whowrote.formats.documents.mail import own_words, parse_message
 
 OWN = "I can come on Friday.\nShall I bring the keys?"
 THEIRS = "Howdy, are you coming?"

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from whowrote import kernels
 from whowrote.kernels import loops, portable
-from whowrote.learning.calibration import BENDS
+from whowrote.learning.calibration.by_length import BENDS
 from whowrote.text.characters import KIND, LOWER, decode, encode
 from whowrote.text.hashing import KeyIndex
 from whowrote.text.tokens import tokenise

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from whowrote.learning.calibrator import Trials, fit_calibration
-from whowrote.learning.corpus import STRANGER
-from whowrote.learning.genre import adjusted
-from whowrote.learning.metrics import Answers, calibration_error
+from whowrote.learning.calibration.fitting import HeldOutScores, fit_calibration
+from whowrote.learning.data.corpus import STRANGER
+from whowrote.learning.model import adjusted
+from whowrote.learning.validation.metrics import Answers, calibration_error
 
 
 def simulate(seed, words, rows=3000):
@@ -12,7 +12,7 @@ def simulate(seed, words, rows=3000):
     random = np.random.default_rng(seed)
     words, truth = np.repeat(words, rows), random.integers(3, size=rows * len(words))
     scores = np.eye(3)[truth] + random.normal(size=(len(truth), 3)) * 12 / np.sqrt(words)[:, None]
-    return Trials(scores / scores.std(axis=1).mean() + [0, 0.5, 0], words, truth, np.ones(len(truth)))
+    return HeldOutScores(scores / scores.std(axis=1).mean() + [0, 0.5, 0], words, truth, np.ones(len(truth)))
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def test_length_adds_trust_only_as_far_as_it_was_validated(calibration):
 
 def test_a_few_right_answers_do_not_give_certainty():
     truth = np.arange(6) % 2
-    trials = Trials(np.eye(2)[truth], np.full(6, 100), truth, np.ones(6))
+    trials = HeldOutScores(np.eye(2)[truth], np.full(6, 100), truth, np.ones(6))
     fitted = fit_calibration(trials, np.full(2, 0.5), groups=6, open_set=False)
     assert 0.7 < fitted.probabilities(np.array([1, 0]), 100)[0] < 0.95
 

@@ -1,8 +1,8 @@
+from benchmarks.comparison import cross_validate, train_and_test
 from tests.samples import HABITS, synthetic_documents, synthetic_rows
 from whowrote.features.extractor import FeatureSpec
-from whowrote.learning.comparison import cross_validate, train_and_test
+from whowrote.learning.data.sample import prepare
 from whowrote.learning.recipe import Recipe
-from whowrote.learning.sample import prepare
 
 RECIPE = Recipe(target="author", folds=3, features=FeatureSpec(families=[{"family": "char"}, {"family": "word"}]))
 DOCUMENTS = synthetic_documents(synthetic_rows(strength=0.2))

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 from tests.samples import HABITS, synthetic_documents, synthetic_rows, synthetic_text
-from whowrote.analysis.case import Case
-from whowrote.analysis.prediction import predict
+from whowrote.analysis.profile.prediction import predict
+from whowrote.analysis.screening import Case
 from whowrote.analysis.training import Order, train_and_store
 from whowrote.features.extractor import FeatureSpec
-from whowrote.learning.corpus import Document
-from whowrote.learning.independence import find_copies
-from whowrote.learning.metrics import Answers
+from whowrote.learning.data.corpus import CorpusDocument
+from whowrote.learning.data.independence import find_copies
+from whowrote.learning.data.sample import prepare
 from whowrote.learning.recipe import Recipe
-from whowrote.learning.sample import prepare
 from whowrote.learning.training import train
+from whowrote.learning.validation.metrics import Answers
 
 AUTHOR = Recipe(target="author")
 
@@ -53,7 +53,7 @@ def test_an_excerpt_or_a_short_message_is_a_copy_unless_it_is_in_the_same_group(
 def test_a_fold_has_the_vocabulary_that_its_training_texts_alone_would_give(family):
     recipe = Recipe(target="author", features=FeatureSpec(families=[{"family": family, "max_features": 70}]))
     documents = synthetic_documents(synthetic_rows(4))
-    held = [Document(str(n), "zzyzx quux " * (n + 1) + synthetic_text(["qoph"], n)) for n in range(6)]
+    held = [CorpusDocument(str(n), "zzyzx quux " * (n + 1) + synthetic_text(["qoph"], n)) for n in range(6)]
     with_held = prepare(recipe, documents + held, by_fold=True).without(range(12, 18))
     alone = prepare(recipe, documents, by_fold=True).without([])
     assert sorted(with_held.extractor.blocks[0].names) == sorted(alone.extractor.blocks[0].names)
@@ -97,7 +97,7 @@ def test_any_script_and_five_word_messages(common, space, words, each):
         habits = pool[-3:] if author == "A" else pool[-6:-3]
         return space.join(rng.choice(habits if n % 3 == 0 else pool[:-6]) for n in range(words))
 
-    model = train(AUTHOR, [Document(f"{a}{n}", written(a), {"author": a}) for a in "AB" for n in range(each)])
+    model = train(AUTHOR, [CorpusDocument(f"{a}{n}", written(a), {"author": a}) for a in "AB" for n in range(each)])
     assert sum(predict(Case(written(a)), model).label == a for a in "AB" * 15) >= 29
 
 

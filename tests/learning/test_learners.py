@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from tests.samples import HABITS, synthetic_documents, synthetic_rows, synthetic_text
-from whowrote.analysis.case import Case
-from whowrote.analysis.prediction import predict
+from whowrote.analysis.profile.prediction import predict
+from whowrote.analysis.screening import Case
 from whowrote.errors import InvalidInputError
 from whowrote.features.families import FAMILIES
 from whowrote.formats.recipes import read_recipe
-from whowrote.learning.learners import LEARNERS
+from whowrote.learning.learners.kinds import LEARNERS
+from whowrote.learning.learners.selection import SELECTORS
 from whowrote.learning.recipe import Recipe
-from whowrote.learning.selection import SELECTORS
 from whowrote.learning.training import train
 
 DOCUMENTS = synthetic_documents(synthetic_rows(strength=0.15))

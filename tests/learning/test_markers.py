@@ -6,7 +6,7 @@ from hypothesis.extra.numpy import arrays
 
 from benchmarks.rd import pairwise_rd
 from whowrote.errors import InvalidInputError
-from whowrote.learning import markers
+from whowrote.learning.learners import markers
 
 
 def first(targets, rows):

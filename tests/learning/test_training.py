@@ -4,11 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.samples import HABITS, synthetic_documents, synthetic_rows, synthetic_text
-from whowrote.analysis.case import Case
-from whowrote.analysis.prediction import predict
+from whowrote.analysis.profile.prediction import predict
+from whowrote.analysis.screening import Case
 from whowrote.errors import InvalidInputError
-from whowrote.learning.corpus import Document
-from whowrote.learning.folds import assign_folds
+from whowrote.learning.data.corpus import CorpusDocument
+from whowrote.learning.data.independence import assign_folds
 from whowrote.learning.recipe import GenreSpec, LearnerSpec, Recipe
 from whowrote.learning.training import train
 
@@ -53,7 +53,7 @@ def test_validation_cannot_learn_a_trait_by_recognising_the_author():
 
 def test_strangers_teach_a_model_to_decline():
     strangers = [
-        Document(str(n), synthetic_text([f"tic{chr(97 + n)}"], n), {"author": f"other {n}"}, stranger=True)
+        CorpusDocument(str(n), synthetic_text([f"tic{chr(97 + n)}"], n), {"author": f"other {n}"}, stranger=True)
         for n in range(24)
     ]
     model = train(Recipe(target="author", folds=3), synthetic_documents(synthetic_rows()) + strangers)

@@ -11,12 +11,10 @@ from safetensors.numpy import load, save
 from scipy.stats import entropy
 from sklearn.ensemble import RandomForestClassifier
 
-from whowrote.learning.trees.c45 import fit_c45, pessimistic_errors
-from whowrote.learning.trees.ensemble import Trees
-from whowrote.learning.trees.forest import SEED, fit_forest
-from whowrote.learning.trees.gain_ratio import Cells, best_cut
-from whowrote.learning.trees.histograms import Histograms
-from whowrote.learning.trees.ladtree import fit_ladtree
+from whowrote.learning.learners.trees.c45 import Cells, best_cut, fit_c45, pessimistic_errors
+from whowrote.learning.learners.trees.ensemble import Trees
+from whowrote.learning.learners.trees.forest import SEED, fit_forest
+from whowrote.learning.learners.trees.ladtree import Histograms, fit_ladtree
 
 LEARNERS = {"c45": fit_c45, "forest": partial(fit_forest, trees=8), "ladtree": fit_ladtree}
 every_learner = pytest.mark.parametrize("fit", LEARNERS.values(), ids=LEARNERS)

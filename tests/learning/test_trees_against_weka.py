@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from sklearn import datasets
 
-from whowrote.learning.trees.c45 import fit_c45
-from whowrote.learning.trees.ladtree import fit_ladtree
+from whowrote.learning.learners.trees.c45 import fit_c45
+from whowrote.learning.learners.trees.ladtree import fit_ladtree
 
 WEKA = Path("/usr/share/java/weka.jar")
 

@@ -10,7 +10,7 @@ from tests.processes import running_redis, running_service, wait_until
 from tests.samples import LETTER, synthetic_text
 from whowrote.storage.cache import FeatureCache, MemoryStore
 from whowrote.storage.redis_store import RedisLink, RedisStore
-from whowrote.text.document import Text
+from whowrote.text.text import Text
 
 LONG = synthetic_text(["whilst"], 0, words=1600)
 

@@ -8,13 +8,13 @@ import pytest
 
 from tests.samples import synthetic_documents, synthetic_rows
 from whowrote.analysis.catalogue import import_model
+from whowrote.analysis.profile.model import files_of
+from whowrote.analysis.registry import Registry
 from whowrote.errors import InvalidInputError, LimitError
 from whowrote.learning.recipe import Recipe
 from whowrote.learning.training import train
 from whowrote.storage.model_archive import read_archive, write_archive
-from whowrote.storage.model_arrays import files_of
 from whowrote.storage.model_files import ModelFiles
-from whowrote.storage.registry import Registry
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1"
 FILES = Registry(FIXTURE / "models", FIXTURE / "none").files("habits")

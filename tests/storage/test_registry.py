@@ -14,9 +14,10 @@ import pytest
 
 from tests.buckets import running_bucket
 from tests.processes import running_service
-from whowrote.analysis.case import Case
 from whowrote.analysis.catalogue import describe_model, list_models
-from whowrote.analysis.prediction import predict
+from whowrote.analysis.profile.prediction import predict
+from whowrote.analysis.registry import Registry
+from whowrote.analysis.screening import Case
 from whowrote.errors import (
     ConflictError,
     DamagedModelError,
@@ -26,8 +27,8 @@ from whowrote.errors import (
     StorageFullError,
 )
 from whowrote.storage.folder import Folder
-from whowrote.storage.registry import Registry, bundled_folder
-from whowrote.storage.shelf import Shelf
+from whowrote.storage.model_folder import ModelFolder
+from whowrote.storage.registry import bundled_folder
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1"
 PINNED = json.loads((FIXTURE / "answers.json").read_bytes())
@@ -249,7 +250,7 @@ def test_writers_at_once_leave_every_version_whole(folder):
 @pytest.mark.parametrize("deleting", [True, False])
 def test_without_a_lock_an_alias_and_a_deletion_cannot_both_win(tmp_path, monkeypatch, deleting):
     first, second = (opened(tmp_path).save("a", variant(n)).version for n in (1, 2))
-    shelf = Shelf(Folder(str(tmp_path)), "a")
+    shelf = ModelFolder(Folder(str(tmp_path)), "a")
     steps = [lambda: shelf.remove_version(second), lambda: shelf.point("default", second)]
     slow, quick = steps if deleting else steps[::-1]
     change = "remove" if deleting else "write"

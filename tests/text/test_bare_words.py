@@ -1,7 +1,7 @@
 import pytest
 
-from whowrote.text import bare_words as module
-from whowrote.text.document import Text
+from whowrote.analysis import word_counts as module
+from whowrote.text.text import Text
 
 
 def words(string):

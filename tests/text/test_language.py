@@ -1,7 +1,7 @@
 import pytest
 
 from tests.samples import FOREIGN, LETTER, NOVEL, SPANISH
-from whowrote.text.document import Text
+from whowrote.text.text import Text
 
 
 @pytest.mark.parametrize(("language", "text"), [("en", LETTER), ("en", NOVEL), ("es", SPANISH), *FOREIGN.items()])

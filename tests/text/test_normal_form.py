@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.samples import LETTER, SPANISH
-from whowrote.text.document import Text
+from whowrote.text.text import Text
 
 AWKWARD = st.text(st.sampled_from(list("ab AB.-'\"’“\n\t\u00a0\ufeff\u0301é@1😀中\0\ud800_—")), max_size=80)
 

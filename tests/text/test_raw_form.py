@@ -1,4 +1,4 @@
-from whowrote.text.document import Text
+from whowrote.text.text import Text
 from whowrote.text.tokens import token_keys
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whowrote.text.document import Text
 from whowrote.text.sentences import sentence_starts
+from whowrote.text.text import Text
 
 
 def sentences(string, language):

@@ -7,9 +7,9 @@ from models.taggers import labelled_words
 from models.treebanks import accuracy, parse_sentence, read_treebank
 from tests.samples import LETTER, NOVEL
 from whowrote.text.clitics import split_clitics
-from whowrote.text.document import Text
 from whowrote.text.passage import Passage
 from whowrote.text.tagging import tags, universal
+from whowrote.text.text import Text
 
 CONLLU = "\n".join(
     "\t".join([number, word, "_", "_", tag, "_", "_", "_", "_", note])

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.verification.writers import documents
+from whowrote.analysis.verification.fitting.training import train_verifier
 from whowrote.learning.recipe import Recipe
-from whowrote.learning.verification.training import train_verifier
 
 
 @pytest.fixture(scope="session")

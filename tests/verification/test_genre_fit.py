@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from whowrote.learning.verification.judge import Fit, Pairs
+from whowrote.analysis.verification.calibration import Pairs, PopulationFit
 
 # Support fades from a leaning of 1 to one of 3, and nothing else limits it.
-FIT = Fit(np.log([20, 2000]), np.zeros((2, 2)), np.ones((2, 2)), np.array([1, 3, 99, 99, 0]))
+FIT = PopulationFit(np.log([20, 2000]), np.zeros((2, 2)), np.ones((2, 2)), np.array([1, 3, 99, 99, 0]))
 
 
 def trust(known, questioned):

@@ -6,9 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whowrote.learning.verification.lambdag import Grammar, Grams, Query
-from whowrote.learning.verification.masking import END, Mask
-from whowrote.text.document import Text
+from whowrote.analysis.verification.lambdag import END, Grammar, Grams, Mask, Query
+from whowrote.text.text import Text
 
 ALPHABET = 4
 texts = st.lists(st.lists(st.integers(1, ALPHABET - 1), min_size=1, max_size=14), min_size=1, max_size=8)

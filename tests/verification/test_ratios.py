@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from whowrote.analysis.verification import in_words
-from whowrote.learning.verification.judge import Pairs
-from whowrote.learning.verification.judge_fit import fit_judge
-from whowrote.learning.verification.measures import cllr, score_trials, tippett
-from whowrote.learning.verification.trials import Trials
+from whowrote.analysis.verification.calibration import Pairs
+from whowrote.analysis.verification.comparison import in_words
+from whowrote.analysis.verification.fitting.calibration import fit_judge
+from whowrote.analysis.verification.fitting.trials import Trials
+from whowrote.analysis.verification.fitting.validation import cllr, score_trials, tippett
 
 
 def trials(gap, authors=100, texts=50, size=6000, signs=2):

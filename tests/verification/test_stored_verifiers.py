@@ -7,11 +7,12 @@ import pytest
 
 from tests.samples import LETTER, NOVEL
 from tests.verification.writers import known_of, written
-from whowrote.analysis.verification import DEFAULT_VERIFIER, verify
+from whowrote.analysis.registry import Registry
+from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER, verify
 from whowrote.errors import InvalidInputError
 from whowrote.storage.model_archive import read_archive, write_archive
 from whowrote.storage.model_files import ModelFiles
-from whowrote.storage.registry import Registry, bundled_folder
+from whowrote.storage.registry import bundled_folder
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1"
 STORED = Registry(FIXTURE / "verifiers", FIXTURE / "none")

@@ -8,11 +8,11 @@ from tests.jobs.watching import accepted, finished
 from tests.processes import running_service
 from tests.samples import SPANISH, synthetic_documents
 from tests.verification.writers import documents, known_of, rows, written
-from whowrote.analysis.verification import verify
+from whowrote.analysis.verification.comparison import verify
+from whowrote.analysis.verification.fitting.training import train_verifier
+from whowrote.analysis.verification.fitting.writers import arrange_writers
 from whowrote.errors import InvalidInputError
 from whowrote.learning.recipe import Recipe
-from whowrote.learning.verification.training import train_verifier
-from whowrote.learning.verification.writers import arrange_writers
 
 CASE = {"known": known_of(20), "questioned": written(20, "asked")}
 RECIPE = Recipe(task="verification")

@@ -5,9 +5,9 @@ import pytest
 
 from tests.samples import FOREIGN, LETTER, LOG, NOVEL, SOURCE_CODE, SPANISH
 from tests.verification.writers import known_of, written
-from whowrote.analysis.verification import verify
-from whowrote.analysis.verification_texts import Pile
-from whowrote.learning.verification.measures import score_trials
+from whowrote.analysis.verification.comparison import verify
+from whowrote.analysis.verification.fitting.validation import score_trials
+from whowrote.analysis.verification.texts import Pile
 
 KNOWN, OWN, OTHER = known_of(20), written(20, "asked"), written(21, "asked")
 

@@ -16,7 +16,7 @@ from tests.web.driving import (
     report,
     submit,
 )
-from whowrote.analysis.evidence.wording import percent
+from whowrote.evidence.wording import percent
 
 NAMES = dict(zip([MARKUP, 'Zoë "B" \\\\ \\', "__proto__"], CANDIDATES.values(), strict=True))
 

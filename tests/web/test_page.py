@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 from tests.evidence.cases import VERIFICATION
 from tests.samples import LETTER
 from tests.web.driving import MARKUP, check_layout, go, profile, submit, view
-from whowrote.analysis.evidence import wording
-from whowrote.analysis.results import Prediction, abstention
-from whowrote.analysis.verification import Verification
+from whowrote.analysis.answers import Prediction, abstention
+from whowrote.analysis.verification.answer import Verification
+from whowrote.evidence import wording
 
 
 @pytest.mark.parametrize("path", ["/", "/console/main.js"])

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.documents import docx_of
 from tests.samples import FOREIGN, LETTER, NOVEL, synthetic_text
 from tests.web.driving import MARKUP, ask, attach, check_layout, covered, marked, profile, report, submit, view
-from whowrote.analysis.evidence.wording import percent
+from whowrote.evidence.wording import percent
 
 # Emoji take two UTF-16 units each, and the accent is a code point of its own.
 AWKWARD = "🎉👩‍👩‍👧 Cafe\u0301 news!\r\n\r\n" + LETTER.replace(". ", ". 😀\r\n")

@@ -6,15 +6,15 @@ from typing import IO, Literal, get_args
 
 from pydantic import BaseModel, Field
 
-from whowrote.analysis.results import Method, ModelId
+from whowrote.analysis.answers import Method
+from whowrote.analysis.registry import Registry
 from whowrote.errors import DamagedModelError, ModelNotFoundError
-from whowrote.learning.card import Card, Source, TopFeature, Validation, VerifierCard, VerifierValidation
+from whowrote.learning.card import Card, ModelId, Source, TopFeature, Validation, VerifierCard, VerifierValidation
 from whowrote.learning.model import Model
 from whowrote.learning.recipe import Recipe
 from whowrote.storage.model_archive import read_archive
 from whowrote.storage.model_files import Manifest, damaged
-from whowrote.storage.registry import Registry
-from whowrote.storage.shelf import DEFAULT
+from whowrote.storage.model_folder import DEFAULT
 
 
 class StoredVersion(BaseModel):

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from whowrote.analysis.word_counts import WordCounts, count_words
 from whowrote.arrays import Flags, Floats, Ints
 from whowrote.errors import InvalidInputError, LimitError
-from whowrote.learning import markers
+from whowrote.learning.learners import markers
 
 Method = Literal["rd", "zeta", "iota", "cov"]
 TOP = 50

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from whowrote.analysis.results import Feature, Vote
+from whowrote.analysis.answers import Feature, Vote
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
 from whowrote.kernels import loops
+from whowrote.learning.learners.scorer import Terms
 from whowrote.learning.model import Model
-from whowrote.learning.scoring import Terms
-from whowrote.text.document import Text
 from whowrote.text.passage import Passage
+from whowrote.text.text import Text
 
 MOST_SPANS = 20
 _OVERLAPPING = frozenset(["word", "char", "frequent", "function", "content", "distorted"])

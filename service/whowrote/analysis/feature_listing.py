@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from whowrote.errors import InvalidInputError
 from whowrote.features.families import FAMILIES
 from whowrote.features.family import FamilySpec, Language
-from whowrote.text.document import Form, Text
+from whowrote.text.text import Form, Text
 
 TOP = 10_000
 

@@ -1,12 +1,41 @@
-"""Reasons to decline a text before scoring it."""
+"""A text under analysis, and the reasons to decline it before it is scored."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from functools import cached_property
 
-from whowrote.analysis.case import Case
-from whowrote.analysis.results import Reason
+from whowrote.analysis.answers import Reason
+from whowrote.features.counts import Counts
+from whowrote.features.extractor import Extractor
 from whowrote.learning.model import MIN_WORDS, Model
-from whowrote.text.language import NOT_LANGUAGE
-from whowrote.text.texture import Texture
+from whowrote.storage.cache import FeatureCache
+from whowrote.text.detection import NOT_LANGUAGE, is_in_other_script
+from whowrote.text.passage import Texture
+from whowrote.text.text import Text
+
+
+class Case:
+    def __init__(
+        self, content: str | Sequence[str], cache: FeatureCache | None = None, language: str | None = None
+    ) -> None:
+        self.text = Text(content)
+        self._cache = cache
+        self._stated_language = language
+        self._counts: dict[str, Counts] = {}
+
+    @cached_property
+    def language(self) -> str | None:
+        """As the caller stated it, or detected, or None where a few words in Latin letters cannot tell."""
+        if self._stated_language:
+            return self._stated_language
+        passage = self.text.normal
+        return self.text.language if passage.words >= MIN_WORDS or is_in_other_script(passage) else None
+
+    def counts(self, extractor: Extractor) -> Counts:
+        if extractor.fingerprint not in self._counts:
+            counts = self._cache.counts(extractor, self.text) if self._cache else extractor.extract(self.text)
+            self._counts[extractor.fingerprint] = counts
+        return self._counts[extractor.fingerprint]
+
 
 Objection = tuple[Reason, str]
 

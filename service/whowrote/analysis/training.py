@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from pydantic import Field
 
 from whowrote.analysis.catalogue import headline
-from whowrote.analysis.results import ModelId
-from whowrote.learning.card import Source, VerifierCard
-from whowrote.learning.corpus import Document
+from whowrote.analysis.registry import Registry
+from whowrote.learning.card import ModelId, Source, VerifierCard
+from whowrote.learning.data.corpus import CorpusDocument
 from whowrote.learning.progress import Progress, silent
 from whowrote.learning.recipe import Recipe
 from whowrote.storage.model_kinds import AnyModel
-from whowrote.storage.registry import Registry
 
 _USELESS = "It is no better than always giving the commonest label, beyond chance."
 _SILENT = "On authors that it had not met, its ratios were no better than saying nothing."
@@ -37,7 +36,7 @@ class Order:
 
 
 def train_and_store(
-    registry: Registry, order: Order, documents: Sequence[Document], progress: Progress = silent
+    registry: Registry, order: Order, documents: Sequence[CorpusDocument], progress: Progress = silent
 ) -> Trained:
     registry.check_name(order.name)
     model = _train(order, documents, progress)
@@ -66,10 +65,10 @@ def train_and_store(
     )
 
 
-def _train(order: Order, documents: Sequence[Document], progress: Progress) -> AnyModel:
+def _train(order: Order, documents: Sequence[CorpusDocument], progress: Progress) -> AnyModel:
     # scikit-learn takes seconds to import.
     if order.recipe.task == "verification":
-        from whowrote.learning.verification.training import train_verifier
+        from whowrote.analysis.verification.fitting.training import train_verifier
 
         return train_verifier(order.recipe, documents, order.source, progress)
     from whowrote.learning.training import train

@@ -13,10 +13,10 @@ from flask_openapi import OpenAPI
 from gunicorn.util import parse_address
 from werkzeug.exceptions import Forbidden
 
+from whowrote.analysis.registry import Registry
 from whowrote.api.problems import documented
 from whowrote.errors import InvalidInputError, KeyNeededError
 from whowrote.settings import Settings
-from whowrote.storage.registry import Registry
 
 _PUBLIC_BLUEPRINTS = {"docs", "console"}
 _PUBLIC = {"live", "ready"}

@@ -6,34 +6,20 @@ from typing import Any
 
 from flask_openapi import APIBlueprint, OpenAPI
 
-from whowrote.analysis.profiling import Profiler
-from whowrote.api import (
-    access,
-    auditing,
-    casework_routes,
-    characteristic_routes,
-    console_routes,
-    docs_routes,
-    feature_routes,
-    health_routes,
-    job_routes,
-    model_routes,
-    observing,
-    problems,
-    profile_routes,
-    rate_limit,
-    registry_routes,
-)
+from whowrote.analysis.profile.question import Profiler
+from whowrote.analysis.registry import Registry
+from whowrote.api import access, auditing, observing, problems, rate_limit
 from whowrote.api.context import Service, leave_place, read_body
 from whowrote.api.metrics import Metrics
-from whowrote.api.schemas import EXAMPLE_TEXT
+from whowrote.api.routes import casework, characteristic, console, docs, features, health, jobs, models, profile
+from whowrote.api.routes import registry as registry_routes
+from whowrote.api.schemas.common import EXAMPLE_TEXT
 from whowrote.errors import DamagedModelError
 from whowrote.learning.model import Model
 from whowrote.settings import Settings
 from whowrote.storage.cache import FeatureCache
-from whowrote.storage.registry import Registry
-from whowrote.text.document import Text
-from whowrote.text.language import identifier
+from whowrote.text.detection import identifier
+from whowrote.text.text import Text
 from whowrote.wiring import import_storage, open_cache_store, open_redis, open_registry
 
 _DESCRIPTION = (
@@ -41,14 +27,14 @@ _DESCRIPTION = (
     "so. A prediction is a lead and not proof."
 )
 _ROUTES = (
-    profile_routes,
-    casework_routes,
-    feature_routes,
-    characteristic_routes,
-    model_routes,
+    profile,
+    casework,
+    features,
+    characteristic,
+    models,
     registry_routes,
-    job_routes,
-    health_routes,
+    jobs,
+    health,
 )
 
 
@@ -83,8 +69,8 @@ def describe_api() -> OpenAPI:
     app.url_map.merge_slashes = False
     for module in _ROUTES:
         app.register_api(module.routes)
-    app.register_blueprint(docs_routes.routes)
-    app.register_blueprint(console_routes.routes)
+    app.register_blueprint(docs.routes)
+    app.register_blueprint(console.routes)
     return app
 
 

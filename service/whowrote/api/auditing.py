@@ -7,12 +7,12 @@ from typing import IO, Any
 
 from flask import Flask, Response, g, request
 
-from whowrote.analysis.evidence.record import text_sha256
 from whowrote.api.problems import respond_to
 from whowrote.api.uploads import uploads
 from whowrote.errors import StorageError
-from whowrote.formats.fingerprints import stream_sha256
-from whowrote.storage.audit_trail import Trail, current, note_inputs
+from whowrote.evidence.audit_trail import Trail, current, note_inputs
+from whowrote.evidence.record import text_sha256
+from whowrote.formats.files import stream_sha256
 
 _CHANGE_NOTHING = {"profile", "profile_batch", "features", "characteristic_features", "predict", "attribute", "verify"}
 _DOWNLOADS = {"export_model", "get_job_result"}

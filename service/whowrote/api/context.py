@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import IO, TYPE_CHECKING, Any, TypeVar
 
@@ -11,11 +11,14 @@ from pydantic import BaseModel
 from werkzeug.exceptions import BadRequest, RequestEntityTooLarge, UnsupportedMediaType
 from werkzeug.formparser import FormDataParser
 
-from whowrote.analysis.profiling import Profiler
+from whowrote.analysis.answers import Extraction
+from whowrote.analysis.profile.question import Profiler
 from whowrote.api.admission import LONG_CHARACTERS, Admission, Ticket, Turns
 from whowrote.api.metrics import Metrics
+from whowrote.api.problems import problem_of
+from whowrote.api.schemas.common import Document, FailedResult, Rejected
 from whowrote.api.uploads import MULTIPART, UploadForm, form_of, uploads
-from whowrote.errors import InvalidInputError, LimitError
+from whowrote.errors import InvalidInputError, LimitError, WhowroteError
 from whowrote.settings import Settings
 
 if TYPE_CHECKING:
@@ -200,3 +203,30 @@ def past_limit(fact: str, limit: int, unit: str, field: str | None = None) -> Li
         f"WHOWROTE_MAX_{unit.upper()}, or use the command line, which has no limit.",
         field,
     )
+
+
+_Result = TypeVar("_Result", bound=Extraction)
+
+
+def answer_each(
+    documents: Sequence[Document | Rejected], answer: Callable[[Document], _Result], lane: Turns | None = None
+) -> list[_Result | FailedResult]:
+    """`lane` is the lock to hold, if the length of a document does not tell how long it takes."""
+
+    def attempt(document: Document | Rejected) -> _Result | FailedResult:
+        if isinstance(document, Rejected):
+            return FailedResult(id=document.id, error=problem_of(document.error))
+        try:
+            by_length = service().turn(document.content)
+            with lane or by_length:
+                result = answer(document)
+        except WhowroteError as error:
+            return FailedResult(id=document.id, error=problem_of(error))
+        service().metrics.note_answer(result)
+        return result
+
+    results = [attempt(document) for document in documents]
+    for at, upload in enumerate(uploads("documents")):
+        if not isinstance(results[at], FailedResult):
+            results[at] = results[at].model_copy(update=upload.shown())
+    return results

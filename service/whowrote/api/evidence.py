@@ -9,13 +9,12 @@ from flask_openapi.models import MediaType
 from flask_openapi.utils import parse_body
 from pydantic import BaseModel
 
-from whowrote.analysis.evidence.forms import MEDIA_TYPES, EvidenceForm, render
-from whowrote.analysis.evidence.inquiry import Exhibit, Exhibits, Question
-from whowrote.analysis.evidence.record import EvidenceRecord, Role
-from whowrote.analysis.evidence.recording import make_record
 from whowrote.api.context import service
-from whowrote.api.uploads import Upload, uploads
+from whowrote.api.uploads import UploadedFile, uploads
 from whowrote.errors import WhowroteError
+from whowrote.evidence.exhibits import Exhibit, Exhibits, Question
+from whowrote.evidence.record import EvidenceRecord, Role
+from whowrote.evidence.recording import MEDIA_TYPES, EvidenceForm, make_record, render
 from whowrote.formats.documents import Extracted
 
 _View = TypeVar("_View")
@@ -60,7 +59,7 @@ def questioned(field: str, content: str | Sequence[str]) -> list[Exhibit]:
     return sent("questioned", texts, uploads(field), document=0, is_piece=texts is content)
 
 
-def sent(role: Role, texts: Sequence[str], files: Sequence[Upload], **facts: Any) -> list[Exhibit]:
+def sent(role: Role, texts: Sequence[str], files: Sequence[UploadedFile], **facts: Any) -> list[Exhibit]:
     """The files that the texts were read from or, if there were none, the texts themselves."""
     read = [(file, file.outcome) for file in files if isinstance(file.outcome, Extracted)]
     of_files = [Exhibit.of_file(role, file.name, file.sha256, outcome, **facts) for file, outcome in read]

@@ -13,8 +13,8 @@ from flask_openapi.models import MediaType, RequestBody
 from pydantic import BaseModel
 from werkzeug.datastructures import FileStorage, MultiDict
 
-from whowrote.analysis.results import Extraction
-from whowrote.api.schemas import Rejected
+from whowrote.analysis.answers import Extraction
+from whowrote.api.schemas.common import Rejected
 from whowrote.errors import InvalidInputError, LimitError, WhowroteError
 from whowrote.formats.documents import Extracted, read_document
 
@@ -24,7 +24,7 @@ _View = TypeVar("_View", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
-class Upload:
+class UploadedFile:
     part: str
     name: str
     sha256: str
@@ -49,7 +49,7 @@ class Files:
     def fills(self) -> set[str]:
         return {self.field}
 
-    def body(self, files: Sequence[Upload]) -> dict[str, Any]:
+    def body(self, files: Sequence[UploadedFile]) -> dict[str, Any]:
         return {self.field: _texts(files)}
 
 
@@ -59,7 +59,7 @@ class Pooled(Files):
     def fills(self) -> set[str]:
         return {self.field, "texts"}
 
-    def body(self, files: Sequence[Upload]) -> dict[str, Any]:
+    def body(self, files: Sequence[UploadedFile]) -> dict[str, Any]:
         return {self.field: _texts(files)[0]} if len(files) == 1 else {"texts": _texts(files)}
 
 
@@ -69,7 +69,7 @@ class Batch(Files):
     def takes(self, part: str) -> bool:
         return part in (self.part, self.field)
 
-    def body(self, files: Sequence[Upload]) -> dict[str, Any]:
+    def body(self, files: Sequence[UploadedFile]) -> dict[str, Any]:
         return {
             self.field: [
                 {"id": file.name, "text": file.outcome.text}
@@ -86,8 +86,8 @@ class ByName(Files):
     def takes(self, part: str) -> bool:
         return part.startswith(f"{self.part}.")
 
-    def body(self, files: Sequence[Upload]) -> dict[str, Any]:
-        named: dict[str, list[Upload]] = {}
+    def body(self, files: Sequence[UploadedFile]) -> dict[str, Any]:
+        named: dict[str, list[UploadedFile]] = {}
         for file in files:
             named.setdefault(file.part.removeprefix(f"{self.part}."), []).append(file)
         return {self.field: {name: _texts(own) for name, own in named.items()}}
@@ -192,9 +192,9 @@ def form_of(view: Callable[..., Any]) -> UploadForm | None:
     return getattr(inspect.unwrap(view), "upload_form", None)
 
 
-def uploads(field: str | None = None) -> list[Upload]:
+def uploads(field: str | None = None) -> list[UploadedFile]:
     """This request's files in order, unreadable ones too: all, or those for one field of the body. None for JSON."""
-    found: list[Upload] = g.get("uploads", []) if field is None else g.get("uploads_by_field", {}).get(field, [])
+    found: list[UploadedFile] = g.get("uploads", []) if field is None else g.get("uploads_by_field", {}).get(field, [])
     return found
 
 
@@ -236,17 +236,17 @@ def _is_unset(file: FileStorage) -> bool:
     return is_unset
 
 
-def _read(part: str, file: FileStorage) -> Upload:
+def _read(part: str, file: FileStorage) -> UploadedFile:
     name, content = (file.filename or part)[-_LONGEST_NAME:], file.read()
     outcome: Extracted | WhowroteError
     try:
         outcome = read_document(content, name)
     except WhowroteError as error:
         outcome = type(error)(str(error), part)
-    return Upload(part, name, hashlib.sha256(content).hexdigest(), outcome)
+    return UploadedFile(part, name, hashlib.sha256(content).hexdigest(), outcome)
 
 
-def _texts(files: Sequence[Upload]) -> list[str]:
+def _texts(files: Sequence[UploadedFile]) -> list[str]:
     """Unreadable files are skipped, which `extraction` reports, unless nothing else is left."""
     errors = [file.outcome for file in files if isinstance(file.outcome, WhowroteError)]
     if len(errors) == len(files):

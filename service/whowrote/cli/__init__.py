@@ -6,21 +6,7 @@ from typing import Any
 
 import click
 
-from whowrote.cli import (
-    attribute,
-    audit,
-    describe,
-    features,
-    models,
-    pan,
-    profile,
-    replay,
-    score,
-    serve,
-    train,
-    verify,
-    worker,
-)
+from whowrote.cli import attribute, audit, describe, features, models, pan, profile, replay, score, serve, train, verify
 from whowrote.errors import WhowroteError
 
 
@@ -53,7 +39,7 @@ _AUDITED = (
 )
 
 
-@click.group(cls=_Commands, commands=[serve.serve, worker.worker, audit.audit, *map(audit.audited, _AUDITED)])
+@click.group(cls=_Commands, commands=[serve.serve, serve.worker, audit.audit, *map(audit.audited, _AUDITED)])
 @click.version_option(package_name="whowrote")
 def main() -> None:
     """Who wrote a text, how sure that is, and which features say so."""

@@ -8,16 +8,15 @@ from typing import BinaryIO
 import click
 from rich.console import RenderableType
 
-from whowrote.analysis.attribution_results import Attribution
-from whowrote.analysis.evidence import wording
-from whowrote.analysis.evidence.inquiry import SHORTEST_WINDOW, AttributionQuestion, Exhibit, Exhibits
-from whowrote.analysis.prediction import TOP_FEATURES
-from whowrote.analysis.results import Extraction, Feature
-from whowrote.cli.corpus_input import corpus_options
+from whowrote.analysis.answers import Extraction, Feature
+from whowrote.analysis.attribution.answer import Attribution
+from whowrote.analysis.profile.prediction import TOP_FEATURES
 from whowrote.cli.evidence import EvidenceFiles, evidence_options
-from whowrote.cli.inputs import DOCUMENT, read_exhibit, read_known_corpus
+from whowrote.cli.inputs import DOCUMENT, corpus_options, read_exhibit, read_known_corpus
 from whowrote.cli.output import json_option, percent, plain, show, table
 from whowrote.errors import InvalidInputError, LimitError
+from whowrote.evidence import wording
+from whowrote.evidence.exhibits import SHORTEST_WINDOW, AttributionQuestion, Exhibit, Exhibits
 from whowrote.formats.recipes import read_recipe
 from whowrote.settings import read_settings
 from whowrote.wiring import open_registry

@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
-from whowrote.formats.fingerprints import file_hashes
+from whowrote.evidence import audit_log
+from whowrote.evidence.audit_trail import Trail, current, local_user, note_inputs
+from whowrote.formats.files import file_hashes
 from whowrote.settings import read_settings
-from whowrote.storage import audit_log
-from whowrote.storage.audit_trail import Trail, current, local_user, note_inputs
 
 
 @click.group()

@@ -9,19 +9,16 @@ from rich.console import Console, RenderableType
 
 from whowrote.analysis import clustering
 from whowrote.analysis.characteristic import TOP, CharacteristicFeatures, Method, characteristic_features
-from whowrote.analysis.word_counts import count_words
-from whowrote.cli.corpus_input import report_reading, text_column_option
-from whowrote.cli.new_file import NEW_FILE
-from whowrote.cli.output import json_option, show, table
+from whowrote.analysis.word_counts import bare_words, count_words
+from whowrote.cli.inputs import report_reading, text_column_option
+from whowrote.cli.output import NEW_FILE, json_option, show, table
 from whowrote.errors import InvalidInputError
-from whowrote.formats.corpora import Reading, ReadOptions
-from whowrote.formats.dendrogram import dendrogram_svg
-from whowrote.formats.distance_csv import write_distances
+from whowrote.formats.corpora import Reading, ReadOptions, read_texts
 from whowrote.formats.plain_text import read_text
-from whowrote.formats.text_sets import read_texts
-from whowrote.learning.corpus import Document
-from whowrote.text.bare_words import bare_words
-from whowrote.text.document import Text
+from whowrote.formats.reports.dendrogram import dendrogram_svg
+from whowrote.formats.reports.spreadsheets import write_distances
+from whowrote.learning.data.corpus import CorpusDocument
+from whowrote.text.text import Text
 
 _INPUT = click.Path(exists=True, path_type=Path)
 _POSITIVE = click.IntRange(min=1)
@@ -67,7 +64,7 @@ def characteristic(
     show(characteristic_features(targets, references, **options), as_json, _render)
 
 
-def _read(paths: tuple[Path, ...], text_column: str | None) -> list[Document]:
+def _read(paths: tuple[Path, ...], text_column: str | None) -> list[CorpusDocument]:
     reading = Reading()
     documents = read_texts(paths, ReadOptions(text_column=text_column), reading)
     report_reading(reading)

@@ -9,12 +9,10 @@ from typing import Any
 import click
 from pydantic import BaseModel
 
-from whowrote.analysis.evidence.forms import EvidenceForm, render
-from whowrote.analysis.evidence.inquiry import Exhibits, Question
-from whowrote.analysis.evidence.recording import make_record
-from whowrote.cli.new_file import EVIDENCE_FILE
-from whowrote.cli.output import log_answer
-from whowrote.storage.registry import Registry
+from whowrote.analysis.registry import Registry
+from whowrote.cli.output import EVIDENCE_FILE, log_answer
+from whowrote.evidence.exhibits import Exhibits, Question
+from whowrote.evidence.recording import EvidenceForm, make_record, render
 
 _HELP: dict[EvidenceForm, str] = {
     "report": "Write a printable HTML report to this new file.",

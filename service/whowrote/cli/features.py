@@ -6,13 +6,12 @@ from typing import BinaryIO, get_args
 import click
 from rich.console import RenderableType
 
+from whowrote.analysis.answers import Extraction
 from whowrote.analysis.feature_listing import TOP, FeatureListing, list_features
-from whowrote.analysis.results import Extraction
-from whowrote.cli.inputs import DOCUMENT, read_input
-from whowrote.cli.language import language_option
+from whowrote.cli.inputs import DOCUMENT, language_option, read_input
 from whowrote.cli.output import json_option, show, table
 from whowrote.features.families import FAMILIES
-from whowrote.text.document import Form
+from whowrote.text.text import Form
 
 _TABLE_ROWS = 20
 

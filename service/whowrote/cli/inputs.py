@@ -1,20 +1,74 @@
-"""Documents named on the command line."""
+"""The documents, corpora and options that several commands read."""
 
 import hashlib
+import re
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 import click
 
-from whowrote.analysis.evidence.corpus_exhibits import known_in
-from whowrote.analysis.evidence.inquiry import Exhibit
-from whowrote.analysis.evidence.record import RecordedCorpus, Role
-from whowrote.cli.corpus_input import read_options, report_reading
 from whowrote.cli.output import plain
-from whowrote.formats.corpora import read_corpus
+from whowrote.evidence.audit_trail import note_inputs
+from whowrote.evidence.exhibits import Exhibit, known_in
+from whowrote.evidence.record import RecordedCorpus, Role
+from whowrote.formats.corpora import Reading, ReadOptions, read_corpus, read_people
 from whowrote.formats.documents import Extracted, read_document
-from whowrote.formats.fingerprints import file_hashes
-from whowrote.storage.audit_trail import note_inputs
+from whowrote.formats.files import file_hashes
+from whowrote.learning.data.corpus import CorpusDocument
+
+
+def _code(_: click.Context, __: click.Parameter, given: str | None) -> str | None:
+    if given is not None and not re.fullmatch("[a-z]{2,3}", given := given.lower()):
+        raise click.BadParameter("Give an ISO 639 code with no region, such as en or es.")
+    return given
+
+
+language_option = click.option("--language", metavar="CODE", callback=_code, help="ISO 639. Detected by default.")
+
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+text_column_option = click.option("--text-column", metavar="NAME", help="The column that holds the text.")
+
+
+def corpus_options(command: _Command) -> _Command:
+    """Adds the parameters `text_column` and `people`."""
+    people = click.option(
+        "--people",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="A table or JSON file that maps mail addresses to people.",
+    )
+    return text_column_option(people(command))
+
+
+def read_options(target: str | None, text_column: str | None, people: Path | None) -> ReadOptions:
+    return ReadOptions(target=target, text_column=text_column, people=read_people(people) if people else {})
+
+
+def load_corpus(
+    path: Path, target: str | None = None, text_column: str | None = None, people: Path | None = None
+) -> list[CorpusDocument]:
+    documents, reading = read_corpus(path, read_options(target, text_column, people))
+    report_reading(reading)
+    return documents
+
+
+def report_reading(reading: Reading) -> None:
+    """On standard error, and nothing at all for a clean corpus."""
+    for line in _report(reading):
+        click.echo(plain(line.replace("\n", " ")).plain, err=True)
+
+
+def _report(reading: Reading) -> Iterator[str]:
+    for skipped in reading.skipped:
+        yield f"Skipped {skipped.name}: {skipped.reason}"
+    if reading.more_skipped:
+        yield f"Skipped {reading.more_skipped:,} more."
+    for kind, count in reading.removed.items():
+        yield f"Removed from {count:,} document{'s' * (count != 1)}: {kind}"
+    yield from reading.notes
+
 
 DOCUMENT = click.File("rb")
 

@@ -7,13 +7,12 @@ import click
 from rich.console import RenderableType
 
 from whowrote.analysis.catalogue import Alias, Imported, ModelList, describe_model, import_model, list_models
+from whowrote.analysis.registry import Registry
 from whowrote.cli.cards import figures, render_card
-from whowrote.cli.new_file import NEW_FILE
-from whowrote.cli.output import json_option, show, table
+from whowrote.cli.output import NEW_FILE, json_option, show, table
 from whowrote.settings import read_settings
 from whowrote.storage.model_archive import write_archive
-from whowrote.storage.registry import Registry
-from whowrote.storage.shelf import DEFAULT
+from whowrote.storage.model_folder import DEFAULT
 from whowrote.wiring import open_registry
 
 

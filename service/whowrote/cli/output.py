@@ -1,8 +1,10 @@
-"""Printing for people, or as the API's JSON."""
+"""What commands give back: tables for people or the API's JSON, progress bars, and new files."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 from pydantic import BaseModel
@@ -11,7 +13,8 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from whowrote.storage.audit_trail import current
+from whowrote.evidence.audit_trail import current
+from whowrote.learning.progress import Progress, silent
 
 _Result = TypeVar("_Result", bound=BaseModel)
 
@@ -51,3 +54,50 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
 def percent(probability: float) -> str:
     """Never rounds a doubt away."""
     return ">99%" if probability > 0.99 else "<1%" if probability < 0.01 else f"{probability:.0%}"
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Drawn on standard error, and only on a terminal."""
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield silent
+        return
+    from rich import progress
+
+    # A step may name a label or a file, which must not be read as markup.
+    step_column = progress.TextColumn("{task.description}", markup=False)
+    columns = progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn(), step_column
+    with progress.Progress(*columns, console=console, transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task("starting", total=1)
+        yield lambda share, step: bar.update(task, completed=share, description=step)
+
+
+class _NewFile(click.Path):
+    """Checked before the work begins. A slip of the hand must not cost anyone a file.
+
+    A command's `corpus` or `paths` must be eager, to be known by then.
+    """
+
+    def __init__(self, is_evidence: bool) -> None:
+        super().__init__(dir_okay=False, readable=False)
+        self._is_evidence = is_evidence
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        path = Path(value)
+        # Other output may go to a device, or to the empty file that `mktemp` makes.
+        if self._is_evidence and (path.exists() or path.is_symlink()):
+            self.fail("The file exists, and evidence is never written over. Choose another name.", param, ctx)
+        super().convert(value, param, ctx)
+        if path.is_file() and path.stat().st_size:
+            self.fail("The file exists. Remove it, or choose another name.", param, ctx)
+        if not path.absolute().parent.is_dir():
+            self.fail("Its folder does not exist.", param, ctx)
+        given = [ctx.params.get("corpus"), *ctx.params.get("paths", ())] if ctx else []
+        corpora = [each.resolve() for each in given if isinstance(each, Path)]
+        if value != "-" and any(map(path.resolve().is_relative_to, corpora)):
+            self.fail("It would become a part of the corpus. Choose another folder.", param, ctx)
+        return path
+
+
+NEW_FILE, EVIDENCE_FILE = _NewFile(is_evidence=False), _NewFile(is_evidence=True)

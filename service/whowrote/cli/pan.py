@@ -6,25 +6,26 @@ from typing import cast
 
 import click
 
-from whowrote.analysis.attribution import Lineup
-from whowrote.analysis.attribution_results import Known
-from whowrote.analysis.profiling import Options, Profiler
-from whowrote.analysis.results import Prediction, Trait
-from whowrote.analysis.verification import DEFAULT_VERIFIER, Verifier, verify
-from whowrote.cli.corpus_input import report_reading
+from whowrote.analysis.answers import Prediction, Trait
+from whowrote.analysis.attribution.attributor import Attributor
+from whowrote.analysis.attribution.pieces import Known
+from whowrote.analysis.profile.question import Options, Profiler
+from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER, verify
+from whowrote.analysis.verification.model import Verifier
+from whowrote.cli.inputs import report_reading
 from whowrote.errors import InvalidInputError, LimitError
 from whowrote.formats.corpora import Reading, nothing_readable
-from whowrote.formats.pan import (
+from whowrote.formats.pan.profiling import VARIETIES, Author, profiling_authors, write_profiling_answer
+from whowrote.formats.pan.tasks import (
     UNKNOWN,
+    AttributionProblem,
     Pair,
-    Problem,
     attribution_problems,
     open_pan,
     verification_pairs,
     write_attribution_answers,
     write_verification_answers,
 )
-from whowrote.formats.pan_profiling import VARIETIES, Author, profiling_authors, write_profiling_answer
 from whowrote.settings import read_settings
 from whowrote.wiring import open_registry
 
@@ -110,7 +111,7 @@ def _label(trait: Trait, prediction: Prediction, language: str) -> str | None:
     return next((code for code in prediction.probabilities if code in VARIETIES.get(language, ())), prediction.label)
 
 
-def _answer_problems(problems: Sequence[Problem], open_set: bool | None, out: Path, reading: Reading) -> int:
+def _answer_problems(problems: Sequence[AttributionProblem], open_set: bool | None, out: Path, reading: Reading) -> int:
     """The truth says only which kind of task this is. Without any, a stranger is allowed for."""
     if open_set is None:
         truths = {author for problem in problems for author in problem.truth.values()}
@@ -126,9 +127,9 @@ def _answer_problems(problems: Sequence[Problem], open_set: bool | None, out: Pa
     return written
 
 
-def _attribute(problem: Problem, open_set: bool, verifier: Verifier) -> dict[str, str | None]:
+def _attribute(problem: AttributionProblem, open_set: bool, verifier: Verifier) -> dict[str, str | None]:
     candidates = {name: [*map(Known, texts.values())] for name, texts in problem.candidates.items()}
-    lineup = Lineup(candidates, open_set, verifier=verifier)
+    lineup = Attributor(candidates, open_set, verifier=verifier)
     return {name: lineup.attribute(text, top_features=0).label for name, text in problem.unknown.items()}
 
 

@@ -7,15 +7,14 @@ from typing import BinaryIO, cast, get_args
 import click
 from rich.console import RenderableType
 
-from whowrote.analysis.evidence.inquiry import Exhibits, ProfileQuestion
-from whowrote.analysis.evidence.wording import feature_name
-from whowrote.analysis.prediction import TOP_FEATURES
-from whowrote.analysis.profiling import TRAITS, Options, Profiler
-from whowrote.analysis.results import Method, Prediction, Profile, ProfileResponse, Register, Trait
+from whowrote.analysis.answers import Method, Prediction, Profile, ProfileResponse, Register, Trait
+from whowrote.analysis.profile.prediction import TOP_FEATURES
+from whowrote.analysis.profile.question import TRAITS, Options, Profiler
 from whowrote.cli.evidence import EvidenceFiles, evidence_options
-from whowrote.cli.inputs import DOCUMENT, read_exhibit
-from whowrote.cli.language import language_option
+from whowrote.cli.inputs import DOCUMENT, language_option, read_exhibit
 from whowrote.cli.output import json_option, percent, show, table
+from whowrote.evidence.exhibits import Exhibits, ProfileQuestion
+from whowrote.evidence.wording import feature_name
 from whowrote.settings import read_settings
 from whowrote.wiring import open_registry
 

@@ -8,9 +8,9 @@ from typing import Any
 import click
 from rich.console import RenderableType
 
-from whowrote.analysis.evidence import replay as replaying
-from whowrote.analysis.evidence.gathering import Given
 from whowrote.cli.output import json_option, show
+from whowrote.evidence import replay as replaying
+from whowrote.evidence.gathering import Given
 from whowrote.formats.plain_text import read_text
 from whowrote.settings import read_settings
 from whowrote.wiring import open_registry
@@ -47,7 +47,7 @@ def _parsed(options: str | None) -> dict[str, Any]:
     return fields
 
 
-def _render(verdict: replaying.Verdict) -> Iterator[RenderableType]:
+def _render(verdict: replaying.ReplayResult) -> Iterator[RenderableType]:
     if verdict.confirmed:
         yield "Confirmed: these inputs and the saved model versions give the saved answer."
     else:

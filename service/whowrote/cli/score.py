@@ -8,15 +8,13 @@ from typing import IO, cast, get_args
 
 import click
 
-from whowrote.analysis.profiling import TRAITS
-from whowrote.analysis.results import Method, Register, Trait
-from whowrote.cli.corpus_input import corpus_options, read_options, report_reading
-from whowrote.cli.language import language_option
-from whowrote.cli.new_file import NEW_FILE
-from whowrote.cli.progress import progress_bar
+from whowrote.analysis.answers import Method, Register, Trait
+from whowrote.analysis.profile.question import TRAITS
+from whowrote.cli.inputs import corpus_options, language_option, read_options, report_reading
+from whowrote.cli.output import NEW_FILE, progress_bar
 from whowrote.formats.corpora import Reading, iter_corpus, nothing_readable
 from whowrote.jobs.records import ResultFormat, Scoring
-from whowrote.jobs.scoring import Entry, Scorer, header
+from whowrote.jobs.scoring import BulkScorer, Entry, header
 from whowrote.learning.progress import Progress, silent
 from whowrote.settings import read_settings
 from whowrote.storage.folder import Folder
@@ -70,7 +68,7 @@ def score(
         text_register=register,
         top_features=top_features,
     )
-    scorer, reading = Scorer(open_registry(read_settings()), work), Reading()
+    scorer, reading = BulkScorer(open_registry(read_settings()), work), Reading()
     options = read_options(None, text_column, people)
 
     def entries(progress: Progress) -> Iterator[Entry]:

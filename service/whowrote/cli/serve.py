@@ -1,16 +1,35 @@
-"""`whowrote serve`."""
+"""`whowrote serve` and `whowrote worker`."""
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import click
 
-from whowrote.api.metrics_folder import sharing_metrics
-from whowrote.cli.worker import work
+from whowrote.analysis.registry import Registry
 from whowrote.logs import log_as_json
-from whowrote.settings import read_settings
-from whowrote.text.language import identifier
-from whowrote.wiring import open_registry
+from whowrote.server.metrics_folder import sharing_metrics
+from whowrote.settings import Settings, read_settings
+from whowrote.text.detection import identifier
+from whowrote.wiring import open_registry, open_shared
+
+
+@click.command()
+def worker() -> None:
+    """Run jobs, one at a time. Start as many as you like, wherever the service's storage can be reached."""
+    from threadpoolctl import threadpool_limits
+
+    settings = read_settings()
+    log_as_json()
+    # As in the service, so that sums are added up in the same order and give the same answers.
+    threadpool_limits(1)
+    work(settings, open_registry(settings))
+
+
+def work(settings: Settings, registry: Registry, parent: int | None = None) -> None:
+    from whowrote.jobs.store import JobStore
+    from whowrote.jobs.worker import Worker
+
+    Worker(JobStore(open_shared(settings) / "jobs", settings), registry, parent).run()
 
 
 @click.command()
@@ -27,6 +46,7 @@ def serve(bind: str, workers: int | None, jobs: bool) -> None:
         # Unpacking the language identifier leaves the interpreter free for the imports.
         with ThreadPoolExecutor(1) as pool:
             pool.submit(identifier)
-            from whowrote.api import app, server
+            from whowrote.api import app
+            from whowrote.server import master
 
-        server.serve(app.create_app(settings, registry, bind=bind), bind, workers, job_worker, settings)
+        master.serve(app.create_app(settings, registry, bind=bind), bind, workers, job_worker, settings)

@@ -5,16 +5,14 @@ from typing import Any
 
 import click
 
-from whowrote.analysis import evaluation
 from whowrote.analysis.catalogue import describe_model
+from whowrote.analysis.profile import evaluation
 from whowrote.analysis.training import Order, train_and_store
 from whowrote.cli.cards import render_card, render_evaluation
-from whowrote.cli.corpus_input import corpus_options, load_corpus
-from whowrote.cli.new_file import NEW_FILE
-from whowrote.cli.output import json_option, plain, show
-from whowrote.cli.progress import progress_bar
-from whowrote.formats.evaluation_page import evaluation_page
+from whowrote.cli.inputs import corpus_options, load_corpus
+from whowrote.cli.output import NEW_FILE, json_option, plain, progress_bar, show
 from whowrote.formats.recipes import read_recipe
+from whowrote.formats.reports.pages import evaluation_page
 from whowrote.settings import read_settings
 from whowrote.wiring import open_registry
 

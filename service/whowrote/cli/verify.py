@@ -7,16 +7,16 @@ from typing import BinaryIO
 import click
 from rich.console import RenderableType
 
-from whowrote.analysis.evidence import wording
-from whowrote.analysis.evidence.inquiry import Exhibits, VerificationQuestion
-from whowrote.analysis.prediction import TOP_FEATURES
-from whowrote.analysis.results import Extraction
-from whowrote.analysis.verification import DEFAULT_VERIFIER, Verification
+from whowrote.analysis.answers import Extraction
+from whowrote.analysis.profile.prediction import TOP_FEATURES
+from whowrote.analysis.verification.answer import Verification
+from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
 from whowrote.cli.attribute import feature_table
-from whowrote.cli.corpus_input import corpus_options
 from whowrote.cli.evidence import EvidenceFiles, evidence_options
-from whowrote.cli.inputs import DOCUMENT, read_exhibit, read_known_corpus
+from whowrote.cli.inputs import DOCUMENT, corpus_options, read_exhibit, read_known_corpus
 from whowrote.cli.output import json_option, show, table
+from whowrote.evidence import wording
+from whowrote.evidence.exhibits import Exhibits, VerificationQuestion
 from whowrote.settings import read_settings
 from whowrote.wiring import open_registry
 

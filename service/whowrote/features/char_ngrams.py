@@ -1,8 +1,7 @@
 """Character n-grams, with letter case, spaces and signs kept."""
 
 from whowrote.arrays import Array, Ints
-from whowrote.features.family import FamilySpec
-from whowrote.features.name_list import NameList
+from whowrote.features.family import FamilySpec, NameList
 from whowrote.features.ngrams import NgramFamily
 from whowrote.text.characters import encode
 from whowrote.text.passage import Passage, Span

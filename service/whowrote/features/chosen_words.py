@@ -8,6 +8,8 @@ from whowrote.arrays import Flags, Ints, Keys
 from whowrote.features.family import FamilySpec
 from whowrote.features.word_ngrams import WordNgrams
 from whowrote.text.characters import DIGIT, NAME_MASK
+from whowrote.text.function_words import function_words_digest, is_function_word
+from whowrote.text.hashing import tally
 from whowrote.text.passage import Passage
 
 
@@ -45,3 +47,37 @@ def is_spelt_word(passage: Passage) -> Flags:
     is_number = tokens.kinds.take(tokens.starts) == DIGIT
     is_spelt: Flags = tokens.is_word & ~is_number & (passage.codes.take(tokens.starts) != ord(NAME_MASK))
     return is_spelt
+
+
+class FrequentWords(ChosenWords):
+    @staticmethod
+    def _is_chosen(spec: FamilySpec, passage: Passage) -> Flags:
+        return is_spelt_word(passage)
+
+
+class FunctionWords(ChosenWords):
+    needs_language = True
+
+    @staticmethod
+    def _is_chosen(spec: FamilySpec, passage: Passage) -> Flags:
+        return is_function_word(passage, spec.required_language())
+
+    def resources(self) -> str:
+        return function_words_digest(self.spec.required_language())
+
+
+class ContentWords(ChosenWords):
+    needs_language = True
+    ranks_by_uses = False
+
+    @staticmethod
+    def _is_chosen(spec: FamilySpec, passage: Passage) -> Flags:
+        return is_spelt_word(passage) & ~is_function_word(passage, spec.required_language())
+
+    @classmethod
+    def _votes(cls, spec: FamilySpec, passage: Passage) -> Keys:
+        # One vote a passage, or one text's favourite subject would fill the vocabulary.
+        return tally(cls._occurrences(spec, passage))[0]
+
+    def resources(self) -> str:
+        return function_words_digest(self.spec.required_language())

@@ -14,10 +14,9 @@ from whowrote.arrays import Flags
 from whowrote.errors import InvalidInputError
 from whowrote.features.counts import Counts
 from whowrote.features.families import FAMILIES
-from whowrote.features.family import Family, FamilySpec, Language
-from whowrote.features.name_list import NameList
-from whowrote.text.document import Form, Text
+from whowrote.features.family import Family, FamilySpec, Language, NameList
 from whowrote.text.passage import Passage
+from whowrote.text.text import Form, Text
 
 _STYLE = [FamilySpec(family="function"), FamilySpec(family="pos", longest=3)]
 _CONTENT = [FamilySpec(family="content")]

@@ -1,11 +1,9 @@
 """The feature families, by the name that recipes use."""
 
 from whowrote.features.char_ngrams import CharNgrams
-from whowrote.features.content_words import ContentWords
+from whowrote.features.chosen_words import ContentWords, FrequentWords, FunctionWords
 from whowrote.features.distorted_ngrams import DistortedNgrams
 from whowrote.features.family import Family
-from whowrote.features.frequent_words import FrequentWords
-from whowrote.features.function_words import FunctionWords
 from whowrote.features.idiosyncrasies import Idiosyncrasies
 from whowrote.features.stylometry import StylometricCounts, StylometricRates
 from whowrote.features.tag_ngrams import TagNgrams

@@ -2,7 +2,7 @@
 
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from heapq import nsmallest
 from typing import ClassVar, Literal, Self
@@ -11,8 +11,30 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from whowrote.arrays import Array, Ints
-from whowrote.features.name_list import NameList
+from whowrote.text.characters import encode
 from whowrote.text.passage import Passage, Span
+
+
+class NameList:
+    def __init__(self, lines: str) -> None:
+        """`lines` ends each name with a line feed, which no normal form contains."""
+        self.lines = lines
+        self.ends = np.flatnonzero(encode(lines) == ord("\n")).astype(np.int32)
+        self.starts = np.append(np.int32(0), self.ends + 1)[:-1]
+
+    @classmethod
+    def of(cls, names: Iterable[str]) -> Self:
+        return cls("".join(f"{name}\n" for name in names))
+
+    def __len__(self) -> int:
+        return len(self.ends)
+
+    def __getitem__(self, index: int) -> str:
+        return self.lines[self.starts.item(index) : self.ends.item(index)]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.lines.split("\n")[:-1])
+
 
 Language = Literal["en", "es"]
 

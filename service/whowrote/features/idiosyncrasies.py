@@ -8,16 +8,15 @@ from typing import Self
 import numpy as np
 
 from whowrote.arrays import Ints
-from whowrote.features.family import Family, FamilySpec
-from whowrote.features.name_list import NameList
+from whowrote.features.family import Family, FamilySpec, NameList
 from whowrote.features.slips.grammar import grammar_slips
 from whowrote.features.slips.misspellings import misspellings
-from whowrote.features.slips.slip import Reading, Slip
+from whowrote.features.slips.slip import Slip, TokenList
 from whowrote.features.slips.typing_habits import typing_habits
 from whowrote.text.passage import Passage, Span
 from whowrote.text.sentences import sentence_starts
+from whowrote.text.spelling import word_list_digest
 from whowrote.text.tagging import tagger_digest, tags
-from whowrote.text.word_lists import word_list_digest
 
 _MIN_PASSAGES = 2
 
@@ -68,7 +67,7 @@ def _slips(spec: FamilySpec, passage: Passage) -> dict[str, list[Slip]]:
     """By feature name, in text order."""
     language = spec.required_language()
     if ("slips", language) not in passage.views:
-        reading = Reading(passage, language, sentence_starts(passage, language).tolist())
+        reading = TokenList(passage, language, sentence_starts(passage, language).tolist())
         found = chain(misspellings(reading), typing_habits(reading), grammar_slips(reading, tags(passage, language)))
         by_name: dict[str, list[Slip]] = {}
         for slip in sorted(set(found)):

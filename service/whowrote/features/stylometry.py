@@ -1,16 +1,187 @@
-"""Ashraf, Iqbal and Nawab's 56 measures, as the paper counts them and as rates."""
+"""Ashraf, Iqbal and Nawab's 56 measures, as the paper counts them and as rates. A ratio over nothing is 0."""
 
-from collections.abc import Iterable, Sequence
-from typing import ClassVar, Self
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from whowrote.arrays import Floats, Ints
-from whowrote.features.family import Family, FamilySpec
-from whowrote.features.measures import Measure, measure
-from whowrote.features.name_list import NameList
+from whowrote.arrays import Flags, Floats, Ints
+from whowrote.features.family import Family, FamilySpec, NameList
+from whowrote.text.characters import BLANK, DIGIT, KIND, LETTER, LOWER, SIGN, UNSPACED, encode
+from whowrote.text.hashing import tally
 from whowrote.text.passage import Passage, Span
-from whowrote.text.tagging import tagger_digest
+from whowrote.text.sentences import sentence_starts
+from whowrote.text.tagging import tagger_digest, tags, universal
+
+Places = tuple[Ints, Ints]
+
+_WORD_CLASSES = {
+    "adjectives": ("ADJ",),
+    "nouns": ("NOUN", "PROPN"),
+    "adverbs": ("ADV",),
+    "verbs": ("VERB", "AUX"),
+    "cardinal numbers": ("NUM",),
+    "prepositions": ("ADP",),
+    "particles": ("PART",),
+    "symbols": ("SYM",),
+    "conjunctions": ("CCONJ", "SCONJ"),
+    "determiners": ("DET",),
+    "foreign words": ("X",),
+    "pronouns": ("PRON",),
+}
+# Universal tags have no class for these, but Spanish marks them with an accent.
+_SPANISH_INTERROGATIVE = re.compile(r"\b(?:qué|quién(?:es)?|cuál(?:es)?|cómo|a?dónde|cuándo|cuánt[oa]s?)\b")
+_SIGNS = {
+    "apostrophes": "'’",
+    "brackets": "()[]{}",
+    "colons": ":",
+    "commas": ",",
+    "dashes": "-‐‑‒–—―",
+    "exclamation marks": "!",
+    "question marks": "?",
+    "semicolons": ";",
+    "slashes": "/\\",
+    "tabs": "\t",
+}
+_ELLIPSIS = re.compile(r"\.{3,}|…")
+_FULL_STOP = re.compile(r"(?<!\.)\.{1,2}(?!\.)")
+# Unicode files these under punctuation, but they do not punctuate.
+_SPECIAL = "#%&*@_/\\"
+
+
+class Measure(NamedTuple):
+    value: float
+    places: Places | None = None
+    is_total: bool = False
+
+
+_Named = Iterator[tuple[str, Measure]]
+
+
+def measure(passage: Passage, language: str, as_rates: bool) -> dict[str, Measure]:
+    """With `as_rates`, each total is given per 100 words."""
+    openers = sentence_starts(passage, language)
+    parts = (_lexical(passage, openers), _syntactic(passage, language), _characters(passage), _richness(passage))
+    measures = {}
+    for name, found in (named for part in parts for named in part):
+        if as_rates and found.is_total:
+            # Words per 100 words would say nothing.
+            name, total = ("sentences", len(openers)) if name == "words" else (name, found.value)
+            measures[f"{name} per 100 words"] = Measure(_ratio(100 * total, passage.words), found.places)
+        else:
+            measures[name] = found
+    return measures
+
+
+def _lexical(passage: Passage, openers: Ints) -> _Named:
+    tokens, words = passage.tokens, passage.words
+    lengths = tokens.ends - tokens.starts
+    closers = np.append(openers[1:], len(tokens))[: len(openers)] - 1
+    starts, ends = tokens.starts[openers], tokens.ends[closers]
+    marks = np.flatnonzero(passage.codes == ord("?"))
+    asks = marks.searchsorted(starts) < marks.searchsorted(ends)
+    yield "mean sentence length in characters", Measure(_ratio((ends - starts).sum(), len(openers)))
+    yield "mean sentence length in words", Measure(_ratio(words, len(openers)))
+    yield "mean word length", Measure(_ratio(lengths[tokens.is_word].sum(), words))
+    yield "percentage of questions", Measure(_ratio(100 * asks.sum(), len(openers)), (starts[asks], ends[asks]))
+    yield "words", Measure(float(words), is_total=True)
+    yield "distinct words", Measure(float(len(np.unique(tokens.keys[tokens.is_word]))), is_total=True)
+    yield "share of three-letter words", _share(_of_tokens(passage, tokens.is_word & (lengths == 3)), words)
+
+
+def _syntactic(passage: Passage, language: str) -> _Named:
+    numbers: dict[str, int] = {}
+    sequence = np.array([numbers.setdefault(tag, len(numbers)) for tag in tags(passage, language)], np.int64)
+
+    def tagged(test: Callable[[str], bool]) -> Places:
+        # A contraction belongs to the class of each of its parts.
+        passes = np.array([any(map(test, tag.split("+"))) for tag in numbers], bool)
+        return _of_tokens(passage, passes[sequence])
+
+    def in_classes(classes: tuple[str, ...]) -> Places:
+        return tagged(lambda tag: universal(tag, language) in classes)
+
+    for name, classes in _WORD_CLASSES.items():
+        yield name, _total(in_classes(classes))
+    if language == "en":
+        yield "interrogatives", _total(tagged(lambda tag: tag.startswith("W")))
+    else:
+        yield "interrogatives", _total(_matches(_SPANISH_INTERROGATIVE, passage.lower))
+    ngrams = sequence
+    for length, name in enumerate(("unigram", "bigram", "trigram"), 1):
+        yield f"POS {name} density", Measure(_ratio(len(np.unique(ngrams)), len(ngrams)))
+        ngrams = ngrams[:-1] * len(numbers) + sequence[length:]
+
+
+def _characters(passage: Passage) -> _Named:
+    codes, size = passage.codes, len(passage)
+    kinds = KIND.take(codes)
+    signs = {name: _where(np.isin(codes, encode(characters))) for name, characters in _SIGNS.items()}
+    present = map(chr, np.unique(codes[kinds == SIGN]).tolist())
+    punctuation = "".join(c for c in present if unicodedata.category(c)[0] == "P" and c not in _SPECIAL)
+    is_punctuation = np.isin(codes, encode(punctuation))
+    blanks, digits, capitals = _where(kinds == BLANK), _where(kinds == DIGIT), _where(LOWER.take(codes) != codes)
+    yield "characters", Measure(float(size), is_total=True)
+    yield "characters without spaces", Measure(float(size - len(blanks[0])), is_total=True)
+    yield "share of letters", Measure(_ratio(np.isin(kinds, (LETTER, UNSPACED)).sum(), size))
+    yield "share of white space", Measure(_ratio(len(blanks[0]), size))
+    yield "share of punctuation", _share(_where(is_punctuation), size)
+    yield "share of special characters", _share(_where((kinds == SIGN) & ~is_punctuation), size)
+    yield "share of capitals", _share(capitals, size)
+    yield "share of digits", _share(digits, size)
+    for name in ("commas", "semicolons", "tabs"):
+        yield f"share of {name}", _share(signs[name], size)
+    yield "white-space characters", Measure(float(len(blanks[0])), is_total=True)
+    yield "capitals", _total(capitals)
+    yield "digits", _total(digits)
+    yield "ellipses", _total(_matches(_ELLIPSIS, passage.string))
+    yield "full stops", _total(_matches(_FULL_STOP, passage.string))
+    for name, places in signs.items():
+        yield name, _total(places)
+
+
+def _richness(passage: Passage) -> _Named:
+    tokens = passage.tokens
+    keys, uses = tally(tokens.keys[tokens.is_word])
+    n, types = passage.words, len(keys)
+    once, twice = int((uses == 1).sum()), int((uses == 2).sum())
+    pairs = int(uses @ (uses - 1))
+    yield "hapax legomena", _total(_of_tokens(passage, tokens.is_word & np.isin(tokens.keys, keys[uses == 1])))
+    yield "Brunet's W", Measure(n ** (types**-0.165) if n else 0.0)
+    yield "Honoré's R", Measure(100 * math.log(n) / (1 - min(once, types - 1) / types) if n else 0.0)
+    yield "Sichel's S", Measure(_ratio(twice, types))
+    yield "Simpson's D", Measure(_ratio(pairs, n * (n - 1)))
+    yield "Yule's K", Measure(_ratio(10_000 * pairs, n * n))
+    yield "type-token ratio", Measure(_ratio(types, n))
+
+
+def _ratio(part: float, whole: int) -> float:
+    return float(part / whole) if whole else 0.0
+
+
+def _total(places: Places) -> Measure:
+    return Measure(float(len(places[0])), places, is_total=True)
+
+
+def _share(places: Places, whole: int) -> Measure:
+    return Measure(_ratio(len(places[0]), whole), places)
+
+
+def _where(characters: Flags) -> Places:
+    starts = np.flatnonzero(characters)
+    return starts, starts + 1
+
+
+def _of_tokens(passage: Passage, chosen: Flags) -> Places:
+    return passage.tokens.starts[chosen], passage.tokens.ends[chosen]
+
+
+def _matches(pattern: re.Pattern[str], string: str) -> Places:
+    spans = np.array([match.span() for match in pattern.finditer(string)], np.int64).reshape(-1, 2)
+    return spans[:, 0], spans[:, 1]
 
 
 class _Stylometric(Family):

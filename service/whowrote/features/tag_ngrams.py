@@ -7,8 +7,7 @@ from functools import cache
 import numpy as np
 
 from whowrote.arrays import Array, Ints, Keys
-from whowrote.features.family import FamilySpec
-from whowrote.features.name_list import NameList
+from whowrote.features.family import FamilySpec, NameList
 from whowrote.features.ngrams import NgramFamily
 from whowrote.text.passage import Passage, Span
 from whowrote.text.tagging import tagger_digest, tags

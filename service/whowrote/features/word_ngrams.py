@@ -1,8 +1,7 @@
 """N-grams of lower-cased words and signs, named with a space between tokens."""
 
 from whowrote.arrays import Array, Ints
-from whowrote.features.family import FamilySpec
-from whowrote.features.name_list import NameList
+from whowrote.features.family import FamilySpec, NameList
 from whowrote.features.ngrams import NgramFamily
 from whowrote.kernels import loops
 from whowrote.text.characters import encode

@@ -1,14 +1,20 @@
-"""A document from the fields of a table's row or a JSON object."""
+"""Documents from the fields of table rows and JSON Lines, with labels that are one label to a person."""
 
 import json
 import re
-from collections.abc import Collection, Mapping
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from whowrote.errors import InvalidInputError, describe_invalid
-from whowrote.formats.reading import ReadOptions
-from whowrote.learning.corpus import Document
+from whowrote.formats.files import NOT_TEXT, Budget, InputFile
+from whowrote.formats.reading import Reading, ReadOptions, key_name
+from whowrote.learning.data.corpus import CorpusDocument
 
 _USUAL_TEXT_NAMES = (
     *("text", "texts", "texto", "texte", "full_text", "full text", "fulltext", "body", "content", "contents"),
@@ -39,7 +45,7 @@ def first_of(names: Collection[str], keys: Collection[str]) -> str | None:
     return next((name for name in names if name in keys), None)
 
 
-def make_document(default_id: str, text: str, fields: Mapping[str, object]) -> Document:
+def make_document(default_id: str, text: str, fields: Mapping[str, object]) -> CorpusDocument:
     keys = {key: label for key, value in fields.items() if key and (label := as_label(value))}
     try:
         reserved = _Reserved.model_validate({key: keys.pop(key) for key in ("weight", "stranger") if key in keys})
@@ -48,7 +54,7 @@ def make_document(default_id: str, text: str, fields: Mapping[str, object]) -> D
     name = keys.pop("id", None)
     # The caller matches answers by id, so a string comes back exactly as it was given.
     name = given if name and isinstance(given := fields["id"], str) else name
-    return Document(name or default_id, text, keys, reserved.weight, reserved.stranger)
+    return CorpusDocument(name or default_id, text, keys, reserved.weight, reserved.stranger)
 
 
 def as_label(value: object) -> str:
@@ -61,3 +67,84 @@ def as_label(value: object) -> str:
 def unix_lines(text: str) -> str:
     """Line ends tell of the computer that saved a file, and must not tell authors apart."""
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+_WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
+_MOST_NOTED = 50
+
+
+def tidy_labels(document: CorpusDocument) -> CorpusDocument:
+    """What needs no other document: composed accents, and 25 for the 25.0 of a numeric column with gaps."""
+    keys = {key: _tidy(label) for key, label in document.keys.items()}
+    return document if keys == document.keys else replace(document, keys=keys)
+
+
+def _tidy(label: str) -> str:
+    number = _WHOLE_NUMBER.fullmatch(label)
+    return number[1] if number else unicodedata.normalize("NFC", label.strip())
+
+
+def folded(label: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(label.split()).casefold())
+
+
+def merge_labels(documents: Sequence[CorpusDocument], reading: Reading) -> list[CorpusDocument]:
+    """Gives labels that differ only in case or spacing their commonest spelling or, in a tie, the first."""
+    counts = Counter(pair for document in documents for pair in document.keys.items())
+    spellings = defaultdict(list)
+    for (key, label), _ in counts.most_common():
+        spellings[key, folded(label)].append(label)
+    merged = {(key, other): kept for (key, _), (kept, *others) in spellings.items() for other in others}
+    for (key, other), kept in list(merged.items())[:_MOST_NOTED]:
+        reading.note(f"The {key} {other[:60]!r} was merged into {kept[:60]!r}.")
+    if len(merged) > _MOST_NOTED:
+        reading.note(f"{len(merged) - _MOST_NOTED:,} more spellings were merged.")
+    if not merged:
+        return list(documents)
+    return [replace(d, keys={key: merged.get((key, label), label) for key, label in d.keys.items()}) for d in documents]
+
+
+JSON_LINES = (".jsonl", ".ndjson")
+
+
+def read_jsonl(path: Path) -> list[CorpusDocument]:
+    """Every line as it stands, for corpora in which a bad line is a fault and not something to skip."""
+    options, reading = ReadOptions(), Reading()
+    documents = list(jsonl_documents(InputFile.of(path, Budget(options.max_unpacked_bytes)), options, reading))
+    if reading.skipped:
+        raise InvalidInputError(f"{reading.skipped[0].name}: {reading.skipped[0].reason}")
+    if not documents:
+        raise InvalidInputError(f"{path} holds no documents.")
+    return documents
+
+
+def jsonl_documents(source: InputFile, options: ReadOptions, reading: Reading) -> Iterator[CorpusDocument]:
+    names = text_names(options)
+    for place, fields in json_objects(source, reading):
+        text = fields.pop(first_of(names, fields) or "text", None)
+        if not isinstance(text, str):
+            reading.skip(place, f'each line must be a JSON object with a "{names[0]}" string, or name the text column.')
+            continue
+        try:
+            yield make_document(place, text, fields)
+        except InvalidInputError as error:
+            reading.skip(place, error)
+
+
+def json_objects(source: InputFile, reading: Reading) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each line's place and fields."""
+    for number, line in enumerate(source.lines(), 1):
+        if line.isspace():
+            continue
+        place = f"{source.name}:{number}"
+        try:
+            fields = json.loads(line)
+        except json.JSONDecodeError as error:
+            reading.skip(place, NOT_TEXT if "\0" in line else f"not JSON Lines ({error.msg} at column {error.colno}).")
+        except (RecursionError, ValueError):
+            reading.skip(place, "nests too deeply, or holds a number that is too long.")
+        else:
+            if isinstance(fields, dict):
+                yield place, {key_name(key): value for key, value in fields.items()}
+            else:
+                reading.skip(place, "each line must be one JSON object.")

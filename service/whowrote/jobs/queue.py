@@ -21,7 +21,7 @@ from whowrote.settings import Settings
 log = logging.getLogger(__name__)
 
 # A job's id and the name of one of its tasks.
-Ticket = tuple[str, str]
+QueuedTask = tuple[str, str]
 _Result = TypeVar("_Result")
 _NAME = "whowrote"
 _PAUSE_SECONDS = 3.0
@@ -42,7 +42,7 @@ class _JsonSerializer(Serializer):  # type: ignore[misc]
             raise HueyException("The queue holds something that is not a ticket.") from None
 
 
-def _ticket(job_id: str, task: str) -> Ticket:
+def _ticket(job_id: str, task: str) -> QueuedTask:
     return job_id, task
 
 
@@ -54,7 +54,7 @@ class Queue:
         self._paused_until = 0.0
         self._is_failing = False
 
-    def put(self, tickets: Sequence[Ticket]) -> bool:
+    def put(self, tickets: Sequence[QueuedTask]) -> bool:
         def put_all(huey: Huey, task: Any) -> bool:
             for ticket in tickets:
                 huey.enqueue(task.s(*ticket))
@@ -62,12 +62,12 @@ class Queue:
 
         return bool(self._call(put_all))
 
-    def restore(self, tickets: Sequence[Ticket]) -> bool:
+    def restore(self, tickets: Sequence[QueuedTask]) -> bool:
         """Put back those that are missing."""
         held = self._call(lambda huey, _: {tuple(message.args) for message in huey.pending()})
         return held is not None and self.put([ticket for ticket in tickets if ticket not in held])
 
-    def take(self) -> Ticket | None:
+    def take(self) -> QueuedTask | None:
         message = self._call(lambda huey, _: huey.dequeue())
         return _ticket(*message.args) if message else None
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from whowrote.analysis.profiling import TRAITS
-from whowrote.analysis.results import Method, Register, Trait
+from whowrote.analysis.answers import Method, Register, Trait
+from whowrote.analysis.profile.question import TRAITS
 from whowrote.errors import (
     ConflictError,
     DamagedModelError,

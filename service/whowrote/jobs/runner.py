@@ -17,11 +17,10 @@ from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from typing import Literal
 
+from whowrote.analysis.registry import Registry
 from whowrote.jobs.job_folder import JobFolder
-from whowrote.jobs.scratch import remove_scratch
-from whowrote.jobs.store import JobStore
+from whowrote.jobs.store import JobStore, remove_scratch
 from whowrote.logs import log_failure
-from whowrote.storage.registry import Registry
 
 log = logging.getLogger(__name__)
 
@@ -91,7 +90,7 @@ class _Child:
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, signal.SIG_IGN)
         threading.Thread(target=self._die_with, args=(parent,), daemon=True).start()
-        from whowrote.jobs.tasks import Task
+        from whowrote.jobs.tasks import JobTask
 
         try:
             with suppress(EOFError, ConnectionError):
@@ -100,7 +99,7 @@ class _Child:
                     # What the readers unpack goes there too.
                     tempfile.tempdir, self._scratch = scratch, Path(scratch)
                     job, settings = self._store.folder(job_id), self._store.settings
-                    is_done = Task(job, name, self._registry, settings, self._scratch, self._report).run()
+                    is_done = JobTask(job, name, self._registry, settings, self._scratch, self._report).run()
                     self._pipe.send_bytes(json.dumps(is_done).encode())
         finally:
             self._clean_up()

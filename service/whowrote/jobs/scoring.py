@@ -4,14 +4,14 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import IO, Any, NamedTuple
 
-from whowrote.analysis.case import Case
-from whowrote.analysis.prediction import predict
-from whowrote.analysis.profiling import Options, Profiler
-from whowrote.analysis.results import Prediction, Profile
+from whowrote.analysis.answers import Prediction, Profile
+from whowrote.analysis.profile.prediction import predict
+from whowrote.analysis.profile.question import Options, Profiler
+from whowrote.analysis.registry import Registry
+from whowrote.analysis.screening import Case
 from whowrote.errors import ConflictError, InvalidInputError, LimitError
-from whowrote.formats.csv_cells import Cell, csv_line
+from whowrote.formats.reports.spreadsheets import Cell, csv_line
 from whowrote.jobs.records import Failure, Scoring, failure_of
-from whowrote.storage.registry import Registry
 
 _PROFILE_COLUMNS = ("language", "register", "words")
 _PREDICTION_COLUMNS = ("label", "probability", "reason", "model")
@@ -52,7 +52,7 @@ def header(work: Scoring) -> bytes:
     return csv_line(_columns(work)).encode() if work.format == "csv" else b""
 
 
-class Scorer:
+class BulkScorer:
     def __init__(self, registry: Registry, work: Scoring, max_characters: int | None = None) -> None:
         self._work, self._max_characters = work, max_characters
         self._model = None if work.model is None else registry.get(work.model)

@@ -7,21 +7,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from whowrote.analysis.evaluation import evaluate
+from whowrote.analysis.profile.evaluation import evaluate
+from whowrote.analysis.registry import Registry
 from whowrote.analysis.training import Order, train_and_store
 from whowrote.errors import StorageFullError, WhowroteError
 from whowrote.formats.corpora import Reading, ReadOptions, iter_corpus, nothing_readable, read_corpus
-from whowrote.formats.evaluation_page import evaluation_page
+from whowrote.formats.reports.pages import evaluation_page
 from whowrote.jobs.job_folder import FIRST, LAST, UPLOAD, JobFolder
 from whowrote.jobs.records import Evaluating, Failure, Outcome, Scoring, Split, Training, Upload, failure, failure_of
-from whowrote.jobs.scoring import Entry, Scorer, read_entries
-from whowrote.jobs.scratch import remove_scratch
+from whowrote.jobs.scoring import BulkScorer, Entry, read_entries
+from whowrote.jobs.store import remove_scratch
 from whowrote.learning.progress import Progress, part
 from whowrote.learning.recipe import Recipe
 from whowrote.logs import log_failure
 from whowrote.settings import Settings
 from whowrote.storage.folder import full_disk
-from whowrote.storage.registry import Registry
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ class _Ended(BaseException):
 
 
 @dataclass(frozen=True)
-class Task:
+class JobTask:
     """`scratch` is a private local folder, which the worker removes afterwards."""
 
     job: JobFolder
@@ -127,7 +127,7 @@ class Task:
     def _score_part(self, work: Scoring) -> None:
         self.progress(0, "scoring")
         texts, answers = self.job.files / "texts", io.BytesIO()
-        scorer = Scorer(self.registry, work, self.settings.max_text_characters)
+        scorer = BulkScorer(self.registry, work, self.settings.max_text_characters)
         failed = scorer.write(read_entries(io.BytesIO(texts.read(self.name))), answers)
         (self.job.files / "results").write(f"{self.name}.{failed}", answers.getvalue())
         texts.remove(self.name)

@@ -8,14 +8,13 @@ from collections import deque
 from contextlib import suppress
 from typing import Literal
 
+from whowrote.analysis.registry import Registry
 from whowrote.errors import JobNotFoundError
 from whowrote.jobs.job_folder import FIRST, LAST, JobFolder
-from whowrote.jobs.queue import Queue, Ticket
+from whowrote.jobs.queue import Queue, QueuedTask
 from whowrote.jobs.records import Heartbeat
 from whowrote.jobs.runner import Runner
-from whowrote.jobs.scratch import make_scratch, remove_scratch, sweep_scratch
-from whowrote.jobs.store import JobStore
-from whowrote.storage.registry import Registry
+from whowrote.jobs.store import JobStore, make_scratch, remove_scratch, sweep_scratch
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +29,7 @@ class Worker:
     def __init__(self, store: JobStore, registry: Registry, parent: int | None = None) -> None:
         self._store, self._registry, self._parent = store, registry, parent
         self._queue, self._stale_seconds = Queue(store.settings), store.settings.job_stale_seconds
-        self._unqueued: deque[Ticket] = deque()
+        self._unqueued: deque[QueuedTask] = deque()
         self._runner: Runner | None = None
         self._next_sweep = self._last_busy = 0.0
         self._was_signalled = False
@@ -72,7 +71,7 @@ class Worker:
                 self._attempt(job, task, claim)
         return True
 
-    def _offer(self, tickets: list[Ticket]) -> None:
+    def _offer(self, tickets: list[QueuedTask]) -> None:
         """What the queue will not take, this worker keeps for itself."""
         if tickets:
             self._unqueued = deque(() if self._queue.restore(tickets) else tickets)

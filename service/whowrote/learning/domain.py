@@ -10,8 +10,7 @@ from typing import Self
 import numpy as np
 
 from whowrote.arrays import Floats, Ints
-from whowrote.text.passage import Passage
-from whowrote.text.texture import Texture
+from whowrote.text.passage import Passage, Texture
 
 # In the order of `Texture`'s fields.
 _CAUSES = ("has more program syntax", "has more numbers", "repeats its words more")

@@ -1,17 +1,70 @@
-"""A trained model: all that serving needs."""
+"""A trained classifier: its scorer, its calibration, and all else that serving needs."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
+
+import numpy as np
 
 from whowrote.arrays import Floats
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
+from whowrote.learning.calibration.by_length import Calibration
 from whowrote.learning.card import Card, ModelId
-from whowrote.learning.classifier import Classifier
 from whowrote.learning.domain import Domain
-from whowrote.learning.genre import GenreEffect
+from whowrote.learning.learners.scorer import ExplainedScores, Scorer, Terms
 from whowrote.learning.recipe import Recipe
-from whowrote.learning.scoring import Evidence
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """With `votes`, a label's score is the share of segments that chose it, and features explain each vote."""
+
+    scorer: Scorer
+    calibration: Calibration
+    votes: bool = False
+
+    def classify(self, counts: Counts) -> tuple[ExplainedScores, Floats]:
+        if self.votes:
+            no_terms = Terms(0, np.zeros(0, int), np.zeros(0), np.zeros(0))
+            evidence = ExplainedScores(ballots(self.scorer.segment_scores(counts)).mean(axis=0), lambda _: no_terms)
+        else:
+            evidence = self.scorer.weigh(counts)
+        return evidence, self.calibration.probabilities(evidence.scores, sum(counts.words.tolist()))
+
+
+def ballots(segment_scores: Floats) -> Floats:
+    """One for each segment's best class, and zero for the others."""
+    chosen: Floats = np.eye(segment_scores.shape[1])[segment_scores.argmax(axis=1)]
+    return chosen
+
+
+@dataclass(frozen=True)
+class GenreEffect:
+    """`detector` gives the probability that a text is not of the main genre.
+
+    `sharpness` holds the exponents for probabilities in the main genre and outside it. `transfer` is the
+    exponent for a leading label's odds outside it.
+    """
+
+    detector: Classifier
+    sharpness: Floats
+    transfer: float
+
+    def adjust(self, probabilities: Floats, counts: Counts) -> Floats:
+        other = self.detector.classify(counts)[1].item(1)
+        return adjusted(probabilities, other, self.sharpness, self.transfer)
+
+
+def adjusted(probabilities: Floats, other: float, sharpness: Floats, transfer: float) -> Floats:
+    """Both steps keep the order of the labels."""
+    odds = probabilities ** (sharpness.item(0) * (1 - other) + sharpness.item(1) * other)
+    leader = odds.argmax()
+    others = math.fsum(sorted(odds.tolist())[:-1])
+    if odds[leader] > others > 0:
+        odds[leader] = others * (odds[leader] / others) ** (1 - other * (1 - transfer))
+    return odds / float(odds.sum())
+
 
 MIN_WORDS = 20
 
@@ -43,7 +96,7 @@ class Model:
         shares = self.classifier.calibration.priors[: len(self.labels)]
         return shares / float(shares.sum())
 
-    def classify(self, counts: Counts) -> tuple[Evidence, Floats]:
+    def classify(self, counts: Counts) -> tuple[ExplainedScores, Floats]:
         """The scores with their terms, and a probability for each label and, in an open set, for none."""
         evidence, probabilities = self.classifier.classify(counts)
         if self.genre_effect:

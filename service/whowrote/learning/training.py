@@ -2,30 +2,56 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any, get_args
 
 import numpy as np
 
+from whowrote.features.family import Language
+from whowrote.learning.calibration.genre import fit_genre_effect
 from whowrote.learning.card import Card, Scores, Validation
-from whowrote.learning.corpus import Document, Task, define_task
-from whowrote.learning.defaults import with_defaults
+from whowrote.learning.data.corpus import CorpusDocument, Task, define_task
+from whowrote.learning.data.independence import Arrangement, arrange
+from whowrote.learning.data.sample import CROP_WORDS, WHOLE, Sample, corpus_languages, prepare
 from whowrote.learning.domain import Domain
-from whowrote.learning.genre_fit import fit_genre_effect
-from whowrote.learning.independence import Arrangement, arrange
-from whowrote.learning.metrics import Answers
 from whowrote.learning.model import MIN_WORDS, Model
 from whowrote.learning.progress import Progress, part, silent
 from whowrote.learning.recipe import Recipe
-from whowrote.learning.sample import CROP_WORDS, WHOLE, Sample, prepare
-from whowrote.learning.search import search
-from whowrote.learning.strongest import top_features
-from whowrote.learning.validation import Fit, Outcomes, fit_classifier
+from whowrote.learning.validation.cross_validation import Fit, Outcomes, fit_classifier, top_features
+from whowrote.learning.validation.metrics import Answers
+from whowrote.learning.validation.search import search
+
+_MANY_WRITERS = 1000
+_WORDS: list[dict[str, Any]] = [{"family": "word"}, {"family": "word", "shortest": 2, "longest": 2}]
+_NGRAMS = [*_WORDS, {"family": "char", "longest": 4, "weight": 1.4}]
+# Function words and punctuation in their order, which a shared topic cannot imitate.
+_DISTORTED = {"family": "distorted", "longest": 5, "weight": 1.4}
+
+
+def with_defaults(recipe: Recipe, documents: Sequence[CorpusDocument]) -> Recipe:
+    """A recipe that sets anything of its learner keeps the plain defaults for the rest of it."""
+    task = define_task(recipe, documents)
+    features: dict[str, Any] = {}
+    learner: dict[str, Any] = {}
+    if recipe.target == "author":
+        languages = corpus_languages([document.text for document in documents])
+        has_function_words = len(languages) == 1 and languages[0] in get_args(Language)
+        features, learner = {"families": _NGRAMS + [_DISTORTED] * has_function_words}, {"balance": True}
+    elif len(np.unique(task.groups)) >= _MANY_WRITERS:
+        # Character 4-grams would be half of all counts, and so of the time and memory.
+        features = {"segment_words": 2000, "families": [*_WORDS, {"family": "char", "longest": 3}]}
+        learner = {"loss": "squared_hinge", "c": 1.0, "ratio_power": 0.5}
+    given = recipe.model_dump(exclude_unset=True)
+    return Recipe.model_validate(
+        given | {"features": features | given.get("features", {}), "learner": given.get("learner") or learner}
+    )
+
 
 _TOP_FEATURES, _MOST_GENRES = 15, 20
 # A model declines texts that are shorter than all but this share of those that it was validated on.
 _SHORT_SHARE = 0.02
 
 
-def train(recipe: Recipe, documents: Sequence[Document], progress: Progress = silent) -> Model:
+def train(recipe: Recipe, documents: Sequence[CorpusDocument], progress: Progress = silent) -> Model:
     recipe = with_defaults(recipe, documents)
     progress(0, "looking for copies")
     arrangement = arrange(recipe, documents)

@@ -11,7 +11,7 @@ from cachetools import TTLCache
 
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
-from whowrote.text.document import Text
+from whowrote.text.text import Text
 
 _CHECKSUM = struct.Struct("<I")
 _SHAPE = struct.Struct("<III")

@@ -7,13 +7,12 @@ import zlib
 from pathlib import PurePosixPath
 from typing import IO
 
+from whowrote.analysis.profile.model import check_shapes, model_of
+from whowrote.analysis.verification.model import verifier_of
 from whowrote.errors import DamagedModelError, InvalidInputError, LimitError
 from whowrote.learning.card import VerifierCard
-from whowrote.storage.model_arrays import model_of
 from whowrote.storage.model_files import ARRAYS, MANIFEST, ModelFiles, damaged
-from whowrote.storage.model_shapes import check_shapes
-from whowrote.storage.shelf import NAME, VERSION
-from whowrote.storage.verifier_arrays import verifier_of
+from whowrote.storage.model_folder import NAME, VERSION
 
 _MANIFEST_BYTES = 32 * 2**20
 _INDEX_BYTES = 2**16

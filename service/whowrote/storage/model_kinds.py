@@ -1,10 +1,9 @@
 """The two kinds of model that a version can hold."""
 
+from whowrote.analysis.profile.model import files_of, model_of
+from whowrote.analysis.verification.model import Verifier, files_of_verifier, verifier_of
 from whowrote.learning.model import Model
-from whowrote.learning.verification.verifier import Verifier
-from whowrote.storage.model_arrays import files_of, model_of
 from whowrote.storage.model_files import ModelFiles
-from whowrote.storage.verifier_arrays import files_of_verifier, verifier_of
 
 AnyModel = Model | Verifier
 

@@ -10,12 +10,10 @@ from typing import NamedTuple, Self, TypeVar, cast
 from cachetools import LRUCache, TTLCache
 
 from whowrote.errors import ConflictError, InvalidInputError, KeyNeededError, ModelNotFoundError
-from whowrote.learning.model import Model
-from whowrote.learning.verification.verifier import Verifier
 from whowrote.storage.folder import Folder
 from whowrote.storage.model_files import Manifest, ModelFiles, read_manifest
+from whowrote.storage.model_folder import DEFAULT, NAME, VERSION, ModelFolder
 from whowrote.storage.model_kinds import AnyModel, from_files, to_files
-from whowrote.storage.shelf import DEFAULT, NAME, VERSION, Shelf
 
 _ALIAS_SECONDS = 1
 _USER_MODELS_IN_MEMORY = 32
@@ -38,13 +36,13 @@ def bundled_folder() -> Path:
     return package / "bundled" if (package / "bundled").is_dir() else package.parents[1] / "models" / "registry"
 
 
-class Registry:
+class VersionStore:
     """Making one does not touch the user's storage, so a server may do so before it forks."""
 
     def __init__(self, own: Path | Folder, bundled: Path) -> None:
         self._own = own if isinstance(own, Folder) else Folder(str(own))
         self._bundled = Folder(str(bundled))
-        shelves = (Shelf(self._bundled, name) for name in self._bundled.names() if NAME.fullmatch(name))
+        shelves = (ModelFolder(self._bundled, name) for name in self._bundled.names() if NAME.fullmatch(name))
         self._bundled_aliases = {shelf.name: aliases for shelf in shelves if DEFAULT in (aliases := shelf.aliases())}
         self.bundled_names = frozenset(self._bundled_aliases)
         self._bundled_models: dict[str, AnyModel] = {}
@@ -78,25 +76,6 @@ class Registry:
             if name in self.bundled_names:
                 self._bundled_manifests[name, version] = manifest
         return manifest
-
-    def get(self, reference: str) -> Model:
-        """The classifier for `name`, `name@alias` or `name@version`."""
-        if isinstance(model := self.get_any(reference), Verifier):
-            raise InvalidInputError(
-                f"{reference} is a verifier, which compares two texts and predicts no label. Use it with /v1/verify "
-                "or `whowrote verify`. Its card has its validation.",
-                "model",
-            )
-        return model
-
-    def get_verifier(self, reference: str) -> Verifier:
-        if isinstance(model := self.get_any(reference), Model):
-            raise InvalidInputError(
-                f"{reference} predicts {model.recipe.target}, and is no verifier. Name a model whose task is "
-                "verification, or train one.",
-                "model",
-            )
-        return model
 
     def get_any(self, reference: str) -> AnyModel:
         if (model := self._bundled_models.get(reference)) is not None:
@@ -178,12 +157,12 @@ class Registry:
             raise KeyNeededError(self._refusal)
         return name, tag
 
-    def _shelf(self, name: str) -> Shelf:
+    def _shelf(self, name: str) -> ModelFolder:
         self._parse(f"{name}@{DEFAULT}")
-        return Shelf(self._bundled if name in self.bundled_names else self._own, name)
+        return ModelFolder(self._bundled if name in self.bundled_names else self._own, name)
 
     @contextmanager
-    def _changing(self, name: str) -> Iterator[Shelf]:
+    def _changing(self, name: str) -> Iterator[ModelFolder]:
         shelf = self._shelf(name)
         if name in self.bundled_names:
             raise ConflictError(f"{name} is a bundled model, which cannot be changed.")

@@ -68,3 +68,10 @@ KIND = _kind_table()
 LOWER = translation_table(
     {c: c.lower()[0] for c in map(chr, range(_LAST_CASED_OR_COMBINING)) if c.isupper() and c != NAME_MASK}
 )
+
+
+_UNACCENTED = str.maketrans("áéíóúàèìòù", "aeiouaeiou")
+
+
+def without_accents(lower_case: str) -> str:
+    return lower_case.translate(_UNACCENTED)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from whowrote.arrays import Flags
-from whowrote.text.accents import without_accents
+from whowrote.text.characters import without_accents
 from whowrote.text.hashing import KeyIndex
 from whowrote.text.passage import Passage
 from whowrote.text.tokens import token_keys

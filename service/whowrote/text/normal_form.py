@@ -5,9 +5,12 @@ import unicodedata
 
 import numpy as np
 
+from whowrote.arrays import Flags, Ints, Keys
 from whowrote.kernels import loops
-from whowrote.text.characters import BLANK, KIND, LETTER, SPACE, member_table, translation_table
-from whowrote.text.passage import Passage
+from whowrote.text.characters import BLANK, KIND, LETTER, LOWER, NAME_MASK, SPACE, member_table, translation_table
+from whowrote.text.hashing import tally, window_keys
+from whowrote.text.passage import Passage, covered
+from whowrote.text.tokens import Tokens, token_keys
 
 LINK, HANDLE = "http://url", "@user"
 
@@ -120,3 +123,63 @@ def _hide_contacts(passage: Passage) -> Passage:
     if (digits[_PHONE_DIGITS - 1 :] - digits[: 1 - _PHONE_DIGITS] <= _PHONE_REACH).any():
         passage = passage.substitute(_LONG_NUMBER, lambda _: "0" * _PHONE_DIGITS)
     return passage
+
+
+REPEAT_TOKENS = 12
+
+
+def without_repeats(passage: Passage) -> Passage:
+    """Drop each run of `REPEAT_TOKENS` tokens or more that the passage has already had."""
+    keep = _unrepeated(passage.tokens)
+    if keep is None:
+        return passage
+    del passage.tokens  # Its successor will have its own, and a novel's are large.
+    # Where the cut would fuse the neighbours, the first dropped character stays as a space.
+    edges = np.flatnonzero(keep[:-1] != keep[1:]) + 1
+    cuts, resumes = edges[0:-1:2], edges[1::2]
+    seams = cuts[passage.codes[resumes] != SPACE]
+    codes = passage.codes.copy()
+    codes[seams] = SPACE
+    keep[seams] = True
+    return Passage(codes, passage.origin_starts, passage.origin_ends).select(keep)
+
+
+def _unrepeated(tokens: Tokens) -> Flags | None:
+    """The characters outside repeats, or None if there is no repeat."""
+    windows = window_keys(tokens.keys, REPEAT_TOKENS)
+    if loops.distinct_keys(windows) == len(windows):
+        return None
+    repeats = _seen_before(windows)
+    dropped = covered(repeats, repeats + REPEAT_TOKENS, len(tokens)).nonzero()[0]
+    # A token takes the space before it along, so that a doubled text ends as the single one does.
+    return ~covered(tokens.ends[dropped - 1], tokens.ends[dropped], len(tokens.codes))
+
+
+def _seen_before(keys: Keys) -> Ints:
+    # A stable sort of every key would take longer than the rest of reading, so only those that recur get one.
+    distinct, counts = tally(keys)
+    recurring = distinct[counts > 1]
+    places = np.flatnonzero(recurring.take(recurring.searchsorted(keys), mode="clip") == keys)
+    return np.delete(places, np.unique(keys[places], return_index=True)[1])
+
+
+_SENTENCE_END = member_table(".!?…:¿¡\"'(—–-")
+_TITLES = token_keys("mr mrs ms dr st messrs sr sra srta dra d dn")
+_NEVER_NAMES = np.concatenate([_TITLES, token_keys("i i'm i'll i'd i've o")])
+
+
+def mask_names(passage: Passage) -> Passage:
+    """Replace capitalised words inside a sentence, and the same words where they open one."""
+    tokens = passage.tokens
+    if not len(tokens):
+        return passage
+    initials, keys = passage.codes[tokens.starts], tokens.keys
+    is_capital = LOWER[initials] != initials
+    opens = np.ones(len(tokens), bool)
+    opens[1:] = _SENTENCE_END[initials[:-1]]
+    opens[2:] &= ~(np.isin(keys[:-2], _TITLES) & (initials[1:-1] == ord(".")))
+    is_candidate = is_capital & ~np.isin(keys, _NEVER_NAMES)
+    inside = is_candidate & ~opens
+    never_lower = np.setdiff1d(keys[inside], keys[~is_capital])
+    is_name = inside | (is_candidate & np.isin(keys, never_lower))
+    return passage.splice(tokens.starts[is_name], tokens.ends[is_name], (NAME_MASK,) * int(is_name.sum()))

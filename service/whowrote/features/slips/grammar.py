@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 
-from whowrote.features.slips.slip import Reading, Slip
-from whowrote.text.word_lists import word_list
+from whowrote.features.slips.slip import Slip, TokenList
+from whowrote.text.spelling import word_list
 
 _END = r"(?!\S)"
 
@@ -146,7 +146,7 @@ def _rules(language: str) -> list[tuple[str, re.Pattern[str]]]:
     return [(name, re.compile(pattern, re.MULTILINE)) for name, patterns in table.items() for pattern in patterns]
 
 
-def grammar_slips(reading: Reading, tags: list[str]) -> Iterator[Slip]:
+def grammar_slips(reading: TokenList, tags: list[str]) -> Iterator[Slip]:
     cells = [f" {word}/{tag}" for word, tag in zip(reading.words, tags, strict=True)]
     for opener in reading.openers - {0}:
         cells[opener - 1] += "\n"

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from whowrote.features.slips.slip import Reading, Slip
+from whowrote.features.slips.slip import Slip, TokenList
 from whowrote.features.slips.typing_habits import ABBREVIATIONS
-from whowrote.text.spelling import suggest
-from whowrote.text.word_lists import WordList, word_list
+from whowrote.text.spelling import WordList, suggest, word_list
 
 _VOWELS = "aeiouáéíóúü"
 _UNACCENTED = str.maketrans("áéíóúüñ", "aeiouun")
@@ -17,7 +16,7 @@ _RUN = re.compile(r"(.)\1*")
 _UNREGULATED = re.compile(r"a?(?:[hj]+[aei]+){2,}[hj]*|h+m+|m+|a+w+|u+m+|[aeou]+h+|x+|z+|lo+l|gonna|wanna|gotta")
 
 
-def misspellings(reading: Reading) -> Iterator[Slip]:
+def misspellings(reading: TokenList) -> Iterator[Slip]:
     language, abbreviations = reading.language, ABBREVIATIONS[reading.language]
     words = word_list(language)
     suspects = [at for at, word in enumerate(reading.words) if word not in words.rank and word[0].isalpha()]

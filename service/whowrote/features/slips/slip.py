@@ -14,7 +14,7 @@ class Slip(NamedTuple):
     suggestion: str = ""
 
 
-class Reading:
+class TokenList:
     """A passage's tokens as lists, which rules index far faster than arrays."""
 
     def __init__(self, passage: Passage, language: str, sentence_starts: list[int]) -> None:

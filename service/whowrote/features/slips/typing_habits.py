@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from whowrote.features.slips.slip import Reading, Slip
-from whowrote.text.word_lists import WordList, word_list
+from whowrote.features.slips.slip import Slip, TokenList
+from whowrote.text.spelling import WordList, word_list
 
 
 def _expansions(pairs: str) -> dict[str, str]:
@@ -42,7 +42,7 @@ _WORST_RANK = {1: 0, 2: 300, 3: 3000}
 _REPEATED_SIGN = re.compile(r"://|([^\w\sⓃ]|_)\1+")
 
 
-def typing_habits(reading: Reading) -> Iterator[Slip]:
+def typing_habits(reading: TokenList) -> Iterator[Slip]:
     abbreviations, rightly_doubled = ABBREVIATIONS[reading.language], _RIGHTLY_DOUBLED[reading.language]
     known, previous = word_list(reading.language), ""
     for at, word in enumerate(reading.words):
@@ -67,7 +67,7 @@ def _is_ordinary(word: str, known: WordList) -> bool:
     return word in known
 
 
-def _is_lone_small_letter(reading: Reading, at: int) -> bool:
+def _is_lone_small_letter(reading: TokenList, at: int) -> bool:
     """Not an initial, an item of a list, or a part of "u.s." or "u-turn"."""
     start, end = reading.starts[at], reading.ends[at]
     before, after = reading.string[max(start - 1, 0) : start], reading.string[end : end + 2]

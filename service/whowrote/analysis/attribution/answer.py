@@ -1,0 +1,38 @@
+"""What attribution is given, and what it answers."""
+
+from pydantic import BaseModel, Field
+
+from whowrote.analysis.answers import Prediction
+from whowrote.learning.card import Bin
+
+
+class KnownCopy(BaseModel):
+    candidate: str
+    index: int = Field(description="The text's position in the candidate's list.")
+    share: float = Field(description="How much of the questioned text it holds.")
+
+
+class Window(BaseModel):
+    """One stretch of a questioned text, answered as if it stood alone."""
+
+    span: list[int] = Field(description="`[start, end)` in code points of the text as sent.")
+    label: str | None = Field(description="Null for none of the candidates, or if the stretch cannot be read.")
+    probabilities: dict[str, float]
+    none_probability: float | None
+
+
+class AttributionValidation(BaseModel):
+    method: str
+    known_words: dict[str, int] = Field(description="By candidate who was compared.")
+    known_accuracy: float = Field(description="On the known texts, each left out in turn.")
+    trials: int = Field(description="Simulated cases, on other writers, that `reliability` rests on.")
+    reliability: list[Bin]
+
+
+class Attribution(Prediction):
+    language: str | None = None
+    warnings: list[str] = Field(default=[], description="What a reader of the answer must also know.")
+    also_known: list[KnownCopy] = Field(default=[], description="Known texts that hold much of the questioned one.")
+    copied: list[list[int]] = Field(default=[], description="Spans that the known texts have too. They are left out.")
+    windows: list[Window] | None = Field(default=None, description="With `window_words`, who wrote which part.")
+    validation: AttributionValidation | None = None

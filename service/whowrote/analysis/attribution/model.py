@@ -1,0 +1,114 @@
+"""A linear model of the candidates in one language, with what their own texts score when they are left out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self, get_args
+
+import numpy as np
+from scipy import linalg
+
+from whowrote.analysis.attribution.calibration import Observation, Yardstick
+from whowrote.analysis.attribution.pieces import Known, cut_pieces
+from whowrote.arrays import Floats, Ints
+from whowrote.errors import InvalidInputError
+from whowrote.features.counts import Counts
+from whowrote.features.extractor import Extractor, FeatureSpec
+from whowrote.features.family import FamilySpec, Language
+from whowrote.learning.learners.linear import LinearScorer
+from whowrote.learning.learners.matrices import gram_matrix, rarities, tf_idf_matrix, weights_of_blocks
+from whowrote.learning.learners.scorer import ExplainedScores
+from whowrote.text.passage import Texture
+
+_MOST_PIECES, _MOST_PIECES_EACH = 2000, 150
+_FEATURES_A_BLOCK = 50_000
+_IDF_POWER, _RIDGE = 0.75, 0.03
+
+
+def panel_features(language: str) -> FeatureSpec:
+    """Names are masked, because the known and the questioned texts are seldom about the same people."""
+    families = [
+        FamilySpec(family="word", max_features=_FEATURES_A_BLOCK),
+        FamilySpec(family="word", shortest=2, longest=2, max_features=_FEATURES_A_BLOCK, weight=0.7),
+        FamilySpec(family="char", longest=3, max_features=_FEATURES_A_BLOCK, weight=1.4),
+    ]
+    if language in get_args(Language):
+        families.append(FamilySpec(family="distorted", longest=5, max_features=_FEATURES_A_BLOCK, weight=1.4))
+    return FeatureSpec(form="layout", mask_names=True, segment_words=800, families=families).for_languages([language])
+
+
+@dataclass(frozen=True)
+class Panel:
+    """`likeness` scores a text by its mean cosine with each candidate's pieces."""
+
+    labels: list[str]
+    extractor: Extractor
+    scorer: LinearScorer
+    likeness: LinearScorer
+    yardstick: Yardstick
+    oddest: Texture
+
+    @classmethod
+    def fit(cls, candidates: Mapping[str, Sequence[Known]], language: str) -> Self:
+        spec, labels = panel_features(language), sorted(candidates)
+        most = min(_MOST_PIECES // len(labels), _MOST_PIECES_EACH)
+        pieces = [cut_pieces(spec, candidates[label], most) for label in labels]
+        passages = [passage for own in pieces for passage in own.passages]
+        extractor = Extractor.learn(spec, [own.passages for own in pieces])
+        if not len(extractor):
+            raise InvalidInputError("The known texts have nothing in common to compare. Add more.", "candidates")
+        counts, sizes = extractor.count(passages), np.array([len(own.passages) for own in pieces])
+        truth = np.arange(len(labels)).repeat(sizes)
+        groups = np.unique([truth, np.concatenate([own.groups for own in pieces])], axis=1, return_inverse=True)[1]
+
+        rarity = rarities(counts, len(extractor), _IDF_POWER)
+        block_weights = weights_of_blocks(extractor) / np.float32(np.linalg.norm([f.weight for f in spec.families]))
+        matrix = tf_idf_matrix(counts, rarity, block_weights)
+        gram, members = gram_matrix(matrix).astype(np.float64), np.eye(len(labels))[truth]
+        duals, left_out = _ridge(gram, members, groups)
+
+        def scorer(by_piece: Floats, intercepts: Floats) -> LinearScorer:
+            weights = (matrix.T @ by_piece.astype(np.float32)) * block_weights[:, None]
+            return LinearScorer.quantise(rarity, weights, intercepts)
+
+        is_own, shares = members > 0, members / sizes
+        # With more features than pieces, class weights do little, and a prolific candidate's scores run high.
+        biases = (shares.T @ left_out).mean(axis=0)
+        left_out -= biases
+        apart = (groups[:, None] != groups) * 1.0
+        likeness = (gram * apart) @ members / np.maximum(apart @ members, 1)
+        words, own_scores = np.bincount(truth, counts.words).astype(int), left_out[is_own] @ shares
+        others = (1 - members) * shares.sum(axis=1, keepdims=True) / (len(labels) - 1)
+        yardstick = Yardstick(
+            words=words,
+            piece_words=words / sizes,
+            is_divided=np.array([own.is_divided for own in pieces], float),
+            own_scores=own_scores,
+            own_likeness=likeness[is_own] @ shares,
+            other_likeness=(likeness * others).sum(axis=0),
+            own_spread=float(np.std(left_out[is_own] - own_scores[truth])),
+            other_spread=float(np.std(left_out[~is_own])),
+            accuracy=float(((left_out.argmax(axis=1) == truth) @ shares).mean()),
+        )
+        oddest = Texture(*np.max([passage.texture for passage in passages], axis=0).tolist())
+        by_ridge, by_cosine = scorer(duals, duals.sum(axis=0) - biases), scorer(shares, np.zeros(len(labels)))
+        return cls(labels, extractor, by_ridge, by_cosine, yardstick, oddest)
+
+    def observe(self, counts: Counts) -> tuple[ExplainedScores, Observation]:
+        evidence, likeness = self.scorer.weigh(counts), self.likeness.weigh(counts).scores
+        return evidence, Observation(evidence.scores, likeness, int(counts.words.sum()), self.yardstick)
+
+
+def _ridge(gram: Floats, members: Floats, groups: Ints) -> tuple[Floats, Floats]:
+    """Class-balanced least squares, and what it would score each piece without its group.
+
+    A candidate's own pieces aim at 1, and a piece's targets add up to 0. Adding one to the kernel fits intercepts.
+    """
+    pieces, classes = members.shape
+    targets = (members * classes - 1) / (classes - 1)
+    slack = _RIDGE * (members @ members.sum(axis=0)) * classes / pieces
+    inverse = linalg.inv(gram + 1 + np.diag(slack))
+    duals, left_out = inverse @ targets, targets.copy()
+    for group in range(groups.max() + 1):
+        own = np.flatnonzero(groups == group)
+        left_out[own] -= np.linalg.solve(inverse[np.ix_(own, own)], duals[own])
+    return duals, left_out

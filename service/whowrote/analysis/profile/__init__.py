@@ -1,0 +1,1 @@
+"""Which label of each trait fits a text's writer."""

@@ -1,0 +1,148 @@
+"""Whether the writer of some known texts also wrote a questioned one."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from whowrote.analysis.screening import Case, Objection, screen_text
+from whowrote.analysis.verification.answer import Propositions, Verification
+from whowrote.analysis.verification.explanation import take_apart
+from whowrote.analysis.verification.fitting.trials import pairs_of
+from whowrote.analysis.verification.model import Verifier
+from whowrote.analysis.verification.texts import Pile, Separated, at_most, separate
+from whowrote.learning.card import ModelId
+from whowrote.text.passage import Passage
+
+DEFAULT_VERIFIER = "verifier-en-modern"
+
+# The scale that the ENFSI guideline for evaluative reporting (2015) gives as its example, by the least ratio.
+VERBAL_SCALE = (
+    (10**6, "extremely strong"),
+    (10**4, "very strong"),
+    (1000, "strong"),
+    (100, "moderately strong"),
+    (10, "moderate"),
+    (2, "weak"),
+)
+_HOW_TO_TRAIN = (
+    "Train a verifier on five or more writers of this kind of text: `whowrote train CORPUS --name NAME --task "
+    'verification`, or `"task": "verification"` in POST /v1/models/NAME/versions. Then ask for it as the model.'
+)
+
+
+def verify(
+    verifier: Verifier, known: Sequence[str], questioned: str | Sequence[str], top_features: int = 10
+) -> Verification:
+    warnings: list[str] = []
+    texts = Pile(_in_the_language(verifier, known, warnings)), Pile(questioned)
+    sides = separate(verifier.extractor.spec, *texts)
+    if sides.copied:
+        warnings.append(_describe_copy(sides))
+    passages = _within_validation(verifier, sides, warnings)
+    population = verifier.card.population
+    answer: dict[str, Any] = {
+        "propositions": Propositions(
+            same="The writer of the known texts wrote the questioned text.",
+            different=f"Someone else wrote it, who is like the writers in the reference population: {population}.",
+        ),
+        "population": population,
+        "known_words": passages[0].words,
+        "questioned_words": passages[1].words,
+        "copied": sides.copied,
+        "validation": verifier.card.validation,
+        "model": ModelId(name=verifier.name, version=verifier.version),
+    }
+    if objection := _screen(verifier, texts, passages):
+        return Verification(status="abstained", reason=objection[0], detail=objection[1], warnings=warnings, **answer)
+
+    first, second = map(verifier.read, passages)
+    comparison = verifier.background.compare([first], [second])
+    pair = pairs_of(comparison, np.zeros(1, int), np.zeros(1, int))
+    ruling, bound = verifier.judge.rule(pair), verifier.judge.bound.item()
+    if not ruling.is_answered[0]:
+        detail = f"The texts are unlike those of the reference population ({population}), so no ratio would hold."
+        detail = f"{detail} {_HOW_TO_TRAIN}"
+        return Verification(status="abstained", reason="out_of_domain", detail=detail, warnings=warnings, **answer)
+    if (factor := ruling.factors.item()) < 1:
+        warnings.append(
+            "The texts lean away from the reference population's genre, which alone can make them alike. The score "
+            f"was therefore multiplied by {factor:.3g}. A verifier trained on this kind of text would say more."
+        )
+    if not verifier.card.validation.beats_silence:
+        warnings.append("In validation, this verifier did no better than saying nothing.")
+    weights, constants = verifier.judge.fusion.line(pair.words)
+    terms = take_apart(
+        verifier,
+        comparison,
+        factor * weights[0],
+        factor * constants.item(),
+        (texts[1], passages[1], second),
+        top_features,
+    )
+    log10_lr = min(max(terms["score"], -bound), bound)
+    return Verification(
+        status="ok",
+        log10_lr=log10_lr,
+        verbal=in_words(log10_lr),
+        bounded=abs(terms["score"]) > bound,
+        warnings=warnings,
+        **answer,
+        **terms,
+    )
+
+
+def in_words(log10_lr: float) -> str:
+    ratio = 10 ** abs(log10_lr)
+    strength = next((name for least, name in VERBAL_SCALE if ratio >= least), None)
+    if strength is None:
+        return "no support for either proposition"
+    return f"{strength} support for {'the same writer' if log10_lr > 0 else 'a different writer'}"
+
+
+def _in_the_language(verifier: Verifier, known: Sequence[str], warnings: list[str]) -> Sequence[str]:
+    """If every text is in another language they all stay, and are declined for it."""
+    own = [text for text in known if Case(text).language in (None, *verifier.languages)] if len(known) > 1 else known
+    if not own or len(own) == len(known) or Pile(own).normal.words < verifier.min_words:
+        return known
+    warnings.append(f"Known texts left out as not prose in '{verifier.languages[0]}': {len(set(known) - set(own))}.")
+    return own
+
+
+def _describe_copy(sides: Separated) -> str:
+    if sides.is_known:
+        return "The questioned text is also among the known texts. It was taken out of them: a copy is not style."
+    return (
+        "Part of the questioned text is also in the known texts (see `copied`). It was left out: a copy is not style."
+    )
+
+
+def _within_validation(verifier: Verifier, sides: Separated, warnings: list[str]) -> list[Passage]:
+    passages = []
+    most_words = verifier.judge.fusion.word_ranges[:, 1].tolist()
+    for side, whole, most in zip(("known", "questioned"), (sides.known, sides.questioned), most_words, strict=True):
+        passages.append(at_most(whole, most))
+        if passages[-1].words < whole.words:
+            warnings.append(
+                f"Of {whole.words:,} {side} words, an even sample of {passages[-1].words:,} was compared, because "
+                "the verifier was not validated on more."
+            )
+    return passages
+
+
+def _screen(verifier: Verifier, texts: Sequence[Pile], passages: Sequence[Passage]) -> Objection | None:
+    for side, text, passage in zip(("Known texts", "Questioned text"), texts, passages, strict=True):
+        if objection := screen_text(Case(text.string), verifier.languages, verifier.min_words):
+            # A verification has no `language` to set.
+            return objection[0], f"{side}: {objection[1].replace('Set `language` if that is wrong, or t', 'T')}"
+        if passage.words < verifier.min_words:
+            return "too_short", (
+                f"{side}: without what is also on the other side, {passage.words} words are left, and at least "
+                f"{verifier.min_words} are needed."
+            )
+        if cause := verifier.domain.objection(passage):
+            return "out_of_domain", (
+                f"{side}: the text {cause} than those that the verifier was validated on. Remove any code, logs "
+                f"and tables. If they belong to the genre: {_HOW_TO_TRAIN}"
+            )
+    return None

@@ -1,0 +1,1 @@
+"""Trains a verifier. Serving does not import it."""

@@ -1,0 +1,149 @@
+"""A trained verifier, and its stored arrays. They are few, so their shapes are checked on every load."""
+
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
+from safetensors import SafetensorError
+
+from whowrote.analysis.profile.model import extractor_of, pack, pack_names, unpack
+from whowrote.analysis.verification.background import Background, Space, Writing
+from whowrote.analysis.verification.calibration import GENERAL_SIGNS, LENGTH_TERMS, SCHOOLED_SIGNS, Judge
+from whowrote.analysis.verification.lambdag import END, Grammar, Mask
+from whowrote.arrays import Array
+from whowrote.features.extractor import Extractor
+from whowrote.learning.card import VerifierCard
+from whowrote.learning.domain import Domain
+from whowrote.learning.recipe import Recipe
+from whowrote.storage.model_files import Behaviour, ModelFiles, damaged
+from whowrote.text.passage import Passage, Texture
+
+
+@dataclass(frozen=True)
+class Verifier:
+    """The registry sets `name` and `version`."""
+
+    recipe: Recipe
+    languages: list[str]
+    min_words: int
+    extractor: Extractor
+    background: Background
+    judge: Judge
+    domain: Domain
+    card: VerifierCard
+    name: str = ""
+    version: str = ""
+
+    def read(self, passage: Passage) -> Writing:
+        grammar = self.background.grammar
+        return read(passage, self.extractor, grammar.mask if grammar else None)
+
+
+def read(passage: Passage, extractor: Extractor, mask: Mask | None) -> Writing:
+    counts = extractor.count(passage.segments(extractor.spec.segment_words))
+    return Writing(counts, len(passage.tokens) - passage.words, mask.apply(passage) if mask else np.zeros(0, np.uint16))
+
+
+_LARGEST = 1e6
+
+
+def files_of_verifier(name: str, verifier: Verifier) -> ModelFiles:
+    background = verifier.background
+    arrays = pack(verifier.domain, "domain") | pack(verifier.judge, "judge") | pack(background.space, "space")
+    arrays |= {"cohort": background.cohort_levels, "other_genres": background.other_genres}
+    if grammar := background.grammar:
+        arrays["grammar.reference"] = grammar.reference
+        arrays["grammar.kept"] = _bytes("\n".join(grammar.mask.kept))
+        arrays["grammar.tagger"] = _bytes(grammar.mask.fingerprint)
+    behaviour = Behaviour(
+        recipe=verifier.recipe,
+        labels=[],
+        open_set=False,
+        languages=verifier.languages,
+        min_words=verifier.min_words,
+        extractor=verifier.extractor.fingerprint,
+    )
+    return ModelFiles.pack(name, behaviour, verifier.card, arrays | pack_names(verifier.extractor))
+
+
+def verifier_of(files: ModelFiles) -> Verifier:
+    behaviour, card = files.manifest.behaviour, files.manifest.card
+    assert isinstance(card, VerifierCard)
+    try:
+        arrays = files.arrays()
+        (language,) = behaviour.languages
+        background = Background(
+            unpack(Space, arrays, "space"), arrays["cohort"], arrays["other_genres"], _grammar(files, arrays, language)
+        )
+        verifier = Verifier(
+            recipe=behaviour.recipe,
+            languages=behaviour.languages,
+            min_words=behaviour.min_words,
+            extractor=extractor_of(files, arrays),
+            background=background,
+            judge=unpack(Judge, arrays, "judge"),
+            domain=unpack(Domain, arrays, "domain"),
+            card=card,
+            name=files.name,
+            version=files.version,
+        )
+        is_sound = _shapes_fit(verifier, arrays) and _values_fit(verifier)
+    except (SafetensorError, zlib.error, LookupError, TypeError, ValueError) as error:
+        raise damaged(files.name, files.version, "its arrays are not those that its recipe needs") from error
+    if not is_sound:
+        raise damaged(files.name, files.version, "its arrays do not fit each other")
+    return verifier
+
+
+def _grammar(files: ModelFiles, arrays: dict[str, Array], language: str) -> Grammar | None:
+    if "grammar.reference" not in arrays:
+        return None
+    mask = Mask(language, arrays["grammar.kept"].tobytes().decode().split("\n"))
+    if mask.fingerprint != arrays["grammar.tagger"].tobytes().decode():
+        raise damaged(files.name, files.version, "this release would mask its sentences differently")
+    return Grammar(mask, arrays["grammar.reference"])
+
+
+def _shapes_fit(verifier: Verifier, arrays: dict[str, Array]) -> bool:
+    background, features, blocks = verifier.background, len(verifier.extractor), len(verifier.extractor.blocks)
+    genres, knots, steps = len(background.other_genres), len(verifier.judge.fit.log_words), len(verifier.domain.words)
+    shapes = {
+        "space.rarity space.mean space.emphasis": (features,),
+        "space.error": (blocks,),
+        "cohort": (max(len(background.cohort_levels), 2), features),
+        "other_genres": (genres, features),
+        "judge.fusion.word_ranges": (2, 2),
+        "judge.fusion.weights": (blocks + 1 + bool(background.grammar),),
+        "judge.fusion.slopes judge.fusion.offsets": (LENGTH_TERMS,),
+        "judge.fit.log_words": (max(knots, 1),),
+        "judge.fit.centres judge.fit.spreads": (knots, GENERAL_SIGNS + (genres and SCHOOLED_SIGNS + genres)),
+        "judge.fit.limits": (5,),
+        "judge.bound": (1,),
+        "domain.words": (max(steps, 1),),
+        "domain.ceilings": (steps, len(Texture._fields)),
+    }
+    return all(
+        arrays[key].shape == shape and float(np.abs(arrays[key]).max(initial=0)) < _LARGEST
+        for keys, shape in shapes.items()
+        for key in keys.split()
+    )
+
+
+def _values_fit(verifier: Verifier) -> bool:
+    judge, edges, grammar = verifier.judge, verifier.background.space.edges, verifier.background.grammar
+    ranges = judge.fusion.word_ranges
+    return bool(
+        edges.dtype.kind == ranges.dtype.kind == "i"
+        and edges.tolist() == verifier.extractor.edges
+        and np.diff(edges).all()
+        and min(ranges.min(), verifier.min_words, judge.fit.spreads.min()) > 0
+        and np.abs(judge.fusion.slopes).max() <= 10
+        and judge.fit.limits[0] < judge.fit.limits[1]
+        and 0 <= judge.bound.item() == verifier.card.validation.log10_lr_bound <= 10
+        and (not grammar or (grammar.reference.ndim == 1 and grammar.reference.dtype == np.uint16))
+        and (not grammar or (grammar.reference != END).any())
+    )
+
+
+def _bytes(string: str) -> Array:
+    return np.frombuffer(string.encode(), np.uint8)

@@ -1,0 +1,119 @@
+"""`/v1/attribute` and `/v1/verify`. Neither uses the cache or stores anything."""
+
+from collections.abc import Iterator, Sequence
+
+from flask import Response
+from flask_openapi import APIBlueprint
+
+from whowrote.analysis.attribution.answer import Attribution
+from whowrote.analysis.attribution.attributor import MOST_KNOWN_TEXTS, Attributor
+from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER, verify
+from whowrote.api.context import answer_each, past_limit, reply, service
+from whowrote.api.evidence import evidence_reply, exhibits_of, gives_evidence, questioned, sent
+from whowrote.api.problems import documented
+from whowrote.api.schemas.casework import (
+    AttributeRequest,
+    AttributeResponse,
+    AttributionResult,
+    VerifyRequest,
+    VerifyResponse,
+)
+from whowrote.api.schemas.common import Document, FailedResult
+from whowrote.api.uploads import Batch, ByName, Files, Pooled, extraction, takes_files, uploads
+from whowrote.errors import InvalidInputError, LimitError
+from whowrote.evidence.audit_trail import note_model
+from whowrote.evidence.exhibits import (
+    AttributionQuestion,
+    Attributions,
+    DocumentAttribution,
+    Exhibit,
+    VerificationQuestion,
+    lineup_recipe,
+)
+
+routes = APIBlueprint(
+    "casework", __name__, abp_tags=[{"name": "casework"}], abp_responses=documented(400, 413, 415, 422)
+)
+
+
+@gives_evidence(routes)
+@takes_files(routes, ByName("candidate", "candidates"), Batch("file", "documents"))
+@routes.post("/v1/attribute", operation_id="attribute", responses={200: AttributeResponse})
+def attribute(body: AttributeRequest) -> Response:
+    """Say which of some candidates, if any, wrote each document"""
+    known, recipe = body.known, lineup_recipe(body.recipe)
+    _known_characters([each.text for texts in known.values() for each in texts], "candidates")
+    # A lineup may fit a model for any document's language, which takes as long as reading a novel.
+    with service().long_lane():
+        lineup = Attributor(known, body.open_set, recipe, service().profiler.registry.get_verifier(DEFAULT_VERIFIER))
+
+    def answer(document: Document) -> AttributionResult:
+        found = lineup.attribute(document.content, body.top_features, body.window_words)
+        if found.model:
+            note_model(found.model.name, found.model.version)
+        return AttributionResult.model_construct(id=document.id, **dict(found))
+
+    results = answer_each(body.documents, answer, service().long_lane())
+    if not body.evidence:
+        read = extraction()
+        return reply(AttributeResponse(results=results, removed=read.get("removed"), skipped=read.get("skipped")))
+    failed = [f"Document {r.id}: {r.error.detail}" for r in results if isinstance(r, FailedResult)]
+    answered = [
+        DocumentAttribution.model_construct(id=r.id, **{key: getattr(r, key) for key in Attribution.model_fields})
+        for r in results
+        if isinstance(r, AttributionResult)
+    ]
+    if not answered:
+        raise InvalidInputError(" ".join(["There is no answer to give evidence of.", *failed[:5]]), "documents")
+    question = AttributionQuestion.model_validate({key: getattr(body, key) for key in AttributionQuestion.model_fields})
+    exhibits = exhibits_of([*_documents(body, results), *_candidates(body)], failed)
+    return evidence_reply(body.evidence, question, exhibits, Attributions(results=answered))
+
+
+@gives_evidence(routes)
+@takes_files(routes, Files("known", "known"), Pooled("questioned", "questioned"))
+@routes.post("/v1/verify", operation_id="verify", responses={200: VerifyResponse} | documented(404, 409))
+def verify_writer(body: VerifyRequest) -> Response:
+    """Weigh whether the writer of some known texts also wrote a questioned one"""
+    verifier = service().profiler.registry.get_verifier(body.model)
+    size = sum(map(len, body.texts or [body.questioned or ""])) + len(body.texts or [""]) - 1
+    service().check_size(size, "questioned")
+    with service().lane(size + _known_characters(body.known, "known")):
+        found = verify(verifier, body.known, body.content, body.top_features)
+    service().metrics.note_answer(found)
+    if not body.evidence:
+        return reply(VerifyResponse.model_construct(**dict(found), **extraction("questioned")))
+    question = VerificationQuestion(model=f"{found.model.name}@{found.model.version}", top_features=body.top_features)
+    exhibits = exhibits_of([*questioned("questioned", body.content), *sent("known", body.known, uploads("known"))])
+    return evidence_reply(body.evidence, question, exhibits, found)
+
+
+def _known_characters(texts: Sequence[str], field: str) -> int:
+    """The limit on characters is for all the known texts together."""
+    if len(texts) > MOST_KNOWN_TEXTS:
+        raise LimitError(
+            f"There are {len(texts):,} known texts, and the limit is {MOST_KNOWN_TEXTS:,}. Send fewer.", field
+        )
+    if (size := sum(map(len, texts))) > (limit := service().settings.max_text_characters):
+        raise past_limit(f"The known texts have {size:,} characters", limit, "text_characters", field)
+    return size
+
+
+def _documents(body: AttributeRequest, results: Sequence[AttributionResult | FailedResult]) -> Iterator[Exhibit]:
+    answered = [at for at, result in enumerate(results) if isinstance(result, AttributionResult)]
+    for number, at in enumerate(answered):
+        document = body.documents[at]
+        assert isinstance(document, Document)
+        if files := uploads("documents")[at : at + 1]:
+            yield from sent("questioned", [], files, document=number)
+        else:
+            facts = {"name": document.id, "document": number, "is_piece": bool(document.texts)}
+            yield from sent("questioned", document.texts or [document.text or ""], [], **facts)
+
+
+def _candidates(body: AttributeRequest) -> Iterator[Exhibit]:
+    for name, texts in body.known.items():
+        if files := [file for file in uploads("candidates") if file.part == f"candidate.{name}"]:
+            yield from sent("known", [], files, candidate=name)
+        else:
+            yield from (Exhibit.of_text("known", each.text, candidate=name, group=each.group) for each in texts)

@@ -1,0 +1,147 @@
+"""`/v1/jobs`, and the requests that start a job."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from flask import Response, current_app, url_for
+from flask_openapi import APIBlueprint
+from pydantic import ValidationError
+
+from whowrote.api.context import reads_own_body, reply, service
+from whowrote.api.job_orders import Ordered, order_evaluation, order_scoring, order_training, takes_corpus
+from whowrote.api.problems import documented, respond_to
+from whowrote.api.schemas import jobs as schemas
+from whowrote.api.schemas.common import ModelPath
+from whowrote.errors import ConflictError, JobNotFoundError
+from whowrote.jobs.job_folder import FIRST
+from whowrote.jobs.records import Job, JobList, Scoring, Training
+from whowrote.jobs.scoring import header
+from whowrote.jobs.store import JobStore
+from whowrote.wiring import open_shared
+
+MEDIA_TYPES = {"jsonl": "application/x-ndjson", "csv": "text/csv", "html": "text/html"}
+
+
+@dataclass(frozen=True)
+class Download:
+    format: str
+    chunks: Iterator[bytes]
+
+
+def download(store: JobStore, job_id: str) -> Download:
+    status, job = store.get(job_id).status, store.folder(job_id)
+    work = job.submission().work
+    if isinstance(work, Training):
+        raise JobNotFoundError("A training leaves no file. The job's `result` names the model.")
+    if status != "succeeded":
+        raise ConflictError(f"The job has no result, as its status is `{status}`.")
+    results = job.files / "results"
+    parts = (results.read(f"{part}.{failed}") for part, failed in sorted(job.parts_done().items()))
+    return Download(work.format, chain([header(work)], parts)) if isinstance(work, Scoring) else Download("html", parts)
+
+
+if TYPE_CHECKING:
+    from whowrote.jobs.queue import Queue
+
+
+_ACCEPTED = {202: Job} | documented(400, 413, 415, 507)
+_FILES = {
+    "description": "The file.",
+    "content": {kind: {"schema": {"type": "string"}} for kind in MEDIA_TYPES.values()},
+}
+
+# The length keeps `/v1/jobs/score` from being taken for a job.
+_JOB = "/v1/jobs/<string(length=32):id>"
+
+routes = APIBlueprint("jobs", __name__, abp_tags=[{"name": "jobs"}], abp_responses=documented(404, 422))
+routes.register_error_handler(ValidationError, respond_to)
+
+
+@takes_corpus(routes, schemas.TrainingRequest, schemas.TrainingOptions)
+@routes.post("/v1/models/<name>/versions", operation_id="train_model", responses=_ACCEPTED)
+@reads_own_body
+def train_model(path: schemas.NewModelPath) -> Response:
+    """Train a new version of a model"""
+    return _submit(order_training(path.name))
+
+
+@takes_corpus(routes, schemas.EvaluationRequest, schemas.EvaluationOptions)
+@routes.post("/v1/models/<ref>/evaluations", operation_id="evaluate_model", responses=_ACCEPTED | documented(409))
+@reads_own_body
+def evaluate_model(path: ModelPath) -> Response:
+    """Score a model on a labelled corpus"""
+    return _submit(order_evaluation(path.ref))
+
+
+@takes_corpus(routes, schemas.ScoringRequest, schemas.ScoringOptions)
+@routes.post("/v1/jobs/score", operation_id="score_corpus", responses=_ACCEPTED | documented(409))
+@reads_own_body
+def score_corpus() -> Response:
+    """Profile, or apply one model to, every document of a corpus"""
+    return _submit(order_scoring())
+
+
+@routes.get("/v1/jobs", operation_id="list_jobs", responses={200: JobList})
+def list_jobs(query: schemas.JobQuery) -> Response:
+    """List the jobs"""
+    return reply(JobList(jobs=job_store().newest(query.limit, query.before, query.status)))
+
+
+@routes.get(_JOB, operation_id="get_job", responses={200: Job})
+def get_job(path: schemas.JobPath) -> Response:
+    """Read a job's status, progress and result"""
+    return reply(job_store().get(path.id))
+
+
+@routes.delete(_JOB, operation_id="delete_job", responses={204: None})
+def delete_job(path: schemas.JobPath) -> Response:
+    """Cancel a job, and delete its record, upload and result"""
+    job_store().delete(path.id)
+    return Response(status=204)
+
+
+@routes.post(f"{_JOB}/cancel", operation_id="cancel_job", responses={200: Job} | documented(409))
+@reads_own_body
+def cancel_job(path: schemas.JobPath) -> Response:
+    """Cancel a job"""
+    service().hold_place()
+    return reply(job_store().cancel(path.id))
+
+
+@routes.get(f"{_JOB}/result", operation_id="get_job_result", responses={200: _FILES} | documented(409))
+def get_job_result(path: schemas.JobPath) -> Response:
+    """Download a scoring's lines or an evaluation's page"""
+    file = download(job_store(), path.id)
+    disposition = "inline" if file.format == "html" else "attachment"
+    headers = {
+        "Content-Disposition": f'{disposition}; filename="{path.id}.{file.format}"',
+        "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:",
+        "X-Content-Type-Options": "nosniff",
+        "Cache-Control": "no-store",
+    }
+    return Response(file.chunks, mimetype=MEDIA_TYPES[file.format], headers=headers)
+
+
+def job_store() -> JobStore:
+    settings = service().settings
+    return JobStore(open_shared(settings) / "jobs", settings)
+
+
+def _submit(ordered: Ordered) -> Response:
+    service().hold_place()
+    job = job_store().add(*ordered)
+    if not ((redis := service().redis) and redis.is_down):  # Workers find a job by its record too.
+        _queue().put([(job.id, FIRST)])
+    response = reply(job)
+    response.status_code, response.location = 202, url_for(".get_job", id=job.id)
+    return response
+
+
+def _queue() -> "Queue":
+    """Opened at the first submission, so that start-up does not wait for huey and no connection crosses a fork."""
+    from whowrote.jobs.queue import Queue
+
+    queue: Queue = current_app.extensions.setdefault("whowrote.queue", Queue(service().settings))
+    return queue

@@ -1,0 +1,1 @@
+"""Request bodies, and the responses that exist only over HTTP."""

@@ -1,0 +1,108 @@
+"""The bodies of `/v1/attribute` and `/v1/verify`."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, Field, model_validator
+
+from whowrote.analysis.answers import Extraction
+from whowrote.analysis.attribution.answer import Attribution
+from whowrote.analysis.attribution.pieces import Known
+from whowrote.analysis.profile.prediction import TOP_FEATURES
+from whowrote.analysis.verification.answer import Verification
+from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
+from whowrote.api.schemas.common import (
+    EXAMPLE_TEXT,
+    Body,
+    DocumentId,
+    Documents,
+    Evidence,
+    FailedResult,
+    TopFeatures,
+    with_example,
+)
+from whowrote.evidence.exhibits import SHORTEST_WINDOW
+
+_Name = Annotated[str, Field(min_length=1, max_length=1000)]
+_FIRST = [
+    "I walked down to the harbour today, and it drizzled the whole way. My dad's brought far too many biscuits again, "
+    "so we fed them to the gulls whilst the ferry came in. It's rather lovely down there, and I don't really mind the "
+    "wet. Anyway, I'm off to bed now, as I've got to catch the first bus tomorrow.",
+    "I took the car in for its service today, and it's cost the earth. Apparently there are far too many things "
+    "wrong, so I sat with a cup of tea whilst they wrote them all down. It's been rather a long day, and I haven't "
+    "had any lunch. Oh well, my sister's coming to fetch me, and I'm sure she'll have a good laugh.",
+]
+_SECOND = [
+    "Okay so the game last night? Totally insane! You're not gonna believe it, but we were down by twenty at the half "
+    "and still won. I'm telling you, that new guy is awesome. Anyway, I've gotta run, there's a ton of stuff to do "
+    "before work. Call me when you're up and we'll figure out the weekend, okay?",
+    "Hey, so I finally tried that taco place! You're gonna love it, seriously. The line's crazy long, but the food is "
+    "totally worth it. I'm thinking we go Friday? Anyway, I've gotta pick up some stuff from the store first. Text me "
+    "if you're in and I'll save you a spot, okay? It's gonna be awesome!",
+]
+
+
+class KnownText(Body):
+    text: str
+    group: _Name | None = Field(None, description="Texts of one group, such as a thread or a work, are related.")
+
+
+class AttributeRequest(Body):
+    model_config = with_example(
+        {"candidates": {"Ash": _FIRST, "Birch": _SECOND}, "documents": [{"id": "letter-1", "text": EXAMPLE_TEXT}]}
+    )
+
+    candidates: dict[_Name, list[str | KnownText]] = Field(description="By name, each candidate's known texts.")
+    documents: Documents
+    open_set: bool = Field(True, description="False assumes that one of the candidates wrote each document.")
+    recipe: dict[str, Any] | None = Field(None, description="Any keys of the `Recipe` schema but `target` and `task`.")
+    window_words: int | None = Field(
+        None, ge=SHORTEST_WINDOW, le=10**7, description="Also answer for each stretch of this many words."
+    )
+    top_features: TopFeatures = TOP_FEATURES
+    evidence: Evidence = None
+
+    @property
+    def known(self) -> dict[str, list[Known]]:
+        return {
+            name: [Known(text) if isinstance(text, str) else Known(text.text, text.group) for text in texts]
+            for name, texts in self.candidates.items()
+        }
+
+
+class AttributionResult(Extraction, Attribution):
+    id: DocumentId
+
+
+class AttributeResponse(BaseModel):
+    results: list[AttributionResult | FailedResult] = Field(description="In the order of `documents`.")
+    removed: list[str] | None = Field(
+        default=None, exclude_if=lambda value: value is None, description="With files: what was left out of each."
+    )
+    skipped: list[str] | None = Field(
+        default=None, exclude_if=lambda value: value is None, description="Each file that could not be read, and why."
+    )
+
+
+class VerifyRequest(Body):
+    model_config = with_example({"known": _FIRST, "questioned": EXAMPLE_TEXT})
+
+    known: list[str] = Field(min_length=1, description="Texts by one writer.")
+    questioned: str | None = Field(None, description="Send this or `texts`.")
+    texts: list[str] | None = Field(None, description="Many short questioned pieces by one writer, in any order.")
+    model: str = Field(DEFAULT_VERIFIER, description="A verifier: `name`, `name@alias` or `name@version`.")
+    top_features: TopFeatures = TOP_FEATURES
+    evidence: Evidence = None
+
+    @model_validator(mode="after")
+    def _has_one(self) -> Self:
+        if (self.questioned is None) == (self.texts is None):
+            raise ValueError("Send either `questioned` or `texts`")
+        return self
+
+    @property
+    def content(self) -> str | list[str]:
+        return self.texts or self.questioned or ""
+
+
+class VerifyResponse(Extraction, Verification):
+    pass

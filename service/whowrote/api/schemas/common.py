@@ -1,0 +1,178 @@
+"""Request bodies, and the responses that exist only over HTTP."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
+
+from whowrote.analysis.answers import Extraction, Method, Prediction, ProfileResponse, Register, Trait
+from whowrote.analysis.profile.prediction import TOP_FEATURES
+from whowrote.analysis.profile.question import TRAITS
+from whowrote.api.problems import Problem
+from whowrote.errors import WhowroteError
+from whowrote.evidence.recording import EvidenceForm
+
+EXAMPLE_TEXT = (
+    "We took the train up to Leeds on Saturday, and it rained the whole way. My mum had packed far too many "
+    "sandwiches, so we shared them with the couple opposite whilst the guard apologised for the delay."
+)
+_EXAMPLE_DOCUMENTS = [{"id": "letter-1", "text": EXAMPLE_TEXT}]
+DocumentId = Annotated[str, Field(max_length=1000)] | int
+TopFeatures = Annotated[int, Field(ge=0, le=1000, description="How many to list. 0 skips the explanation.")]
+UseCache = Annotated[bool, Field(description="False keeps the text's feature counts out of the cache.")]
+Evidence = Annotated[
+    EvidenceForm | None,
+    Field(description="In place of the plain answer: a JSON `record`, an HTML `report` or a CASE/UCO bundle (`case`)."),
+]
+
+
+def _allow_null(schema: dict[str, Any]) -> None:
+    for name, field in schema["properties"].items():
+        if name not in schema.get("required", ()) and {"type": "null"} not in field.get("anyOf", ()):
+            notes = {key: field.pop(key) for key in ("title", "description", "default") if key in field}
+            schema["properties"][name] = {"anyOf": [field, {"type": "null"}], **notes}
+
+
+def with_example(body: dict[str, Any]) -> ConfigDict:
+    def extend(schema: dict[str, Any]) -> None:
+        _allow_null(schema)
+        schema["examples"] = [body]
+
+    return ConfigDict(json_schema_extra=extend)
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, json_schema_extra=_allow_null)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, data: Any) -> Any:
+        if not isinstance(data, dict) or None not in data.values():
+            return data
+        known = {field.alias or name for name, field in cls.model_fields.items()}
+        return {key: value for key, value in data.items() if value is not None or key not in known}
+
+
+class Content(Body):
+    text: str | None = Field(None, description="Send this or `texts`.")
+    texts: list[str] | None = Field(None, description="Many short pieces by one writer, in any order.")
+
+    @model_validator(mode="after")
+    def _has_one(self) -> Self:
+        if (self.text is None) == (self.texts is None):
+            raise ValueError("Send either `text` or `texts`")
+        return self
+
+    @property
+    def content(self) -> str | list[str]:
+        return self.texts or self.text or ""
+
+
+class Document(Content):
+    id: DocumentId = Field(examples=["letter-1"])
+
+
+@dataclass(frozen=True)
+class Rejected:
+    """Stands in for an invalid document, so that the rest of its batch is still answered."""
+
+    id: DocumentId | None
+    error: ValidationError | WhowroteError
+
+
+def _or_rejected(data: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return data if isinstance(data, Rejected) else validate(data)
+    except ValidationError as error:
+        has_id = isinstance(data, dict) and all(fault["loc"][:1] != ("id",) for fault in error.errors())
+        return Rejected(data.get("id") if has_id else None, error)
+
+
+Documents = Annotated[
+    list[Annotated[Document, WrapValidator(_or_rejected)]],
+    Field(description="An invalid document gets an `error` in its place, and does not fail the others."),
+]
+
+
+class ProfileOptions(Body):
+    traits: list[Trait] = Field(
+        default_factory=lambda: [*TRAITS], min_length=1, json_schema_extra={"default": [*TRAITS]}
+    )
+    language: str | None = Field(
+        None, pattern="^[a-z]{2,3}$", description="ISO 639. Detected by default.", examples=["en"]
+    )
+    register_: Register | None = Field(None, alias="register", description="Detected by default.")
+    method: Method = Field("svm", description="`tree` and `rd` are smaller and easier to read, but less accurate.")
+    models: dict[Trait, str] = Field(
+        default_factory=dict, description="By trait, a model reference to use in place of the bundled model."
+    )
+    top_features: TopFeatures = TOP_FEATURES
+    priors: dict[Trait, dict[str, Annotated[float, Field(ge=0)]]] = Field(
+        default_factory=dict,
+        description="By trait, how common each of the model's labels is among the possible writers.",
+        examples=[{"gender": {"female": 0.5, "male": 0.5}}],
+    )
+    cache: UseCache = True
+
+
+class ProfileRequest(ProfileOptions, Content):
+    model_config = with_example({"text": EXAMPLE_TEXT})
+
+    evidence: Evidence = None
+
+
+class BatchRequest(ProfileOptions):
+    model_config = with_example({"documents": _EXAMPLE_DOCUMENTS, "traits": ["gender", "age"]})
+
+    documents: Documents
+
+
+class PredictRequest(Body):
+    model_config = with_example({"documents": _EXAMPLE_DOCUMENTS, "top_features": 3})
+
+    documents: Documents
+    top_features: TopFeatures = TOP_FEATURES
+    cache: UseCache = True
+
+
+class ModelPath(BaseModel):
+    ref: str = Field(description="`name`, `name@alias` or `name@version`.", examples=["gender-en-modern-svm"])
+
+
+class ProfileResult(ProfileResponse):
+    id: DocumentId
+
+
+class PredictionResult(Extraction, Prediction):
+    id: DocumentId
+
+
+class FailedResult(BaseModel):
+    id: DocumentId | None = Field(description="Null if the document had no valid id.")
+    error: Problem
+
+
+class BatchResponse(BaseModel):
+    results: list[ProfileResult | FailedResult] = Field(description="In the order of `documents`.")
+
+
+class PredictResponse(BaseModel):
+    results: list[PredictionResult | FailedResult] = Field(description="In the order of `documents`.")
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+
+
+class Readiness(BaseModel):
+    status: Literal["ok", "degraded"] = Field(description="`degraded` still answers, without the cache.")
+    models: int = Field(description="Bundled models loaded.")
+    cache: Literal["ok", "unreachable"]

@@ -1,0 +1,101 @@
+"""The requests that start a job, and those that ask after one."""
+
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from whowrote.analysis.answers import Method, Register, Trait
+from whowrote.analysis.profile.question import TRAITS
+from whowrote.api.schemas.common import EXAMPLE_TEXT, Body, DocumentId, Documents, TopFeatures, with_example
+from whowrote.jobs.records import ResultFormat, Status
+from whowrote.jobs.store import ID_PATTERN
+
+_EXAMPLE_DOCUMENTS = [{"id": "letter-1", "text": EXAMPLE_TEXT, "author": "Ash", "gender": "female"}]
+_EXAMPLE_ID = "01a2b3c4d5e69f8e7d6c5b4a39281706"
+
+
+class LabelledDocument(Body):
+    """Every other key is a label, such as `author`, `gender` or `thread`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: DocumentId | None = Field(None, description="By default, its place in the list.")
+    text: str
+
+
+class TrainingOptions(Body):
+    target: str | None = Field(None, description="The key to predict. For a verifier, `author` by default.")
+    task: Literal["classification", "verification"] | None = None
+    group_by: str | None = Field(
+        None, description="Documents that share this key stay in one fold. `id` says that none are related."
+    )
+    recipe: dict[str, Any] = Field(
+        default_factory=dict, description="Any keys of the `Recipe` schema. The rest are chosen for the task."
+    )
+    make_default: bool = Field(False, description="Serve this version, even in place of another or if it is weak.")
+
+
+class TrainingRequest(TrainingOptions):
+    model_config = with_example({"documents": _EXAMPLE_DOCUMENTS, "target": "author"})
+
+    documents: list[LabelledDocument] = Field(min_length=1)
+
+
+class EvaluationOptions(Body):
+    target: str | None = Field(None, description="The key that holds the true label. By default, the model's.")
+
+
+class EvaluationRequest(EvaluationOptions):
+    model_config = with_example({"documents": _EXAMPLE_DOCUMENTS})
+
+    documents: list[LabelledDocument] = Field(min_length=1)
+
+
+class ScoringOptions(Body):
+    format: ResultFormat = "jsonl"
+    model: str | None = Field(None, description="Apply this one model, in place of a profile.")
+    traits: list[Trait] = Field(list(TRAITS), min_length=1)
+    method: Method = "svm"
+    models: dict[Trait, str] = Field(
+        default_factory=dict, description="By trait, a model reference to use in place of the bundled model."
+    )
+    language: str | None = Field(None, pattern="^[a-z]{2,3}$", description="ISO 639. Detected by default.")
+    register_: Register | None = Field(None, alias="register", description="Detected by default.")
+    top_features: TopFeatures = 0
+
+    @model_validator(mode="after")
+    def _is_one_or_the_other(self) -> Self:
+        # By value, because a generated client sends the defaults.
+        has_options = self.models or self.language or self.register_
+        if self.model is not None and (has_options or self.method != "svm" or self.traits != list(TRAITS)):
+            raise ValueError("`model` cannot be combined with `traits`, `method`, `models`, `language` or `register`")
+        return self
+
+
+class ScoringRequest(ScoringOptions):
+    model_config = with_example({"documents": [{"id": "letter-1", "text": EXAMPLE_TEXT}], "format": "csv"})
+
+    documents: Documents = Field(min_length=1)
+
+
+class ReadingOptions(Body):
+    """What a form may say about its file."""
+
+    text_column: str | None = Field(None, description="The column or key that holds the text.")
+    people: dict[str, str] = Field(default_factory=dict, description="For mail, from each address to its person.")
+
+
+class NewModelPath(BaseModel):
+    name: str = Field(description="Lower-case letters, digits, `-` and `_`.", examples=["suspects"])
+
+
+class JobPath(BaseModel):
+    id: str = Field(examples=[_EXAMPLE_ID])
+
+
+class JobQuery(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    status: Status | None = None
+    limit: int = Field(100, ge=1, le=1000)
+    before: str | None = Field(None, pattern=f"^{ID_PATTERN}$", description="Only jobs older than this one.")

@@ -1,0 +1,56 @@
+"""A record's result, one finding at a time."""
+
+from dataclasses import dataclass
+
+from whowrote.analysis.answers import Prediction, Profile
+from whowrote.analysis.verification.answer import Verification
+from whowrote.evidence import wording
+from whowrote.evidence.exhibits import Attributions
+from whowrote.evidence.record import EvidenceRecord, RecordedModel
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`document` is the position of the questioned document that it is about."""
+
+    title: str
+    statement: wording.Statement
+    answer: Prediction | Verification
+    model: RecordedModel | None
+    document: int = 0
+    trait: str | None = None
+
+    @property
+    def warnings(self) -> list[str]:
+        return wording.cautions(self.answer)
+
+    @property
+    def chances(self) -> list[tuple[str, float]]:
+        if isinstance(self.answer, Verification):
+            return []
+        return wording.chances(self.answer.probabilities, self.answer.none_probability)
+
+
+def findings_of(record: EvidenceRecord) -> list[Finding]:
+    models = {(model.name, model.version): model for model in record.models}
+
+    def model_of(answer: Prediction | Verification) -> RecordedModel | None:
+        return models.get((answer.model.name, answer.model.version)) if answer.model else None
+
+    if record.kind == "verification":
+        found = Verification.model_validate(record.result)
+        return [Finding("Same writer or not", wording.of_verification(found), found, model_of(found))]
+    if record.kind == "attribution":
+        return [
+            Finding(f"Document {each.id}", wording.of_prediction(each, "candidates"), each, model_of(each), at)
+            for at, each in enumerate(Attributions.model_validate(record.result).results)
+        ]
+    predictions, findings = Profile.model_validate(record.result).predictions, []
+    for trait in dict.fromkeys(record.parameters["traits"]):
+        model = model_of(prediction := predictions[trait])
+        # A model of the user's may stand in for a trait, and predict something else.
+        target = (model and model.target) or trait
+        people = "authors that the model knows" if target == "author" else None
+        statement = wording.of_prediction(prediction, people)
+        findings.append(Finding(target.capitalize(), statement, prediction, model, trait=trait))
+    return findings

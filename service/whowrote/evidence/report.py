@@ -1,0 +1,152 @@
+"""A record as a printable page. The same record and texts always give the same bytes, so a replay can check one."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from whowrote.analysis.attribution.answer import Attribution
+from whowrote.analysis.verification.answer import Verification
+from whowrote.analysis.verification.comparison import VERBAL_SCALE
+from whowrote.evidence import wording
+from whowrote.evidence.exhibits import Exhibit, Exhibits
+from whowrote.evidence.findings import Finding, findings_of
+from whowrote.evidence.record import EvidenceRecord
+from whowrote.formats.reports import plots
+from whowrote.formats.reports.pages import render_page
+
+WHOLE_CHARACTERS = 20_000
+_CONTEXT = 120
+
+
+@dataclass(frozen=True)
+class Mark:
+    """`styles` of the marks over a run are joined. `tag` is shown where the mark ends."""
+
+    start: int
+    end: int
+    style: str
+    tag: str = ""
+
+
+@dataclass(frozen=True)
+class Run:
+    """A run with `omitted` stands for that many characters that are not shown."""
+
+    text: str = ""
+    styles: str = ""
+    tags: str = ""
+    omitted: int = 0
+
+
+def marks_in(piece: int, spans: Iterable[Sequence[int]], style: str, tag: str = "") -> list[Mark]:
+    return [Mark(span[0], span[1], style, tag) for span in spans if (span[2] if len(span) > 2 else 0) == piece]
+
+
+def runs(text: str, marks: Sequence[Mark]) -> Iterator[Run]:
+    """Offsets are code points, as Python's are. Of a long text, only the surroundings of the marks are kept."""
+    starting: dict[int, list[Mark]] = {}
+    for mark in marks:
+        starting.setdefault(mark.start, []).append(mark)
+    edges = sorted({0, len(text), *starting, *(mark.end for mark in marks)})
+    over: list[Mark] = []
+    for start, end in pairwise(edges):
+        over = [mark for mark in [*over, *starting.get(start, ())] if mark.end > start]
+        styles = " ".join(sorted({mark.style for mark in over}))
+        tags = ",".join(dict.fromkeys(mark.tag for mark in over if mark.end == end and mark.tag))
+        if len(text) > WHOLE_CHARACTERS and end - start > 5 * _CONTEXT:
+            yield Run(text[start : start + _CONTEXT], styles)
+            yield Run(omitted=end - start - 2 * _CONTEXT)
+            yield Run(text[end - _CONTEXT : end], styles, tags)
+        else:
+            yield Run(text[start:end], styles, tags)
+
+
+_EMBEDDED = re.compile(r'<script type="application/json" id="whowrote-record">([^<]*)</script>')
+_PLOTTED_CANDIDATES, _PLOTTED_FROM = 4, 0.1
+
+
+def report_page(record: EvidenceRecord, exhibits: Exhibits) -> str:
+    findings, documents = findings_of(record), exhibits.documents()
+    return render_page(
+        "report.html",
+        record=record,
+        findings=findings,
+        sections=[_section(finding, documents[finding.document]) for finding in findings],
+        known=[entry for entry in record.inputs if entry.role == "known"],
+        parameters={
+            key: json.dumps(value, ensure_ascii=False, sort_keys=True) for key, value in record.parameters.items()
+        },
+        embedded=json.dumps(record.model_dump(mode="json"), sort_keys=True).replace("<", "\\u003c"),
+        exhibits=exhibits,
+        wording=wording,
+        verbal_scale=VERBAL_SCALE,
+    )
+
+
+def embedded_record(page: str) -> str | None:
+    found = _EMBEDDED.search(page)
+    return found[1] if found else None
+
+
+def _section(finding: Finding, pieces: Sequence[Exhibit]) -> dict[str, Any]:
+    texts = [(piece.entry, [*_runs(finding, piece.text, at)]) for at, piece in enumerate(pieces)]
+    windows = finding.answer.windows if isinstance(finding.answer, Attribution) else None
+    return {
+        "finding": finding,
+        "texts": texts,
+        "passages": [*_passages(finding, pieces)],
+        "plots": [*_validation_plots(finding)],
+        "windows": [(w, dict(wording.chances(w.probabilities, w.none_probability))) for w in windows or ()],
+        "rolling": _rolling_plot(finding, pieces),
+    }
+
+
+def _runs(finding: Finding, text: str, piece: int) -> Iterator[Run]:
+    answer = finding.answer
+    marks: list[Mark] = []
+    for number, feature in enumerate(answer.features, 1):
+        marks += marks_in(piece, feature.spans, "for" if feature.contribution > 0 else "against", str(number))
+    if isinstance(answer, Verification | Attribution):
+        marks += marks_in(piece, answer.copied, "copied")
+    return runs(text, marks)
+
+
+def _passages(finding: Finding, pieces: Sequence[Exhibit]) -> Iterator[tuple[float, str]]:
+    for passage in finding.answer.passages if isinstance(finding.answer, Verification) else ():
+        start, end, piece = [*passage.span, 0][:3]
+        yield passage.contribution, pieces[piece].text[start:end]
+
+
+def _validation_plots(finding: Finding) -> Iterator[plots.Plot]:
+    answer = finding.answer
+    if isinstance(answer, Verification):
+        if answer.validation.tippett:
+            yield plots.tippett_plot(answer.validation.tippett, answer.log10_lr)
+    elif isinstance(answer, Attribution):
+        if answer.validation and answer.validation.reliability:
+            yield plots.reliability_plot(answer.validation.reliability)
+    elif finding.model and (validation := finding.model.validation):
+        if validation.reliability:
+            yield plots.reliability_plot(validation.reliability)
+        if validation.by_length:
+            yield plots.length_plot(validation.by_length)
+
+
+def _rolling_plot(finding: Finding, pieces: Sequence[Exhibit]) -> plots.Plot | None:
+    windows = finding.answer.windows if isinstance(finding.answer, Attribution) else None
+    if not (read := [window for window in windows or () if window.probabilities]) or pieces[0].entry.is_piece:
+        return None
+    lines: dict[str, list[tuple[float, float]]] = {}
+    nobody = []
+    for window in read:
+        place = 50 * (window.span[0] + window.span[1]) / len(pieces[0].text)
+        for name, chance in wording.chances(window.probabilities, window.none_probability):
+            lines.setdefault(name, []).append((place, chance))
+        if window.none_probability is not None:
+            nobody.append((place, window.none_probability))
+    peaks = {name: max(chance for _, chance in points) for name, points in lines.items()}
+    highest = sorted((name for name in peaks if peaks[name] >= _PLOTTED_FROM), key=lambda name: (-peaks[name], name))
+    return plots.rolling_plot({name: lines[name] for name in highest[:_PLOTTED_CANDIDATES]}, nobody)

@@ -1,0 +1,136 @@
+"""What an answer may be said to mean. The report, the CASE bundle and the commands use these words alone."""
+
+from dataclasses import dataclass
+
+from whowrote.analysis.answers import Feature, Prediction
+from whowrote.analysis.attribution.answer import Attribution
+from whowrote.analysis.verification.answer import Verification
+
+NONE_OF_THEM = "none of them"
+NO_FINDING = "This is not a finding, and is no evidence for or against anyone."
+NOT_A_PROBABILITY = (
+    "A likelihood ratio is not the probability that the known writer is the author. That also depends on the other "
+    "evidence, and on how many people could have written the text."
+)
+LIMITS = (
+    "Disguised or imitated style and machine-written or machine-edited text are not tested for. Any of them can "
+    "make this result wrong.",
+    "The method sees the text only, and cannot tell who typed or sent it. Each answer assumes a single writer.",
+    "A shared topic, genre or workplace can look like a shared writer, and one writer differs from genre to genre.",
+    "The validation figures hold for texts like those they were measured on. They were not measured on this case.",
+    "The result is a lead, and not proof. It should not be the only ground for a decision about a person.",
+)
+FAMILIES = {
+    "word": "word or phrase",
+    "char": "run of characters",
+    "distorted": "pattern, with * for rarer words",
+    "function": "function word",
+    "frequent": "frequent word",
+    "content": "content word",
+    "pos": "parts of speech",
+    "errors": "slip or habit",
+    "stylometric": "measure of style",
+    "stylometric_raw": "measure of style",
+}
+# Odds under 2 to 1 are "no support" on the verbal scale of a verification, too.
+_CLEAR_LEAD = 2
+_REASONS = {
+    "too_short": "there is too little text",
+    "unsupported_language": "the language cannot be compared",
+    "no_model": "no model covers this text",
+    "out_of_domain": "the text is unlike those that the method was validated on",
+}
+
+
+@dataclass(frozen=True)
+class Statement:
+    headline: str
+    meaning: str
+
+
+def percent(probability: float) -> str:
+    """Never rounds a doubt away."""
+    return "over 99%" if probability > 0.99 else "under 1%" if probability < 0.01 else f"{probability:.0%}"
+
+
+def chances(probabilities: dict[str, float], none: float | None) -> list[tuple[str, float]]:
+    """Each label's probability over all outcomes, so that a stranger's nearest candidate does not look likely."""
+    ranked = sorted(probabilities.items(), key=lambda item: (-item[1], item[0]))
+    return [(label, among * (1 - (none or 0))) for label, among in ranked]
+
+
+def of_prediction(prediction: Prediction, people: str | None) -> Statement:
+    """`people` is what to call the labels if they are persons, such as "candidates"."""
+    none, count = prediction.none_probability, len(prediction.probabilities)
+    if prediction.reason == "unknown_author":
+        nobody = "" if none is None else f" The probability that the writer is none of them is {percent(none)}."
+        return Statement(
+            "Nobody is named",
+            f"The text is not close enough to any of the {count} {people or 'labels'} to name one.{nobody} "
+            "This identifies nobody, and does not rule any of them out.",
+        )
+    if prediction.label is None:
+        return _declined(prediction.reason)
+    others = dict(chances(prediction.probabilities, none))
+    chance = others.pop(prediction.label)
+    weak = "This answer is more probably wrong than right. " if chance < 0.5 else ""
+    rival, rivals_chance = next(iter(others.items()), ("", 0))
+    if chance < _CLEAR_LEAD * rivals_chance:
+        weak += f"It is not clearly ahead of {rival}, at {percent(rivals_chance)}. "
+    if people is None:
+        caveat = f"The model can choose only among its {count} labels, and the writer may fit none."
+    elif none is None:
+        caveat = (
+            f"This assumes that the writer is one of the {count} {people}. That was not tested: one of them is named "
+            "even if somebody else wrote the text."
+        )
+    else:
+        caveat = f"This allows for a probability of {percent(none)} that the writer is none of the {count} {people}."
+    return Statement(
+        f"{'Closest in style' if people else 'Best-fitting label'}: {prediction.label}, "
+        f"with probability {percent(chance)}",
+        f"{weak}The probability rests on the text and on assumed starting odds, and on no other evidence. {caveat}",
+    )
+
+
+def of_verification(found: Verification) -> Statement:
+    if found.log10_lr is None:
+        return _declined(found.reason)
+    ratio, same, other = 10 ** abs(found.log10_lr), "the writer of the known texts", "another writer"
+    more, less = (same, other) if found.log10_lr > 0 else (other, same)
+    if ratio < 1.05:
+        weight = f"about as probable if {same} wrote the questioned text as if {other} did"
+    else:
+        weight = f"about {_figure(ratio)} times as probable if {more} wrote the questioned text as if {less} did"
+    bound = " The ratio was cut back to the limit that the validation supports." if found.bounded else ""
+    return Statement(
+        f"Weight of the evidence: {found.verbal}",
+        f"The observed style is {weight} (log10 likelihood ratio {found.log10_lr:+.2f}).{bound} {NOT_A_PROBABILITY}",
+    )
+
+
+def cautions(answer: Prediction | Verification) -> list[str]:
+    found = list(answer.warnings) if isinstance(answer, Attribution | Verification) else []
+    windows = answer.windows if isinstance(answer, Attribution) else None
+    if len({window.label for window in windows or ()} - {None}) > 1:
+        found.append(
+            "Parts of this text are closest to different candidates. If it has several writers, the answer for the "
+            "whole does not hold, and a low probability rules nobody out."
+        )
+    return found
+
+
+def feature_name(feature: Feature) -> str:
+    """Brackets show where a run of characters ends, and ¶ is a break."""
+    name = "".join(c if c.isprintable() else "¶" if c in "\n\u2028" else f"⟨U+{ord(c):04X}⟩" for c in feature.feature)
+    name = f"[{name}]" if feature.family in ("char", "distorted") else name
+    return name if feature.value else f"{name} (absent)"
+
+
+def _declined(reason: str | None) -> Statement:
+    return Statement("No answer", f"No answer is given, because {_REASONS.get(reason or '', reason)}. {NO_FINDING}")
+
+
+def _figure(ratio: float) -> str:
+    """Two significant digits, as a calibration supports no more."""
+    return f"{float(f'{ratio:.2g}'):,g}"

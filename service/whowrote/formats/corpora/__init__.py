@@ -1,0 +1,86 @@
+"""A corpus from whatever a path holds."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from whowrote.errors import InvalidInputError
+from whowrote.formats.corpora.folders import file_documents, folder_documents
+from whowrote.formats.corpora.people import read_people
+from whowrote.formats.files import Budget, InputFile, open_files
+from whowrote.formats.pan.tasks import holds_pairs, pan_documents, pan_task, with_truth
+from whowrote.formats.reading import Reading, ReadOptions, Skipped
+from whowrote.formats.records import merge_labels, tidy_labels
+from whowrote.learning.data.corpus import CorpusDocument
+
+__all__ = ["ReadOptions", "Reading", "Skipped", "iter_corpus", "nothing_readable", "read_corpus", "read_people"]
+
+_CAUSES_SHOWN = 5
+
+
+def read_corpus(path: Path, options: ReadOptions) -> tuple[list[CorpusDocument], Reading]:
+    reading = Reading()
+    documents = list(iter_corpus(path, options, reading))
+    if not documents:
+        raise nothing_readable(path.name or str(path), reading)
+    return merge_labels(documents, reading), reading
+
+
+def iter_corpus(path: Path, options: ReadOptions, reading: Reading) -> Iterator[CorpusDocument]:
+    """One document at a time. `reading` is complete when the iterator ends."""
+    for document in _documents(path, options, reading):
+        if document.text and not document.text.isspace():
+            reading.documents += 1
+            yield tidy_labels(document)
+        else:
+            reading.skip(document.id, "has no text.")
+
+
+def nothing_readable(name: str, reading: Reading) -> InvalidInputError:
+    causes = [f"{skipped.name}: {skipped.reason}" for skipped in reading.skipped[:_CAUSES_SHOWN]]
+    if more := len(reading.skipped) + reading.more_skipped - len(causes):
+        causes.append(f"{more:,} more were skipped.")
+    return InvalidInputError(" ".join([f"{name} holds no documents that can be read.", *causes]))
+
+
+def _documents(path: Path, options: ReadOptions, reading: Reading) -> Iterator[CorpusDocument]:
+    budget = Budget(options.max_unpacked_bytes)
+    if path.is_dir() or path.suffix.lower() == ".zip":
+        with open_files(path, budget, reading) as files:
+            task = pan_task(files)
+            yield from pan_documents(task, files, reading) if task else folder_documents(files, options, reading)
+    elif holds_pairs(source := InputFile.of(path, budget)):
+        yield from pan_documents("verification", with_truth(path, budget), reading)
+    else:
+        try:
+            yield from file_documents(source, options, reading)
+        except InvalidInputError as error:
+            if not reading.documents:
+                raise
+            reading.skip(source.name, f"{error} The rest of it is lost.")
+
+
+def read_texts(paths: Iterable[Path], options: ReadOptions, reading: Reading) -> list[CorpusDocument]:
+    """A file's id is its name without the extension or, where two files share that, its path."""
+    found: dict[object, tuple[Path | None, CorpusDocument]] = {}
+    for path in {path.resolve(): path for path in paths}.values():
+        documents, skipped = reading.documents, len(reading.skipped)
+        for number, document in enumerate(iter_corpus(path, options, reading)):
+            file = path if reading.layout == "one document" else path / document.id
+            is_file = _is_file(file)
+            found.setdefault(file.resolve() if is_file else (path, number), (file if is_file else None, document))
+        if reading.documents == documents:
+            raise nothing_readable(str(path), Reading(skipped=reading.skipped[skipped:]))
+    stems = Counter(file.stem for file, _ in found.values() if file)
+    return [
+        replace(document, id=file.stem if stems[file.stem] == 1 else file.as_posix()) if file else document
+        for file, document in found.values()
+    ]
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # An id may be too long for a file name.
+        return False

@@ -1,0 +1,1 @@
+"""A corpus as a learner needs it: labelled, counted, and grouped into independent folds."""

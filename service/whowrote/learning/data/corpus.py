@@ -1,0 +1,104 @@
+"""Labelled documents, and how a recipe reads labels and groups from them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from whowrote.arrays import Flags, Floats, Ints
+from whowrote.errors import InvalidInputError
+from whowrote.learning.recipe import Recipe
+
+STRANGER = "(none of them)"
+
+
+@dataclass(frozen=True)
+class CorpusDocument:
+    """A `stranger` is by none of the authors to be named, and teaches a model to say so.
+
+    A copy of another group's text is learnt from, but takes no part in validation. `group` overrides the keys.
+    """
+
+    id: str
+    text: str
+    keys: Mapping[str, str] = field(default_factory=dict)
+    weight: float = 1.0
+    stranger: bool = False
+    is_copy: bool = False
+    group: str | None = None
+
+    @property
+    def author(self) -> str:
+        return self.keys.get("author", self.id)
+
+    @property
+    def genre(self) -> str:
+        return self.keys.get("genre", "")
+
+
+@dataclass(frozen=True)
+class Task:
+    """The labelled documents of a corpus as arrays. In an open set, the class after the labels is "none"."""
+
+    labels: list[str]
+    open_set: bool
+    rows: Ints
+    truth: Ints
+    groups: Ints
+    weights: Floats
+    is_original: Flags
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.labels, STRANGER] if self.open_set else self.labels
+
+    @property
+    def classes(self) -> int:
+        return len(self.labels) + self.open_set
+
+
+def define_task(recipe: Recipe, documents: Sequence[CorpusDocument]) -> Task:
+    target = recipe.target
+    rows = [row for row, document in enumerate(documents) if target in document.keys]
+    labelled = [documents[row] for row in rows]
+    strangers = [document.stranger and target == "author" for document in labelled]
+    labels = sorted({d.keys[target] for d, stranger in zip(labelled, strangers, strict=True) if not stranger})
+    if len(labels) < 2:
+        keys = ", ".join(sorted({key for document in documents for key in document.keys})) or "none"
+        raise InvalidInputError(
+            f"Training needs two values of '{target}' or more, and the corpus has {len(labels)}. Its keys: {keys}.",
+            "target",
+        )
+    number = {label: index for index, label in enumerate(labels)}
+    truth = [len(labels) if s else number[d.keys[target]] for d, s in zip(labelled, strangers, strict=True)]
+    groups = [_group(recipe, document) for document in labelled]
+    return Task(
+        labels,
+        any(strangers),
+        np.array(rows),
+        np.array(truth),
+        np.unique(groups, return_inverse=True)[1],
+        np.array([document.weight for document in labelled]),
+        np.array([not document.is_copy for document in labelled]),
+    )
+
+
+def _group(recipe: Recipe, document: CorpusDocument) -> str:
+    if document.group:
+        return document.group
+    if recipe.group_by is None and recipe.target == "author":
+        if document.stranger:
+            return document.author
+        if work := document.keys.get("work"):
+            return f"{document.author}\n{work}"
+        return document.keys.get("thread", document.id)
+    key = recipe.group_by or "author"
+    if key == "id":
+        return document.id
+    if key not in document.keys:
+        raise InvalidInputError(
+            f"Document {document.id!r} has no '{key}', which keeps related documents in one fold. "
+            "If every document has a writer of its own, group by 'id'.",
+            "group_by",
+        )
+    return document.keys[key]

@@ -1,0 +1,66 @@
+"""Burrows' Delta and cosine Delta: the distance from a text's z-scores to each label's mean z-scores.
+
+Burrows' is the mean absolute difference. The cosine distance is half the squared difference of the unit
+vectors. Both are sums over features, and a label's score is how much nearer it is than the average label.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from whowrote.arrays import Floats, Ints
+from whowrote.features.counts import Counts
+from whowrote.features.extractor import Extractor
+from whowrote.learning.learners.scorer import Columns, Examples, ExplainedScores, Standardiser, Terms
+from whowrote.learning.recipe import LearnerSpec
+
+
+@dataclass(frozen=True)
+class DeltaScorer:
+    columns: Columns
+    standardiser: Standardiser
+    centroids: Floats
+
+    def _shares(self, z_scores: Floats) -> Floats:
+        """By class, each feature's part of one segment's distance."""
+        return np.abs(z_scores - self.centroids) / len(z_scores)
+
+    def segment_scores(self, counts: Counts) -> Floats:
+        rows = self.standardiser.apply(self.columns.table(counts))
+        distances = np.array([self._shares(row).sum(axis=1) for row in rows])
+        scores: Floats = distances.mean(axis=1, keepdims=True) - distances
+        return scores
+
+    def weigh(self, counts: Counts) -> ExplainedScores:
+        table = self.columns.table(counts)
+        shares = np.zeros(self.centroids.shape)
+        for row in self.standardiser.apply(table):
+            shares += self._shares(row) / len(table)
+        nearer = shares.mean(axis=0) - shares
+        return ExplainedScores(
+            nearer.sum(axis=1),
+            lambda label: Terms(0, self.columns.features, table.mean(axis=0), nearer[label], distances=shares[label]),
+        )
+
+    def strengths(self) -> tuple[Ints, Floats]:
+        return self.columns.features, self.centroids
+
+
+class CosineDeltaScorer(DeltaScorer):
+    def _shares(self, z_scores: Floats) -> Floats:
+        return (_unit(z_scores) - _unit(self.centroids)) ** 2 / 2
+
+
+def _unit(vectors: Floats) -> Floats:
+    unit: Floats = vectors / np.maximum(np.sqrt((vectors**2).sum(axis=-1, keepdims=True)), 1e-12)
+    return unit
+
+
+def fit_delta(spec: LearnerSpec, extractor: Extractor, examples: Examples) -> DeltaScorer:
+    columns = examples.columns(spec.max_columns)
+    table = columns.table(examples.counts)
+    standardiser = Standardiser.fit(table)
+    members = np.eye(examples.classes)[examples.truth].T * examples.weights
+    centroids = members @ standardiser.apply(table) / np.maximum(members.sum(axis=1, keepdims=True), 1e-12)
+    kind = CosineDeltaScorer if spec.kind == "cosine_delta" else DeltaScorer
+    return kind(columns, standardiser, centroids.astype(np.float32))

@@ -1,0 +1,51 @@
+"""Training segments as a sparse tf-idf matrix, and its inner products."""
+
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+
+from whowrote.arrays import Floats
+from whowrote.features.counts import Counts
+from whowrote.features.extractor import Extractor
+from whowrote.learning.learners.linear import tf_idf
+
+_MIN_SEGMENTS = 2
+_DENSE_SHARE, _DENSE_COLUMNS = 0.03, 4096
+
+
+def weights_of_blocks(extractor: Extractor) -> Floats:
+    """For each feature."""
+    return np.repeat(np.array([f.weight for f in extractor.spec.families], np.float32), np.diff(extractor.edges))
+
+
+def tf_idf_matrix(counts: Counts, rarity: Floats, block_weights: Floats) -> sparse.csr_matrix:
+    values, rarity_rows = np.empty(len(counts.features), np.float32), rarity.astype(np.float32)[:, None]
+    # A segment at a time, because temporaries of the whole corpus's size would set the peak of memory.
+    for index, (start, end) in enumerate(pairwise(counts.segment_edges)):
+        own = counts.segment(index)
+        values[start:end] = tf_idf(own, rarity_rows) * block_weights.take(own.features)
+    matrix = sparse.csr_matrix((values, counts.features, counts.segment_edges), shape=(counts.segments, len(rarity)))
+    if not rarity.all():
+        matrix = matrix.copy()
+        matrix.eliminate_zeros()
+    return matrix
+
+
+def rarities(counts: Counts, features: int, power: float) -> Floats:
+    """Zero for a feature that these segments alone would not have put in the vocabulary."""
+    segments = np.bincount(counts.features, minlength=features)
+    idf = np.log((counts.segments + 1) / (segments + 1)) + 1
+    return np.where(segments >= _MIN_SEGMENTS, idf**power, 0).astype(np.float16).astype(np.float32)
+
+
+def gram_matrix(matrix: sparse.csr_matrix) -> Floats:
+    """Common features go through dense multiplication, which is far faster for them than sparse."""
+    columns = matrix.tocsc()
+    is_common = np.diff(columns.indptr) > _DENSE_SHARE * matrix.shape[0]
+    rare, common = columns[:, ~is_common], columns[:, is_common]
+    gram: Floats = (rare.tocsr() @ rare.T).toarray()
+    for first in range(0, common.shape[1], _DENSE_COLUMNS):
+        dense = common[:, first : first + _DENSE_COLUMNS].toarray()
+        gram += dense @ dense.T
+    return gram

@@ -1,0 +1,115 @@
+"""What a learner is given, and what the scorer that it fits must give back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Protocol, Self
+
+import numpy as np
+
+from whowrote.arrays import Flags, Floats, Ints
+from whowrote.features.counts import Counts
+
+# A rare word in a short text is many deviations out, and must not decide alone.
+_FARTHEST = 5
+
+
+@dataclass(frozen=True)
+class Columns:
+    """`features` are in rising order."""
+
+    features: Ints
+    is_count: Flags
+
+    @cached_property
+    def _positions(self) -> Ints:
+        positions = np.full(self.features.max(initial=0) + 2, -1, np.int32)
+        positions[self.features] = np.arange(len(self.features))
+        return positions
+
+    def table(self, counts: Counts) -> Floats:
+        columns = self._positions.take(counts.features, mode="clip")
+        rows = np.arange(counts.segments).repeat(counts.sizes.sum(axis=1))
+        used = (columns >= 0).nonzero()[0]
+        rows, columns = rows.take(used), columns.take(used)
+        per_word = (100 / np.maximum(counts.words, 1)).take(rows)
+        table = np.zeros((counts.segments, len(self.features)), np.float32)
+        table[rows, columns] = counts.values.take(used) * np.where(self.is_count.take(columns), per_word, 1)
+        return table
+
+
+@dataclass(frozen=True)
+class Standardiser:
+    """Z-scores. A column that never varied has a `precision` of zero."""
+
+    means: Floats
+    precisions: Floats
+
+    @classmethod
+    def fit(cls, table: Floats) -> Self:
+        deviations = table.std(axis=0, dtype=np.float64)
+        varies = table.max(axis=0) > table.min(axis=0)
+        precisions = np.divide(1, deviations, out=np.zeros_like(deviations), where=varies)
+        return cls(table.mean(axis=0, dtype=np.float64), precisions)
+
+    def apply(self, table: Floats) -> Floats:
+        return np.clip((table - self.means) * self.precisions, -_FARTHEST, _FARTHEST)
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Training segments with the class, group and weight of each, and which features may be used."""
+
+    counts: Counts
+    truth: Ints
+    groups: Ints
+    weights: Floats
+    classes: int
+    is_count: Flags
+    is_allowed: Flags
+
+    def columns(self, most: int) -> Columns:
+        """The allowed features in most segments. Measures are in all, so they come first."""
+        spread = np.bincount(self.counts.features, minlength=len(self.is_allowed)) * self.is_allowed
+        chosen = np.argsort(-spread, kind="stable")[: min(most, np.count_nonzero(spread))]
+        features = np.sort(chosen).astype(np.int32)
+        return Columns(features, self.is_count[features])
+
+
+class PathTest(NamedTuple):
+    """A question that a tree asked of a feature's value, and what the answer added to the score."""
+
+    feature: int
+    threshold: float
+    value: float
+    change: float
+
+
+class Terms(NamedTuple):
+    """One label's score is `base + contributions.sum()`. The other arrays run beside `features`."""
+
+    base: float
+    features: Ints
+    values: Floats
+    contributions: Floats
+    weights: Floats | None = None
+    distances: Floats | None = None
+    path: Sequence[PathTest] = ()
+
+
+class ExplainedScores(NamedTuple):
+    scores: Floats
+    terms: Callable[[int], Terms]
+
+
+class Scorer(Protocol):
+    """Also a dataclass of arrays and of other such dataclasses, which is how it is stored."""
+
+    def segment_scores(self, counts: Counts) -> Floats:
+        """By segment, then by class."""
+
+    def weigh(self, counts: Counts) -> ExplainedScores:
+        """The mean of the segments' scores."""
+
+    def strengths(self) -> tuple[Ints, Floats]:
+        """The features in use, and by class how much a high value of each speaks for it."""

@@ -1,0 +1,134 @@
+"""Fits one-against-rest linear SVMs with squared hinge or least-squares loss."""
+
+import warnings
+
+import numpy as np
+from scipy import linalg, sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import Ridge
+from sklearn.svm import LinearSVC
+from sklearn.utils.extmath import randomized_svd
+
+from whowrote.arrays import Flags, Floats, Ints
+from whowrote.features.extractor import Extractor
+from whowrote.learning.learners.linear import LinearScorer, MeasuredLinearScorer, mirrored
+from whowrote.learning.learners.matrices import gram_matrix, rarities, tf_idf_matrix, weights_of_blocks
+from whowrote.learning.learners.scorer import Columns, Examples, Standardiser
+from whowrote.learning.recipe import LearnerSpec
+
+_TOPIC_LENGTH = 0.35
+_RATIO_SMOOTHING = 0.75
+_MOST_GRAM_ROWS = 10_000
+
+
+def fit_svm(spec: LearnerSpec, extractor: Extractor, examples: Examples) -> LinearScorer | MeasuredLinearScorer:
+    counts, features = examples.counts, len(extractor)
+    rarity = rarities(counts, features, spec.idf_power) * (examples.is_allowed & examples.is_count)
+    block_weights = weights_of_blocks(extractor)
+    matrix = tf_idf_matrix(counts, rarity, block_weights)
+    measures = np.flatnonzero(~examples.is_count)
+    columns = Columns(measures, np.zeros(len(measures), bool))
+    table = columns.table(counts) if len(measures) else np.zeros((counts.segments, 0), np.float32)
+    standardiser = Standardiser.fit(table)
+    # Together the measures are as long as one block.
+    measure_weights = block_weights[measures] / np.sqrt(max(len(measures), 1))
+    matrix = _beside(matrix, standardiser.apply(table) * measure_weights)
+
+    memberships = [examples.truth == c for c in (range(examples.classes) if examples.classes > 2 else [1])]
+    shares_gram = spec.loss == "least_squares" and not spec.ratio_power and not spec.topics
+    if shares_gram and counts.segments <= _MOST_GRAM_ROWS:
+        weights, intercepts = _fit_on_gram(matrix, memberships, spec.c * examples.weights)
+    else:
+        weights, intercepts = _fit_on_features(spec, matrix, memberships, examples, extractor.edges[1])
+    weights *= np.append(block_weights, measure_weights)[:, None]
+    linear = LinearScorer.quantise(rarity, weights[:features], intercepts)
+    if not len(measures):
+        return linear
+    return MeasuredLinearScorer(linear, columns, standardiser, mirrored(weights[features:].T.copy()))
+
+
+def _beside(matrix: sparse.csr_matrix, table: Floats) -> sparse.csr_matrix:
+    if not table.shape[1]:
+        return matrix
+    return sparse.hstack([matrix, sparse.csr_matrix(table, dtype=matrix.dtype)], format="csr")
+
+
+def _fit_on_features(
+    spec: LearnerSpec,
+    matrix: sparse.csr_matrix,
+    memberships: list[Flags],
+    examples: Examples,
+    first_block: int,
+) -> tuple[Floats, Floats]:
+    features = matrix.shape[1]
+    energy = np.bincount(matrix.indices, matrix.data**2, features) / matrix.shape[0]
+    ratios = _log_ratios(matrix, memberships, examples.groups) if spec.ratio_power else None
+    axes, centre, positions = _topics(matrix[:, :first_block], spec.topics)
+    matrix = _beside(matrix, positions)
+    weights, intercepts = np.zeros((features, len(memberships)), np.float32), np.zeros(len(memberships))
+    for column, is_member in enumerate(memberships):
+        if is_member.all() or not is_member.any():
+            intercepts[column] = 1 if is_member.any() else -1
+            continue
+        scale = np.ones(matrix.shape[1])
+        if ratios is not None:
+            counted = len(examples.is_count)
+            scale[:counted] = ratios[column, :counted] ** spec.ratio_power
+        # Rows keep unit length on average, so that `c` means the same in every recipe.
+        scale[:features] /= np.sqrt(energy @ scale[:features] ** 2) or 1
+        scaled = sparse.csr_matrix((scale[matrix.indices], matrix.indices, matrix.indptr), matrix.shape)
+        scaled.data *= matrix.data
+        coefficients, intercept = _solve(spec, scaled, is_member, examples.weights)
+        direct, through_topics = np.split(coefficients * scale, [features])
+        direct[:first_block] += axes @ through_topics
+        weights[:, column], intercepts[column] = direct, intercept - centre @ through_topics
+    return weights, intercepts
+
+
+def _solve(spec: LearnerSpec, matrix: sparse.csr_matrix, is_member: Flags, weights: Floats) -> tuple[Floats, float]:
+    if spec.loss == "least_squares":
+        ridge = Ridge(alpha=0.5 / spec.c, solver="lsqr").fit(matrix, 2.0 * is_member - 1, weights)
+        return ridge.coef_, ridge.intercept_
+    with warnings.catch_warnings():
+        # Accuracy settles long before the dual gap does, so the cap on passes is deliberate.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        svm = LinearSVC(C=spec.c, dual=True, tol=0.05, max_iter=40, random_state=0).fit(matrix, is_member, weights)
+    return svm.coef_[0], svm.intercept_[0]
+
+
+def _log_ratios(matrix: sparse.csr_matrix, memberships: list[Flags], groups: Ints) -> Floats:
+    """By class. They go by whether each group uses each feature, so that one prolific writer's habit counts once."""
+    used = sparse.csr_matrix((np.ones(len(groups), np.float32), (groups, np.arange(len(groups))))) @ matrix
+    used.data[:] = 1
+    ratios = np.ones((len(memberships), matrix.shape[1]), np.float32)
+    for column, is_member in enumerate(memberships):
+        inside, outside = ((np.bincount(groups, side) > 0).astype(np.float32) for side in (is_member, ~is_member))
+        if inside.any() and outside.any():
+            p = inside @ used + _RATIO_SMOOTHING
+            q = outside @ used + _RATIO_SMOOTHING * outside.sum() / inside.sum()
+            ratios[column] = np.abs(np.log(p / p.sum() * q.sum() / q))
+    return ratios
+
+
+def _topics(block: sparse.csr_matrix, topics: int) -> tuple[Floats, Floats, Floats]:
+    """Axes, centre and each row's position, where `positions = block @ axes - centre`."""
+    topics = min(topics, min(block.shape) - 1)
+    if topics <= 0:
+        return np.zeros((block.shape[1], 0)), np.zeros(0), np.zeros((block.shape[0], 0), np.float32)
+    # The first singular vector is only the mean text.
+    axes = randomized_svd(block, topics + 1, n_iter=2, random_state=0)[2][1:].T
+    positions = block @ axes
+    centre = positions.mean(axis=0)
+    scale = _TOPIC_LENGTH / (np.sqrt(positions.var(axis=0).sum()) or 1)
+    return axes * scale, centre * scale, (positions - centre) * scale
+
+
+def _fit_on_gram(matrix: sparse.csr_matrix, memberships: list[Flags], costs: Floats) -> tuple[Floats, Floats]:
+    """Least squares for all classes in one solve. Adding one to the kernel fits the intercepts."""
+    gram = gram_matrix(matrix).astype(np.float64)
+    mean_square = gram.diagonal().mean() or 1
+    gram /= mean_square
+    gram += 1
+    gram[np.diag_indices_from(gram)] += 0.5 / costs
+    duals = linalg.solve(gram, 2.0 * np.array(memberships).T - 1, assume_a="sym", overwrite_a=True)
+    return matrix.T @ (duals / mean_square).astype(np.float32), duals.sum(axis=0)

@@ -1,0 +1,1 @@
+"""How a recipe does on documents that its fit never saw."""

@@ -1,0 +1,239 @@
+"""Fits a classifier, and measures it on documents that each fit never saw."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from whowrote.arrays import Flags, Floats, Ints
+from whowrote.errors import InvalidInputError
+from whowrote.features.counts import Counts
+from whowrote.features.extractor import Extractor
+from whowrote.learning.calibration.by_length import Calibration
+from whowrote.learning.calibration.fitting import HeldOutScores, fit_calibration
+from whowrote.learning.card import TopFeature
+from whowrote.learning.data.corpus import Task
+from whowrote.learning.data.independence import assign_folds
+from whowrote.learning.data.sample import WHOLE, Sample, ValidationText
+from whowrote.learning.learners.kinds import LEARNERS
+from whowrote.learning.learners.linear import LinearScorer
+from whowrote.learning.learners.scorer import Examples, Scorer
+from whowrote.learning.learners.selection import select
+from whowrote.learning.model import Classifier, ballots
+from whowrote.learning.progress import Progress, part, silent, tracked
+from whowrote.learning.recipe import Recipe
+
+Strongest = dict[str, list[TopFeature]]
+TOP_A_FOLD = 10
+
+
+def top_features(extractor: Extractor, labels: Sequence[str], scorer: Scorer, most: int) -> Strongest:
+    features, by_class = scorer.strengths()
+    top: Strongest = {}
+    for label, strengths in zip(labels, by_class, strict=False):
+        bar = np.partition(strengths, -most)[-most] if len(strengths) > most else 0
+        strong = np.flatnonzero((strengths >= bar) & (strengths > 0))
+        top[label] = []
+        for index in strong[np.argsort(-strengths[strong], kind="stable")[:most]]:
+            block, position = extractor.block_of(features.item(index))
+            name, weight = block.names[position], round(strengths.item(index), 4)
+            top[label].append(TopFeature(family=block.spec.family, feature=name, weight=weight))
+    return top
+
+
+def stable_features(tops: Sequence[Strongest]) -> dict[str, list[str]]:
+    """Those among a label's strongest in more than half of the fits."""
+    stable = {}
+    for label in tops[0]:
+        seen = Counter(name for top in tops for name in dict.fromkeys(each.feature for each in top[label]))
+        stable[label] = [name for name, fits in seen.most_common() if 2 * fits > len(tops)]
+    return stable
+
+
+_PROBES_AT_ONCE = 500
+_NO_FOLD = -1
+_STRANGER_PRIOR = 0.5
+_NEAR_STRANGER_SHARE = 1 / 3
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """One row for each validation text, in the order of `documents`, which are positions in the task."""
+
+    documents: Ints
+    crop_words: Ints
+    folds: Ints
+    probabilities: Floats
+
+
+@dataclass(frozen=True)
+class _Scored:
+    """Trials, and for each its document's position in the task and the length that it was cropped to."""
+
+    trials: HeldOutScores
+    documents: Ints
+    crop_words: Ints
+    strongest: list[Strongest]
+
+
+@dataclass(frozen=True)
+class Fit:
+    extractor: Extractor
+    classifier: Classifier
+    outcomes: Outcomes
+    stable_features: dict[str, list[str]]
+
+
+def fit_classifier(recipe: Recipe, sample: Sample, task: Task, progress: Progress = silent) -> Fit:
+    folds = np.full(len(task.rows), _NO_FOLD)
+    groups_seen = np.unique(task.groups[task.is_original], return_inverse=True)[1]
+    folds[task.is_original] = assign_folds(task.truth[task.is_original], groups_seen, recipe.folds)
+    priors = _priors(recipe, task)
+    scored = _out_of_fold(recipe, sample, task, folds, part(progress, 0, 0.4 if task.open_set else 0.7))
+    trials, documents, real = scored.trials, scored.documents, len(scored.documents)
+    is_whole = scored.crop_words == WHOLE
+    if task.open_set:
+        near = _as_strangers(recipe, sample, task, part(progress, 0.4, 0.7))
+        trials, documents = trials.joined(near.trials), np.append(documents, near.documents)
+        is_whole = np.append(is_whole, near.crop_words == WHOLE)
+    if recipe.target == "author":
+        kinds = np.append(trials.truth[:real], np.full(len(documents) - real, task.classes))
+        shares = np.append(priors, priors[-1] * _NEAR_STRANGER_SHARE)
+        shares[-2] *= 1 - _NEAR_STRANGER_SHARE * task.open_set
+        trials = replace(trials, weights=_reweighted(trials.weights, kinds, shares))
+    groups = len(np.unique(task.groups[documents]))
+
+    def finish(seen: Flags) -> tuple[Floats, Calibration]:
+        mixture = _mixture(recipe, trials.select(seen & is_whole), task.classes)
+        mixed = replace(trials, scores=trials.scores @ mixture).select(seen)
+        return mixture, fit_calibration(mixed, priors, groups, task.open_set)
+
+    # The figures in the card come from calibrations that did not see their fold either.
+    probabilities = np.zeros_like(trials.scores)
+    for fold in tracked(np.unique(folds[documents]).tolist(), part(progress, 0.7, 0.85), "calibrating"):
+        held = folds[documents] == fold
+        mixture, calibration = finish(~held)
+        rows = zip(trials.scores[held] @ mixture, trials.words[held].tolist(), strict=True)
+        probabilities[held] = [calibration.probabilities(scores, words) for scores, words in rows]
+
+    mixture, calibration = finish(np.ones(len(documents), bool))
+    progress(0.87, "fitting on all documents")
+    sample = sample.without([])
+    scorer = fit_scorer(recipe, sample, task, np.ones(len(task.rows), bool))
+    if recipe.learner.stack and isinstance(scorer, LinearScorer):
+        scorer = scorer.mixed(mixture)
+    classifier = Classifier(scorer, calibration, votes=recipe.combine == "vote")
+    outcomes = Outcomes(scored.documents, scored.crop_words, folds[scored.documents], probabilities[:real])
+    return Fit(sample.extractor, classifier, outcomes, stable_features(scored.strongest))
+
+
+def _out_of_fold(recipe: Recipe, sample: Sample, task: Task, folds: Ints, progress: Progress) -> _Scored:
+    splits = [((folds != f) & task.is_original, folds == f) for f in np.unique(folds[task.is_original])]
+    # A label with a single group cannot be validated on another.
+    splits = [(seen, held & np.isin(task.truth, task.truth[seen])) for seen, held in splits]
+    splits = [(seen, held) for seen, held in splits if held.any()]
+    if len(splits) < 2 or len({label for _, held in splits for label in task.truth[held].tolist()}) < 2:
+        raise InvalidInputError(
+            "A model cannot be validated on this corpus: at least two labels need two independent "
+            "documents each (different authors, or for attribution different works).",
+            "documents",
+        )
+    return _score(recipe, sample, task, splits, progress)
+
+
+def _as_strangers(recipe: Recipe, sample: Sample, task: Task, progress: Progress) -> _Scored:
+    """Each known author, scored by a model without them.
+
+    The corpus's own strangers may differ from its known authors in period or genre. A calibration on them
+    alone learns that difference, and firmly names any outsider from the known authors' circle.
+    """
+    is_known, turns = task.truth < len(task.labels), min(recipe.folds, len(task.labels))
+    absent = [is_known & (task.truth % turns == turn) for turn in range(turns)]
+    scored = _score(
+        recipe, sample, task, [(~held & task.is_original, held & task.is_original) for held in absent], progress
+    )
+    truth = np.full_like(scored.trials.truth, len(task.labels))
+    # Every author stands in for a stranger equally, however many works they have.
+    weights = _reweighted(scored.trials.weights, scored.trials.truth, np.ones(task.classes))
+    return replace(scored, trials=replace(scored.trials, truth=truth, weights=weights))
+
+
+def _score(
+    recipe: Recipe, sample: Sample, task: Task, splits: list[tuple[Flags, Flags]], progress: Progress
+) -> _Scored:
+    """For each split, fit on its first documents and score its second."""
+    rows, strongest = [], []
+    for seen, held in tracked(splits, progress, "validating"):
+        fold = sample.without(task.rows[~seen].tolist())
+        scorer = fit_scorer(recipe, fold, task, seen)
+        strongest.append(top_features(fold.extractor, task.labels, scorer, TOP_A_FOLD))
+        probes = [
+            (document, probe) for document in np.flatnonzero(held) for probe in sample.probes[task.rows[document]]
+        ]
+        scored = score_probes(recipe, fold, scorer, [probe for _, probe in probes])
+        rows += [
+            (row, max(probe.words, 1), document, probe.crop_words)
+            for row, (document, probe) in zip(scored, probes, strict=True)
+        ]
+    rows.sort(key=lambda row: row[2])
+    scores, words, documents, crop_words = map(np.array, zip(*rows, strict=True))
+    # Crops of one length from one document share its weight.
+    _, kind, copies = np.unique([documents, crop_words], axis=1, return_inverse=True, return_counts=True)
+    trials = HeldOutScores(scores, words, task.truth[documents], task.weights[documents] / copies[kind])
+    return _Scored(trials, documents, crop_words, strongest)
+
+
+def score_probes(recipe: Recipe, sample: Sample, scorer: Scorer, probes: Sequence[ValidationText]) -> Floats:
+    """The scores that `Classifier.classify` would give, many texts at a time."""
+    means = []
+    for first in range(0, len(probes), _PROBES_AT_ONCE):
+        parts = [sample.counts(probe) for probe in probes[first : first + _PROBES_AT_ONCE]]
+        sizes = np.array([each.segments for each in parts])
+        scores = scorer.segment_scores(Counts.join(parts))
+        totals = np.add.reduceat(ballots(scores) if recipe.combine == "vote" else scores, sizes.cumsum() - sizes)
+        means.append(totals / sizes[:, None])
+    return np.concatenate(means)
+
+
+def fit_scorer(recipe: Recipe, sample: Sample, task: Task, seen: Flags) -> Scorer:
+    wholes = [sample.probes[row][0] for row in task.rows[seen]]
+    counts = Counts.join([sample.counts(whole) for whole in wholes])
+    documents = np.flatnonzero(seen).repeat([whole.counts.segments for whole in wholes])
+    truth, groups, weights = task.truth[documents], task.groups[documents], task.weights[documents]
+    if recipe.target != "author":
+        # A trait is learnt from people, so each has one voice however much they wrote.
+        weights = weights / np.bincount(groups)[groups]
+    if recipe.learner.balance:
+        weights = _reweighted(weights, truth, np.ones(task.classes))
+    is_count = sample.extractor.is_count
+    examples = Examples(counts, truth, groups, weights, task.classes, is_count, np.ones_like(is_count))
+    if recipe.selector:
+        examples = replace(examples, is_allowed=select(recipe.selector, examples))
+    return LEARNERS[recipe.learner.kind](recipe.learner, sample.extractor, examples)
+
+
+def _priors(recipe: Recipe, task: Task) -> Floats:
+    """A trait's are its shares in the corpus. An author is no likelier for having written more of it."""
+    if recipe.target != "author":
+        totals = np.bincount(task.truth, task.weights)
+        return totals / float(totals.sum())
+    each = np.full(len(task.labels), 1 / len(task.labels))
+    return np.append(each * (1 - _STRANGER_PRIOR), _STRANGER_PRIOR) if task.open_set else each
+
+
+def _reweighted(weights: Floats, truth: Ints, shares: Floats) -> Floats:
+    """The same total weight, split between the classes in proportion to `shares`."""
+    shifted = weights * shares[truth] / np.bincount(truth, weights)[truth]
+    result: Floats = shifted * weights.sum() / shifted.sum()
+    return result
+
+
+def _mixture(recipe: Recipe, wholes: HeldOutScores, classes: int) -> Floats:
+    """The matrix that turns one-against-rest scores into stacked ones."""
+    if not recipe.learner.stack or classes == 2 or len(np.unique(wholes.truth)) < classes:
+        return np.eye(classes)
+    stacker = LogisticRegression(C=10, max_iter=500).fit(wholes.scores, wholes.truth, wholes.weights)
+    mixture: Floats = stacker.coef_.T
+    return mixture
