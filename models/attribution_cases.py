@@ -11,7 +11,7 @@ from models.corpora import is_held_out, load
 from whowrote.analysis.attribution.attributor import SecondOpinion
 from whowrote.analysis.attribution.calibration import NO_OPINION, Observation, Opinion
 from whowrote.analysis.attribution.model import Panel
-from whowrote.analysis.attribution.pieces import Known
+from whowrote.analysis.attribution.pieces import Indexed, Known
 from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
 from whowrote.analysis.verification.model import Verifier
 from whowrote.settings import Settings
@@ -90,7 +90,7 @@ def simulate(case: int, held_out: bool = False) -> Iterator[Trial]:
         texts = texts if by_date else rng.sample(texts, len(texts))
         cut = len(texts) - max(len(texts) // 4, 1)
         own_words = max(int(words * 2.7 ** rng.uniform(-unevenness, unevenness)), 100)
-        candidates[f"{number:02}"] = _known(rng, texts[:cut], own_words, is_novel)
+        candidates[f"{number:02}"] = [Indexed.of(known) for known in _known(rng, texts[:cut], own_words, is_novel)]
         spare.append(texts[cut:])
     panel, second = Panel.fit(candidates, language), SecondOpinion(bundled_verifier(), candidates)
     for question in range(_QUESTIONS):

@@ -15,6 +15,7 @@ from whowrote.analysis.attribution.calibration import AttributionCalibration, Op
 from whowrote.analysis.attribution.model import _ridge
 from whowrote.errors import InvalidInputError, LimitError
 from whowrote.learning.recipe import Recipe
+from whowrote.text.normal_form import normalise
 from whowrote.text.text import Text
 
 
@@ -110,6 +111,15 @@ def test_a_stranger_who_quotes_a_candidate_is_judged_by_their_own_words(lineup):
     assert found.probabilities == pytest.approx(lineup.attribute(f"😀 {own} {LETTER}").probabilities, abs=0.05)
     assert found.label is None
     assert lineup.attribute([own, quotation, LETTER]).copied == [[0, end - start, 1]]
+
+
+def test_each_text_is_normalised_once(monkeypatch):
+    seen = []
+    for module in ("text.text", "text.normal_form", "analysis.attribution.pieces"):
+        monkeypatch.setattr(f"whowrote.{module}.normalise", lambda string: seen.append(string) or normalise(string))
+    text = written("Ash", "new")
+    Attributor(CANDIDATES, verifier=bundled_verifier()).attribute(text)
+    assert {seen.count(each) for each in [text, *(known.text for own in CANDIDATES.values() for known in own)]} == {1}
 
 
 def test_rolling_finds_the_change_of_writer(lineup):

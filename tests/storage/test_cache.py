@@ -135,3 +135,10 @@ def test_answers_do_not_change_when_redis_is_killed_mid_run(redis_server):
         assert readiness() == "degraded"
         with running_redis(redis_server.port):
             wait_until(lambda: readiness() == "ok")
+
+
+def test_pieces_and_a_string_with_the_same_digest_have_their_own_counts(extractor):
+    cache, pieces = FeatureCache(MemoryStore(60, 2**20)), [LETTER, "and so on", "and so on"]
+    joined = "\n".join(sorted(pieces))
+    assert Text(pieces).sha256 == Text(joined).sha256
+    assert (extractor.check(cache, pieces), extractor.check(cache, joined)) == (1, 2)

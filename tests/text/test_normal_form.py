@@ -1,3 +1,4 @@
+import hashlib
 import textwrap
 import unicodedata
 
@@ -6,6 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.samples import LETTER, SPANISH
+from whowrote.analysis.profile.prediction import predict
+from whowrote.analysis.screening import Case
+from whowrote.text.normal_form import normal_strings, normalise
 from whowrote.text.text import Text
 
 AWKWARD = st.text(st.sampled_from(list("ab AB.-'\"’“\n\t\u00a0\ufeff\u0301é@1😀中\0\ud800_—")), max_size=80)
@@ -95,3 +99,25 @@ def test_segments_hold_the_whole_text_in_equal_parts(words, size):
     sizes = [segment.words for segment in segments]
     assert max(sizes) - min(sizes) <= 1
     assert max(sizes) <= 1.5 * size
+
+
+EDGES = st.lists(st.sampled_from([*"a-< \n.@\u0338\u200b’", "--", "1234", "www.a", "http://", "a@b.c"]), max_size=6)
+
+
+@given(st.lists(AWKWARD | EDGES.map("".join), max_size=6))
+def test_pieces_have_the_same_normal_forms_together_as_alone(pieces):
+    assert normal_strings(pieces) == [normalise(piece).string for piece in pieces]
+
+
+def test_curly_quotes_in_pieces_move_no_probability(small_model):
+    # A straight quote sorts before the letters, and a curly one after them.
+    straight = [f'"{piece}" she said' if n % 2 else piece for n, piece in enumerate(LETTER.split(". "))]
+    curly = [piece.replace('"', "“", 1).replace('"', "”") for piece in straight]
+    first, second = (predict(Case(pieces, language="en"), small_model, 0) for pieces in (straight, curly))
+    assert first.probabilities == second.probabilities != {}
+
+
+def test_a_piece_counts_once_whatever_the_order_and_the_digest_is_of_all_that_was_sent():
+    pieces = ["b  b", "“c”", "a", "b b", "a"]
+    assert Text(pieces).string == Text(pieces[::-1]).string == "“c”\na\nb  b"
+    assert Text(pieces).sha256 == hashlib.sha256("\n".join(sorted(pieces)).encode()).hexdigest()

@@ -7,7 +7,7 @@ from tests.samples import FOREIGN, LETTER, LOG, NOVEL, SOURCE_CODE, SPANISH
 from tests.verification.writers import known_of, written
 from whowrote.analysis.verification.comparison import verify
 from whowrote.analysis.verification.fitting.validation import score_trials
-from whowrote.analysis.verification.texts import Pile
+from whowrote.text.text import Text
 
 KNOWN, OWN, OTHER = known_of(20), written(20, "asked"), written(21, "asked")
 
@@ -27,7 +27,7 @@ def test_strangers_are_not_alike_just_because_the_population_is_small(verifier):
 
 
 def _strangers():
-    return [Pile(known_of(w)) for w in range(20, 32)], [Pile(known_of(w)) for w in range(40, 52)]
+    return [Text(known_of(w)) for w in range(20, 32)], [Text(known_of(w)) for w in range(40, 52)]
 
 
 @pytest.mark.parametrize("questioned", [OWN, OTHER])
@@ -91,3 +91,9 @@ def test_abstentions(verifier, known, questioned, reason):
     assert (found.status, found.reason, found.log10_lr, found.verbal) == ("abstained", reason, None, None)
     assert not found.features + found.methods + found.passages
     assert known != [NOVEL] or "--task verification" in found.detail
+
+
+def test_the_advice_on_a_language_names_no_option_that_verification_lacks(verifier):
+    assert verify(verifier, KNOWN, SPANISH).detail == (
+        "Questioned text: The language was taken to be 'es', and only en can be read. Train a model for it."
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from whowrote.analysis.answers import Reason
 from whowrote.features.counts import Counts
@@ -14,10 +15,12 @@ from whowrote.text.text import Text
 
 
 class Case:
+    """A text with its language, and its counts by each extractor that has asked."""
+
     def __init__(
-        self, content: str | Sequence[str], cache: FeatureCache | None = None, language: str | None = None
+        self, content: Text | str | Sequence[str], cache: FeatureCache | None = None, language: str | None = None
     ) -> None:
-        self.text = Text(content)
+        self.text = content if isinstance(content, Text) else Text(content)
         self._cache = cache
         self._stated_language = language
         self._counts: dict[str, Counts] = {}
@@ -37,26 +40,36 @@ class Case:
         return self._counts[extractor.fingerprint]
 
 
-Objection = tuple[Reason, str]
+class Objection(NamedTuple):
+    """Code goes by `reason`. `detail` is for people."""
+
+    reason: Reason
+    detail: str
+
 
 # Past these rates, a text is not prose.
 NOT_PROSE = Texture(syntax=0.08, numbers=0.25, sameness=0.45)
 
 
-def screen_text(case: Case, languages: Collection[str], min_words: int) -> Objection | None:
+def screen_text(
+    case: Case, languages: Collection[str], min_words: int, *, can_set_language: bool = True
+) -> Objection | None:
+    """`can_set_language` is whether the question has that option, which the advice then names."""
     passage = case.text.normal
     if case.language is not None and case.language not in languages:
         is_odd = any(rate > limit for rate, limit in zip(passage.texture, NOT_PROSE, strict=True))
         if is_odd or case.language == NOT_LANGUAGE:
-            return "out_of_domain", "The text reads like code, a log or a table. Send a person's own prose."
-        return "unsupported_language", (
+            return Objection("out_of_domain", "The text reads like code, a log or a table. Send a person's own prose.")
+        advice = "Set `language` if that is wrong, or train" if can_set_language else "Train"
+        return Objection(
+            "unsupported_language",
             f"The language was taken to be '{case.language}', and only {', '.join(sorted(languages))} can be "
-            "read. Set `language` if that is wrong, or train a model for it."
+            f"read. {advice} a model for it.",
         )
     if passage.words < min_words:
         if case.text.with_repeats.words >= max(min_words, 3 * passage.words):
-            return "out_of_domain", "The text only repeats a few words. Send more of the writer's prose."
-        return "too_short", f"At least {min_words} words are needed, and the text has {passage.words}."
+            return Objection("out_of_domain", "The text only repeats a few words. Send more of the writer's prose.")
+        return Objection("too_short", f"At least {min_words} words are needed, and the text has {passage.words}.")
     return None
 
 
@@ -67,8 +80,9 @@ def screen(case: Case, model: Model) -> Objection | None:
     if objection := screen_text(case, languages, model.min_words):
         return objection
     if cause := model.domain.objection(model.extractor.spec.read(case.text)):
-        return "out_of_domain", (
-            f"The text {cause} than those that the model was validated on. Remove any code, logs and tables."
+        return Objection(
+            "out_of_domain",
+            f"The text {cause} than those that the model was validated on. Remove any code, logs and tables.",
         )
     return None
 

@@ -52,7 +52,7 @@ class FeatureCache:
         self.store, self._note_hit = store, note_hit
 
     def counts(self, extractor: Extractor, text: Text) -> Counts:
-        key = f"whowrote:counts:{extractor.fingerprint[:32]}:{text.sha256}"
+        key = f"whowrote:counts:{extractor.fingerprint[:32]}:{text.string_sha256}"
         if (entry := self.store.get(key)) and (counts := _unpack(key, entry)):
             self._note_hit(True)
             return counts

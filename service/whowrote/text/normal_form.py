@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -54,6 +55,15 @@ def normalise(string: str) -> Passage:
     if not string.isascii():
         passage = _composed(passage)
     return _hide_contacts(_unwrapped(_fold_spaces(passage)))
+
+
+def normal_strings(pieces: Sequence[str]) -> list[str]:
+    """`normalise(piece).string` of each piece, in one pass: a call costs more than a short piece does."""
+    # No rule reaches across this sign, or drops it.
+    joined = normalise("".join(f"{piece} < " for piece in pieces))
+    signs = np.cumsum([len(piece) + 3 for piece in pieces]) - 2
+    ends = joined.origin_starts.searchsorted(signs).tolist()
+    return [joined.string[last + 1 : end].strip(" ") for last, end in zip([-1, *ends], ends, strict=False)]
 
 
 def as_typed(string: str) -> Passage:

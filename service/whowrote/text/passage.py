@@ -18,6 +18,10 @@ _SYNTAX = member_table("={}[]_\\`")
 _SYNTAX_WHEN_TIGHT = member_table("(<>/")
 # A sample of one size, so that a long text does not look repetitive for its length alone.
 _SAMENESS_WORDS = 200
+# About a paragraph, so that most sentences of a sample are whole.
+_STRETCH_WORDS = 250
+
+Span = tuple[int, int]
 
 
 class Texture(NamedTuple):
@@ -42,9 +46,6 @@ def measure_texture(tokens: Tokens) -> Texture:
     variety = math.log(loops.distinct_keys(spread)) / math.log(len(spread)) if len(spread) > 1 else 1
     words = max(len(keys), 1)
     return Texture(syntax / words, numbers / words, 1 - variety)
-
-
-Span = tuple[int, int]
 
 
 class Passage:
@@ -126,6 +127,17 @@ class Passage:
         """A run of words, with the signs that follow the last one."""
         edges = self._word_edges
         return self._between(edges[first_word], edges[min(first_word + words, self.words)])
+
+    def without_tokens(self, flags: Flags) -> "Passage":
+        """A token takes the space after it along."""
+        return self.select(~flags[(self.tokens.started - 1).clip(min=0)]) if flags.any() else self
+
+    def sample(self, words: int) -> "Passage":
+        """Evenly spaced stretches that have about `words` words in all, or the whole of a shorter passage."""
+        if self.words <= words:
+            return self
+        places = (self.tokens.is_word.cumsum() - 1).clip(min=0) * max(words // _STRETCH_WORDS, 1)
+        return self.without_tokens(places % self.words >= words)
 
     def segments(self, words: int) -> Iterator["Passage"]:
         """Equal parts of about `words` words that together hold the whole passage."""

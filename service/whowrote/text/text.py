@@ -8,31 +8,55 @@ from itertools import accumulate
 from typing import Literal
 
 from whowrote.text.detection import detect_language
-from whowrote.text.normal_form import as_typed, mask_names, normalise, with_layout, without_edition, without_repeats
+from whowrote.text.normal_form import (
+    as_typed,
+    mask_names,
+    normal_strings,
+    normalise,
+    with_layout,
+    without_edition,
+    without_repeats,
+)
 from whowrote.text.passage import Passage, Span
 
 Form = Literal["normal", "literary", "layout", "raw"]
 
+# A passage takes 13 bytes a character, so a long text makes its intermediate form again if it is asked twice.
+_LONGEST_KEPT = 200_000
+
 
 class Text:
-    """One string, or many pieces by one writer, pooled in sorted order so that theirs has no effect."""
+    """One string, or many pieces by one writer. `content` is as it was sent, and `string` is what is read.
 
-    def __init__(self, content: str | Sequence[str]) -> None:
-        self.is_pooled = not isinstance(content, str)
-        pieces = [content] if isinstance(content, str) else content
-        self._order = sorted(range(len(pieces)), key=pieces.__getitem__)
-        self._piece_starts = [0, *accumulate(len(pieces[index]) + 1 for index in self._order)]
-        self.string = "\n".join(pieces[index] for index in self._order)
+    Pieces are pooled in the order of their normal forms, each once, so neither their order nor their typography has
+    an effect. A caller that has those `forms` already can pass them.
+    """
+
+    def __init__(self, content: str | Sequence[str], forms: Sequence[str] | None = None) -> None:
+        self.content, self.is_pooled = content, not isinstance(content, str)
+        self._sent = sent = [content] if isinstance(content, str) else content
+        self._indices = _pooling_order(sent, forms or normal_strings(sent)) if len(sent) > 1 else range(len(sent))
+        self.pieces = [sent[index] for index in self._indices]
+        self.piece_starts = [0, *accumulate(len(piece) + 1 for piece in self.pieces)]
+        self.string = "\n".join(self.pieces)
+        self._with_repeats: Passage | None = None
         self._views: dict[tuple[Form, bool], Passage] = {}
 
     @cached_property
     def sha256(self) -> str:
-        return hashlib.sha256(self.string.encode("utf-8", "surrogatepass")).hexdigest()
+        """Of what was sent, so that a client can compute it: all the pieces, sorted and joined by line feeds."""
+        return _sha256("\n".join(sorted(self._sent))) if self.is_pooled else self.string_sha256
+
+    @cached_property
+    def string_sha256(self) -> str:
+        return _sha256(self.string)
 
     @property
     def with_repeats(self) -> Passage:
-        """Not kept, because few ask twice and it takes 13 bytes a character."""
-        return normalise(self.string)
+        passage = normalise(self.string) if self._with_repeats is None else self._with_repeats
+        if len(passage) <= _LONGEST_KEPT:
+            self._with_repeats = passage
+        return passage
 
     @cached_property
     def normal(self) -> Passage:
@@ -59,10 +83,25 @@ class Text:
     def as_sent(self, passage: Passage, spans: list[Span]) -> list[list[int]]:
         """Spans of a view as the caller knows them: in a pooled text, within a piece and with its index."""
         origins = passage.origins(spans)
-        return [self._in_piece(*origin) for origin in origins] if self.is_pooled else origins
+        return [self.in_pieces(*origin)[0] for origin in origins] if self.is_pooled else origins
 
-    def _in_piece(self, start: int, end: int) -> list[int]:
+    def in_pieces(self, start: int, end: int) -> list[list[int]]:
+        """A range of `string` as a span in each piece that it touches."""
+        if not self.is_pooled:
+            return [[start, end]]
         # A span that begins on the line feed between two pieces belongs to the second.
-        piece = bisect_right(self._piece_starts, min(start + 1, end - 1)) - 1
-        offset, next_offset = self._piece_starts[piece : piece + 2]
-        return [max(start - offset, 0), min(end, next_offset - 1) - offset, self._order[piece]]
+        first, last = (bisect_right(self.piece_starts, at) - 1 for at in (min(start + 1, end - 1), end - 1))
+        return [
+            [max(start - offset, 0), min(end - offset, len(self.pieces[piece])), self._indices[piece]]
+            for piece, offset in enumerate(self.piece_starts[first : last + 1], first)
+        ]
+
+
+def _pooling_order(pieces: Sequence[str], forms: Sequence[str]) -> list[int]:
+    # Pieces of one normal form can differ in layout, so which of them is kept must not depend on their order.
+    kept = {forms[index]: index for index in sorted(range(len(pieces)), key=pieces.__getitem__)[::-1]}
+    return [kept[form] for form in sorted(kept)]
+
+
+def _sha256(string: str) -> str:
+    return hashlib.sha256(string.encode("utf-8", "surrogatepass")).hexdigest()

@@ -11,15 +11,13 @@ import numpy as np
 from whowrote.analysis.answers import Prediction, abstention
 from whowrote.analysis.attribution.answer import Attribution, AttributionValidation, Window
 from whowrote.analysis.attribution.calibration import NO_OPINION, AttributionCalibration, Opinion
-from whowrote.analysis.attribution.known_passages import KnownPassages
-from whowrote.analysis.attribution.pieces import Known
+from whowrote.analysis.attribution.pieces import Indexed, Known, ShingleIndex, pooled
 from whowrote.analysis.explanation import explain
 from whowrote.analysis.profile.prediction import TOP_FEATURES, predict
 from whowrote.analysis.screening import NOT_PROSE, Case, screen_text
 from whowrote.analysis.verification.background import Writing
 from whowrote.analysis.verification.fitting.trials import pairs_of
 from whowrote.analysis.verification.model import Verifier
-from whowrote.analysis.verification.texts import Pile, at_most
 from whowrote.errors import InvalidInputError, LimitError
 from whowrote.formats.records import folded
 from whowrote.learning.card import ModelId
@@ -27,33 +25,6 @@ from whowrote.learning.data.corpus import CorpusDocument
 from whowrote.learning.model import MIN_WORDS, Model
 from whowrote.learning.recipe import Recipe
 from whowrote.text.text import Text
-
-
-class SecondOpinion:
-    """What a verifier makes of the leading candidate. Unlike the candidates, it knows how other people write."""
-
-    def __init__(self, verifier: Verifier, candidates: Mapping[str, Sequence[Known]]) -> None:
-        self._verifier, self._candidates = verifier, candidates
-        self._most_known, self._most_questioned = verifier.judge.fusion.word_ranges[:, 1].tolist()
-        self._known: dict[str, Writing | None] = {}
-
-    def on(self, candidate: str, text: Text) -> Opinion:
-        if candidate not in self._known:
-            pile = Pile([known.text for known in self._candidates[candidate]])
-            self._known[candidate] = self._read(pile, self._most_known)
-        known, questioned = self._known[candidate], self._read(text, self._most_questioned)
-        if known is None or questioned is None:
-            return NO_OPINION
-        judge, first = self._verifier.judge, np.zeros(1, int)
-        pair = pairs_of(self._verifier.background.compare([known], [questioned]), first, first)
-        trust, is_near = judge.fit.trust(pair)
-        return Opinion(judge.fusion.scores(pair).item(), (trust * is_near).item())
-
-    def _read(self, text: Text, most_words: int) -> Writing | None:
-        passage = at_most(self._verifier.extractor.spec.read(text), most_words)
-        is_usable = passage.words >= self._verifier.min_words and not self._verifier.domain.objection(passage)
-        return self._verifier.read(passage) if is_usable else None
-
 
 if TYPE_CHECKING:
     from whowrote.analysis.attribution.model import Panel
@@ -67,6 +38,31 @@ _METHOD = (
     "likely as all of them together. For English that is like blog posts, the probability of a stranger also rests on "
     "the bundled verifier's ratio for the closest candidate."
 )
+
+
+class SecondOpinion:
+    """What a verifier makes of the leading candidate. Unlike the candidates, it knows how other people write."""
+
+    def __init__(self, verifier: Verifier, candidates: Mapping[str, Sequence[Indexed]]) -> None:
+        self._verifier, self._candidates = verifier, candidates
+        self._most_known, self._most_questioned = verifier.judge.fusion.word_ranges[:, 1].tolist()
+        self._known: dict[str, Writing | None] = {}
+
+    def on(self, candidate: str, text: Text) -> Opinion:
+        if candidate not in self._known:
+            self._known[candidate] = self._read(pooled(self._candidates[candidate]), self._most_known)
+        known, questioned = self._known[candidate], self._read(text, self._most_questioned)
+        if known is None or questioned is None:
+            return NO_OPINION
+        judge, first = self._verifier.judge, np.zeros(1, int)
+        pair = pairs_of(self._verifier.background.compare([known], [questioned]), first, first)
+        trust, is_near = judge.fit.trust(pair)
+        return Opinion(judge.fusion.scores(pair).item(), (trust * is_near).item())
+
+    def _read(self, text: Text, most_words: int) -> Writing | None:
+        passage = self._verifier.extractor.spec.read(text).sample(most_words)
+        is_usable = passage.words >= self._verifier.min_words and not self._verifier.domain.objection(passage)
+        return self._verifier.read(passage) if is_usable else None
 
 
 class Attributor:
@@ -84,11 +80,12 @@ class Attributor:
     ) -> None:
         _check(candidates)
         self._candidates, self._open_set, self._recipe = candidates, open_set, recipe
-        self._by_language: dict[str, dict[str, list[Known]]] = defaultdict(dict)
-        for name, texts in candidates.items():
+        self._by_language: dict[str, dict[str, list[Indexed]]] = defaultdict(dict)
+        indexed = {name: [Indexed.of(known) for known in texts] for name, texts in candidates.items()}
+        for name, texts in indexed.items():
             for language, own in _by_language(name, texts).items():
                 self._by_language[language][name] = own
-        self._known_passages = KnownPassages(candidates)
+        self._shingles = ShingleIndex(indexed)
         self._panels: dict[str, Panel] = {}
         self._models: dict[str, Model] = {}
         self._verdict = AttributionCalibration.bundled()
@@ -103,7 +100,7 @@ class Attributor:
     def attribute(
         self, content: str | Sequence[str], top_features: int = TOP_FEATURES, window_words: int | None = None
     ) -> Attribution:
-        overlap = self._known_passages.overlap(content)
+        overlap = self._shingles.overlap(Text(content))
         case = Case(overlap.own)
         windows = self._windows(case.text, window_words) if window_words else None
         prediction = self._predict(case, top_features)
@@ -249,18 +246,18 @@ def _check(candidates: Mapping[str, Sequence[Known]]) -> None:
             raise LimitError(f"There are {count:,} {what}, and the limit is {limit:,}. Train a model.", "candidates")
 
 
-def _by_language(name: str, texts: Sequence[Known]) -> dict[str, list[Known]]:
+def _by_language(name: str, texts: Sequence[Indexed]) -> dict[str, list[Indexed]]:
     """Texts too short to tell are given the language of them all together."""
-    found: dict[str, list[Known]] = defaultdict(list)
+    found: dict[str, list[Indexed]] = defaultdict(list)
     short = []
     for known in texts:
-        if (text := Text(known.text)).normal.words >= MIN_WORDS:
-            found[text.language].append(known)
-        elif text.normal.words:
+        if known.language:
+            found[known.language].append(known)
+        elif known.words:
             short.append(known)
-    pooled = Text([known.text for known in short])
-    if pooled.normal.words >= MIN_WORDS or pooled.language in found:
-        found[pooled.language] += short
+    together = pooled(short)
+    if together.normal.words >= MIN_WORDS or together.language in found:
+        found[together.language] += short
     if not found:
         raise InvalidInputError(f"Candidate {name!r} needs {MIN_WORDS} words or more in one language.", "candidates")
     return found

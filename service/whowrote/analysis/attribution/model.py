@@ -8,7 +8,7 @@ import numpy as np
 from scipy import linalg
 
 from whowrote.analysis.attribution.calibration import Observation, Yardstick
-from whowrote.analysis.attribution.pieces import Known, cut_pieces
+from whowrote.analysis.attribution.pieces import Indexed, cut_pieces
 from whowrote.arrays import Floats, Ints
 from whowrote.errors import InvalidInputError
 from whowrote.features.counts import Counts
@@ -48,7 +48,7 @@ class Panel:
     oddest: Texture
 
     @classmethod
-    def fit(cls, candidates: Mapping[str, Sequence[Known]], language: str) -> Self:
+    def fit(cls, candidates: Mapping[str, Sequence[Indexed]], language: str) -> Self:
         spec, labels = panel_features(language), sorted(candidates)
         most = min(_MOST_PIECES // len(labels), _MOST_PIECES_EACH)
         pieces = [cut_pieces(spec, candidates[label], most) for label in labels]

@@ -1,18 +1,27 @@
-"""A candidate's texts as pieces of comparable size, in groups that can be left out one at a time."""
+"""The candidates' texts: each read once, searched for quotations, and cut into pieces to fit on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from whowrote.analysis.attribution.answer import KnownCopy
+from whowrote.arrays import Keys
 from whowrote.features.extractor import FeatureSpec
-from whowrote.learning.data.independence import find_copies
+from whowrote.learning.model import MIN_WORDS
+from whowrote.text.detection import detect_language
+from whowrote.text.hashing import KeyIndex
+from whowrote.text.normal_form import normalise, without_repeats
+from whowrote.text.overlap import SAME_TEXT_SHARE, Quotations, blanked, find_copies, shingles
 from whowrote.text.passage import Passage
 from whowrote.text.text import Text
 
+# Shorter texts are joined, since their frequencies are mostly noise.
 _FEWEST_PIECE_WORDS = 100
 _PARTS_OF_A_LONE_GROUP = 4
+_SHARE_TO_POINT_OUT = 0.25
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,74 @@ class Known:
 
     text: str
     group: str | None = None
+
+
+class Indexed(NamedTuple):
+    """What a case needs of a known text's normal form. The `Passage` itself is too large to keep for every text.
+
+    `language` is None if the text is too short to tell.
+    """
+
+    text: str
+    group: str | None
+    form: str
+    shingles: Keys
+    words: int
+    language: str | None
+
+    @classmethod
+    def of(cls, known: Known) -> Self:
+        whole = normalise(known.text)
+        keys, normal = shingles(whole), without_repeats(whole)
+        language = detect_language(normal) if normal.words >= MIN_WORDS else None
+        return cls(known.text, known.group, whole.string, keys, normal.words, language)
+
+
+def pooled(texts: Sequence[Indexed]) -> Text:
+    return Text([known.text for known in texts], [known.form for known in texts])
+
+
+class Overlap(NamedTuple):
+    """`own` is the text without its `copied` spans. Of a text that `is_known` as a whole, nothing is taken out."""
+
+    own: Text
+    copied: list[list[int]]
+    also_known: list[KnownCopy]
+    is_known: bool
+
+
+class ShingleIndex:
+    """Finds what a questioned text has from the known ones. A quotation is not the style of whoever quotes it."""
+
+    def __init__(self, candidates: Mapping[str, Sequence[Indexed]]) -> None:
+        self._places = [(name, index) for name, texts in candidates.items() for index in range(len(texts))]
+        runs = [known.shingles for texts in candidates.values() for known in texts]
+        keys, texts = np.concatenate(runs), np.arange(len(runs)).repeat([len(own) for own in runs])
+        order = keys.argsort()
+        self._keys, self._texts = keys[order], texts[order]
+        self._index = KeyIndex(np.unique(keys))
+
+    def overlap(self, text: Text) -> Overlap:
+        sent = text.content
+        passages = [text.with_repeats] if isinstance(sent, str) else [normalise(piece) for piece in sent]
+        runs = np.unique(np.concatenate([shingles(passage) for passage in passages]))
+        shared = runs[self._index.find(runs)[0]]
+        ranges = zip(self._keys.searchsorted(shared), self._keys.searchsorted(shared, "right"), strict=True)
+        holders = np.concatenate([self._texts[:0], *(self._texts[start:end] for start, end in ranges)])
+        shares = np.bincount(holders) / max(len(runs), 1)
+        also_known = [
+            KnownCopy(candidate=self._places[row][0], index=self._places[row][1], share=round(shares.item(row), 3))
+            for row in np.flatnonzero(shares >= _SHARE_TO_POINT_OUT).tolist()
+        ]
+        if also_known and len(shared) >= SAME_TEXT_SHARE * len(runs):
+            return Overlap(text, [], also_known, is_known=True)
+        spans = [Quotations.find(passage, self._index).spans(with_signs=False) for passage in passages]
+        if not any(spans):
+            return Overlap(text, [], also_known, is_known=False)
+        if isinstance(sent, str):
+            return Overlap(Text(blanked(sent, spans[0])), spans[0], also_known, is_known=False)
+        copied = [[*span, piece] for piece, found in enumerate(spans) for span in found]
+        return Overlap(Text(list(map(blanked, sent, spans))), copied, also_known, is_known=False)
 
 
 @dataclass(frozen=True)
@@ -32,10 +109,13 @@ class Pieces:
     is_divided: bool
 
 
-def cut_pieces(spec: FeatureSpec, texts: Sequence[Known], most: int) -> Pieces:
-    """The order of the texts has no effect, and one that is sent twice counts once."""
+def cut_pieces(spec: FeatureSpec, texts: Sequence[Indexed], most: int) -> Pieces:
+    """At most `most` pieces of comparable size, in groups that can be left out one at a time.
+
+    The order of the texts has no effect, and one that is sent twice counts once.
+    """
     ordered = sorted(texts, key=lambda known: (known.group or "", known.text))
-    is_copy = find_copies([known.text for known in ordered], np.arange(len(ordered)))
+    is_copy = find_copies([known.shingles for known in ordered], np.arange(len(ordered)))
     originals = [known for known, copied in zip(ordered, is_copy, strict=True) if not copied]
     runs: list[list[Passage]] = []
     waiting: list[Passage] = []

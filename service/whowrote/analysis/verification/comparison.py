@@ -1,7 +1,7 @@
 """Whether the writer of some known texts also wrote a questioned one."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,9 +10,11 @@ from whowrote.analysis.verification.answer import Propositions, Verification
 from whowrote.analysis.verification.explanation import take_apart
 from whowrote.analysis.verification.fitting.trials import pairs_of
 from whowrote.analysis.verification.model import Verifier
-from whowrote.analysis.verification.texts import Pile, Separated, at_most, separate
+from whowrote.features.extractor import FeatureSpec
 from whowrote.learning.card import ModelId
+from whowrote.text.overlap import SAME_TEXT_SHARE, SHINGLE_WORDS, Quotations
 from whowrote.text.passage import Passage
+from whowrote.text.text import Text
 
 DEFAULT_VERIFIER = "verifier-en-modern"
 
@@ -25,6 +27,8 @@ VERBAL_SCALE = (
     (10, "moderate"),
     (2, "weak"),
 )
+# Short shared runs recur by habit, and are evidence, unless they cover so much that they must be an edited copy.
+_EDITED_SHARE = 0.25
 _HOW_TO_TRAIN = (
     "Train a verifier on five or more writers of this kind of text: `whowrote train CORPUS --name NAME --task "
     'verification`, or `"task": "verification"` in POST /v1/models/NAME/versions. Then ask for it as the model.'
@@ -35,7 +39,7 @@ def verify(
     verifier: Verifier, known: Sequence[str], questioned: str | Sequence[str], top_features: int = 10
 ) -> Verification:
     warnings: list[str] = []
-    texts = Pile(_in_the_language(verifier, known, warnings)), Pile(questioned)
+    texts = _in_the_language(verifier, known, warnings), Text(questioned)
     sides = separate(verifier.extractor.spec, *texts)
     if sides.copied:
         warnings.append(_describe_copy(sides))
@@ -54,7 +58,7 @@ def verify(
         "model": ModelId(name=verifier.name, version=verifier.version),
     }
     if objection := _screen(verifier, texts, passages):
-        return Verification(status="abstained", reason=objection[0], detail=objection[1], warnings=warnings, **answer)
+        return Verification(status="abstained", **objection._asdict(), warnings=warnings, **answer)
 
     first, second = map(verifier.read, passages)
     comparison = verifier.background.compare([first], [second])
@@ -100,13 +104,38 @@ def in_words(log10_lr: float) -> str:
     return f"{strength} support for {'the same writer' if log10_lr > 0 else 'a different writer'}"
 
 
-def _in_the_language(verifier: Verifier, known: Sequence[str], warnings: list[str]) -> Sequence[str]:
+def _in_the_language(verifier: Verifier, known: Sequence[str], warnings: list[str]) -> Text:
     """If every text is in another language they all stay, and are declined for it."""
     own = [text for text in known if Case(text).language in (None, *verifier.languages)] if len(known) > 1 else known
-    if not own or len(own) == len(known) or Pile(own).normal.words < verifier.min_words:
-        return known
+    if len(own) == len(known) or (pooled := Text(own)).normal.words < verifier.min_words:
+        return Text(known)
     warnings.append(f"Known texts left out as not prose in '{verifier.languages[0]}': {len(set(known) - set(own))}.")
-    return own
+    return pooled
+
+
+class Separated(NamedTuple):
+    """`copied` are spans of the questioned text as sent. If it `is_known`, the known side gave them up instead."""
+
+    known: Passage
+    questioned: Passage
+    copied: list[list[int]]
+    is_known: bool
+
+
+def separate(spec: FeatureSpec, known: Text, questioned: Text) -> Separated:
+    """Two texts that share a passage are alike whoever sent them, so no passage stays on both sides."""
+    first, second = spec.read(known), spec.read(questioned)
+    shared = Quotations.between(second, first, SHINGLE_WORDS)
+    quoted = shared if shared.share >= _EDITED_SHARE else Quotations.between(second, first)
+    copied = [span for origin in quoted.spans(with_signs=True) for span in questioned.in_pieces(*origin)]
+    if shared.share < SAME_TEXT_SHARE:
+        return Separated(first, quoted.remainder(), copied, is_known=False)
+    others = [
+        piece
+        for piece in known.pieces
+        if Quotations.between(spec.read(Text(piece)), second, SHINGLE_WORDS).share < SAME_TEXT_SHARE
+    ]
+    return Separated(Quotations.between(spec.read(Text(others)), second).remainder(), second, copied, is_known=True)
 
 
 def _describe_copy(sides: Separated) -> str:
@@ -121,7 +150,7 @@ def _within_validation(verifier: Verifier, sides: Separated, warnings: list[str]
     passages = []
     most_words = verifier.judge.fusion.word_ranges[:, 1].tolist()
     for side, whole, most in zip(("known", "questioned"), (sides.known, sides.questioned), most_words, strict=True):
-        passages.append(at_most(whole, most))
+        passages.append(whole.sample(most))
         if passages[-1].words < whole.words:
             warnings.append(
                 f"Of {whole.words:,} {side} words, an even sample of {passages[-1].words:,} was compared, because "
@@ -130,19 +159,20 @@ def _within_validation(verifier: Verifier, sides: Separated, warnings: list[str]
     return passages
 
 
-def _screen(verifier: Verifier, texts: Sequence[Pile], passages: Sequence[Passage]) -> Objection | None:
+def _screen(verifier: Verifier, texts: Sequence[Text], passages: Sequence[Passage]) -> Objection | None:
     for side, text, passage in zip(("Known texts", "Questioned text"), texts, passages, strict=True):
-        if objection := screen_text(Case(text.string), verifier.languages, verifier.min_words):
-            # A verification has no `language` to set.
-            return objection[0], f"{side}: {objection[1].replace('Set `language` if that is wrong, or t', 'T')}"
+        if objection := screen_text(Case(text), verifier.languages, verifier.min_words, can_set_language=False):
+            return Objection(objection.reason, f"{side}: {objection.detail}")
         if passage.words < verifier.min_words:
-            return "too_short", (
+            return Objection(
+                "too_short",
                 f"{side}: without what is also on the other side, {passage.words} words are left, and at least "
-                f"{verifier.min_words} are needed."
+                f"{verifier.min_words} are needed.",
             )
         if cause := verifier.domain.objection(passage):
-            return "out_of_domain", (
+            return Objection(
+                "out_of_domain",
                 f"{side}: the text {cause} than those that the verifier was validated on. Remove any code, logs "
-                f"and tables. If they belong to the genre: {_HOW_TO_TRAIN}"
+                f"and tables. If they belong to the genre: {_HOW_TO_TRAIN}",
             )
     return None

@@ -11,11 +11,11 @@ from whowrote.analysis.verification.answer import MethodShare, WeighedPassage
 from whowrote.analysis.verification.background import PairScores, Writing
 from whowrote.analysis.verification.lambdag import END
 from whowrote.analysis.verification.model import Verifier
-from whowrote.analysis.verification.texts import Pile
 from whowrote.arrays import Floats, Ints
 from whowrote.learning.learners.scorer import Terms
 from whowrote.text.passage import Passage
 from whowrote.text.sentences import sentence_starts
+from whowrote.text.text import Text
 
 _PASSAGES_EACH_WAY, _LONGEST_PASSAGE_TOKENS = 5, 80
 _FAMILIES = {"word": "word", "char": "character", "distorted": "topic-masked character"}
@@ -31,7 +31,7 @@ def take_apart(
     comparison: PairScores,
     weights: Floats,
     base: float,
-    questioned: tuple[Pile, Passage, Writing],
+    questioned: tuple[Text, Passage, Writing],
     top: int,
 ) -> dict[str, Any]:
     """The fields of a `Verification` that explain its score. `weights` run beside the comparison's values."""
@@ -63,7 +63,7 @@ def _methods(verifier: Verifier, values: Floats, weights: Floats) -> list[Method
 
 
 def _passages(
-    verifier: Verifier, questioned: tuple[Pile, Passage, Writing], terms: Terms, grammar: Floats | None
+    verifier: Verifier, questioned: tuple[Text, Passage, Writing], terms: Terms, grammar: Floats | None
 ) -> list[WeighedPassage]:
     """A feature's contribution is shared among the sentences that have it. LambdaG's are by token already."""
     text, passage, writing = questioned
@@ -84,9 +84,9 @@ def _passages(
     ]
 
 
-def _first_tokens(text: Pile, passage: Passage, language: str) -> Ints:
+def _first_tokens(text: Text, passage: Passage, language: str) -> Ints:
     """Sentences, cut where a piece ends, and into parts if they run on."""
     tokens = passage.tokens
-    pieces = passage.origin_starts[tokens.starts].searchsorted(np.cumsum([len(piece) + 1 for piece in text.pieces]))
+    pieces = passage.origin_starts[tokens.starts].searchsorted(text.piece_starts)
     edges = np.unique(np.concatenate([sentence_starts(passage, language), pieces, [0, len(tokens)]])).tolist()
     return np.array([first for start, end in pairwise(edges) for first in range(start, end, _LONGEST_PASSAGE_TOKENS)])
