@@ -198,7 +198,7 @@ KILLED_WRITERS = """
 import os, signal, sys
 from dataclasses import replace
 from pathlib import Path
-from whowrote.storage.registry import Registry
+from whowrote.analysis.registry import Registry
 
 root = Path(sys.argv[1])
 for survived in range(4):

@@ -99,22 +99,14 @@ def import_model(registry: Registry, file: IO[bytes], name: str | None, make_def
     if name is not None:
         registry.check_name(name)
     files = read_archive(file, name, max_bytes)
-    if isinstance(validation := files.manifest.card.validation, VerifierValidation):
-        is_useful = validation.beats_silence
-    else:
-        overall, breakdown = validation.scores[0], validation.breakdown
-        is_useful = overall.accuracy > overall.majority_baseline and breakdown.beats_baseline
-    registry.store(files, make_default or (None if is_useful else False))
+    registry.store(files, make_default or (False if files.manifest.card.fault else None))
     is_default = registry.aliases(files.name).get(DEFAULT) == files.version
     return Imported(name=files.name, version=files.version, is_default=is_default)
 
 
 def headline(card: Card | VerifierCard) -> dict[str, float]:
     """The figures that sum a model up."""
-    if isinstance(card, VerifierCard):
-        return {"cllr": card.validation.cllr}
-    overall = card.validation.scores[0]
-    return {"accuracy": overall.accuracy, "majority_baseline": overall.majority_baseline}
+    return card.headline
 
 
 def _listing(registry: Registry, names: list[str]) -> ModelList:
@@ -159,8 +151,7 @@ def _summary(
         labels=behaviour.labels,
         open_set=behaviour.open_set,
         bundled=name in registry.bundled_names,
-        **headline(card),
-        balanced_accuracy=card.validation.scores[0].balanced_accuracy if isinstance(card, Card) else None,
+        **card.headline,
         is_default=aliases.get(DEFAULT) == version,
         aliases=aliases,
         versions=[
@@ -168,7 +159,7 @@ def _summary(
                 version=each,
                 saved_at=manifest.saved_at,
                 aliases=[alias for alias, named in aliases.items() if named == each],
-                **headline(manifest.card),
+                **manifest.card.headline,
             )
             for each, manifest in manifests.items()
         ],

@@ -1,7 +1,10 @@
 """What a model says about itself."""
 
+from typing import ClassVar
+
 from pydantic import BaseModel, Field
 
+# A Cllr of 1 is that of always answering a ratio of 1. The margin below it is a judgement, not a significance test.
 _NEARLY_SILENT = 0.98
 
 
@@ -110,21 +113,51 @@ class TopFeature(BaseModel):
 class Card(BaseModel):
     """The part of a model that describes it and has no effect on its answers."""
 
+    task: ClassVar[str] = "classification"
+
     data: list[Source] = []
     validation: Validation
     limits: list[str] = []
     features_used: int | None = None
     top_features: dict[str, list[TopFeature]] = Field(description="The strongest features for each label.")
 
+    @property
+    def headline(self) -> dict[str, float]:
+        """The figures that sum the model up."""
+        return self.validation.scores[0].model_dump(include={"accuracy", "balanced_accuracy", "majority_baseline"})
+
+    @property
+    def fault(self) -> str | None:
+        """A sentence that says so, if the model is no better than its baseline."""
+        overall = self.validation.scores[0]
+        if self.validation.breakdown.beats_baseline and overall.accuracy > overall.majority_baseline:
+            return None
+        return "It is no better than always giving the commonest label, beyond chance."
+
 
 class VerifierCard(BaseModel):
     """`Card`, for a verifier."""
+
+    task: ClassVar[str] = "verification"
 
     data: list[Source] = []
     population: str = Field(description="The writers that its ratios hold for.")
     validation: VerifierValidation
     limits: list[str] = []
     features_used: int | None = None
+
+    @property
+    def headline(self) -> dict[str, float]:
+        return {"cllr": self.validation.cllr}
+
+    @property
+    def fault(self) -> str | None:
+        if self.validation.beats_silence:
+            return None
+        return "On authors that it had not met, its ratios were no better than saying nothing."
+
+
+AnyCard = Card | VerifierCard
 
 
 class ModelId(BaseModel):

@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from whowrote.arrays import Floats, Ints
+from whowrote.learning.checks import require_numbers
 from whowrote.text.passage import Passage, Texture
 
 # In the order of `Texture`'s fields.
@@ -52,3 +53,7 @@ class Domain:
         steps, table = self._as_lists
         ceilings = table[max(bisect_right(steps, passage.words) - 1, 0)]
         return next(compress(_CAUSES, map(gt, passage.texture, ceilings)), None)
+
+    def check(self) -> None:
+        require_numbers("domain limits", (max(len(self.words), 1),), self.words)
+        require_numbers("domain limits", (len(self.words), len(Texture._fields)), self.ceilings)

@@ -11,9 +11,12 @@ from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
 from whowrote.learning.calibration.by_length import Calibration
 from whowrote.learning.card import Card, ModelId
+from whowrote.learning.checks import require, require_numbers
 from whowrote.learning.domain import Domain
 from whowrote.learning.learners.scorer import ExplainedScores, Scorer, Terms
 from whowrote.learning.recipe import Recipe
+
+MIN_WORDS = 20
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,10 @@ class Classifier:
         else:
             evidence = self.scorer.weigh(counts)
         return evidence, self.calibration.probabilities(evidence.scores, sum(counts.words.tolist()))
+
+    def check(self, features: int, classes: int) -> None:
+        self.calibration.check(classes)
+        self.scorer.check(features, classes)
 
 
 def ballots(segment_scores: Floats) -> Floats:
@@ -66,9 +73,6 @@ def adjusted(probabilities: Floats, other: float, sharpness: Floats, transfer: f
     return odds / float(odds.sum())
 
 
-MIN_WORDS = 20
-
-
 @dataclass(frozen=True)
 class Model:
     """The registry sets `name` and `version`."""
@@ -102,3 +106,12 @@ class Model:
         if self.genre_effect:
             probabilities = self.genre_effect.adjust(probabilities, counts)
         return evidence, probabilities
+
+    def check(self) -> None:
+        labels, features = set(self.labels), len(self.extractor)
+        require("labels", len(labels) == len(self.labels) > 0 and labels >= self.card.top_features.keys())
+        self.classifier.check(features, len(labels) + self.open_set)
+        if self.genre_effect:
+            self.genre_effect.detector.check(features, 2)
+            require_numbers("genre exponents", (2,), self.genre_effect.sharpness)
+        self.domain.check()

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from whowrote.features.extractor import FeatureSpec
+from whowrote.learning.learners.kinds import LearnerName
 
 
 class LearnerSpec(BaseModel):
@@ -12,7 +13,7 @@ class LearnerSpec(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    kind: Literal["svm", "c45", "forest", "ladtree", "delta", "cosine_delta"] = "svm"
+    kind: LearnerName = "svm"
     loss: Literal["least_squares", "squared_hinge"] = Field(
         "least_squares", description="Least squares suits many labels with few texts each, as in attribution."
     )

@@ -7,11 +7,9 @@ import zlib
 from pathlib import PurePosixPath
 from typing import IO
 
-from whowrote.analysis.profile.model import check_shapes, model_of
-from whowrote.analysis.verification.model import verifier_of
+from whowrote.analysis.kinds import KINDS
 from whowrote.errors import DamagedModelError, InvalidInputError, LimitError
-from whowrote.learning.card import VerifierCard
-from whowrote.storage.model_files import ARRAYS, MANIFEST, ModelFiles, damaged
+from whowrote.storage.model_files import ARRAYS, MANIFEST, ModelFiles
 from whowrote.storage.model_folder import NAME, VERSION
 
 _MANIFEST_BYTES = 32 * 2**20
@@ -46,12 +44,7 @@ def read_archive(file: IO[bytes], name: str | None, max_bytes: int) -> ModelFile
         raise InvalidInputError("The file does not say what the model is called. Give it a name.", "name")
     try:
         files = ModelFiles.checked(name, version, *contents)
-        if isinstance(card := files.manifest.card, VerifierCard):
-            verifier_of(files)
-        elif not card.validation.scores:
-            raise damaged(name, files.version, "its card has no scores")
-        else:
-            check_shapes(model_of(files, share_vocabulary=False))
+        KINDS[files.manifest.behaviour.recipe.task].check(files)
     except DamagedModelError as error:
         raise InvalidInputError(f"{error} Nothing was imported.") from error
     return files

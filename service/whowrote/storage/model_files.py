@@ -16,7 +16,7 @@ from pydantic import AwareDatetime, BaseModel, Field, model_validator
 
 from whowrote.arrays import Array
 from whowrote.errors import DamagedModelError
-from whowrote.learning.card import Card, VerifierCard
+from whowrote.learning.card import AnyCard
 from whowrote.learning.recipe import Recipe
 
 FORMAT_VERSION = 1
@@ -41,15 +41,11 @@ class Manifest(BaseModel):
     format_version: int
     saved_at: AwareDatetime | None = None
     behaviour: Behaviour
-    card: Card | VerifierCard = Field(union_mode="left_to_right")
-
-    @property
-    def is_verifier(self) -> bool:
-        return self.behaviour.recipe.task == "verification"
+    card: AnyCard = Field(union_mode="left_to_right")
 
     @model_validator(mode="after")
     def _card_is_of_its_kind(self) -> Self:
-        if self.is_verifier != isinstance(self.card, VerifierCard):
+        if self.card.task != self.behaviour.recipe.task:
             raise ValueError("the card is that of another kind of model")
         return self
 
@@ -65,7 +61,7 @@ class ModelFiles:
     array_bytes: bytes
 
     @classmethod
-    def pack(cls, name: str, behaviour: Behaviour, card: Card | VerifierCard, arrays: dict[str, Array]) -> Self:
+    def pack(cls, name: str, behaviour: Behaviour, card: AnyCard, arrays: dict[str, Array]) -> Self:
         # safetensors silently scrambles an array that is not in C order.
         arrays = {key: np.ascontiguousarray(array) for key, array in arrays.items()}
         content = safetensors.numpy.save(arrays)

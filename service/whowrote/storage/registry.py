@@ -2,10 +2,11 @@
 
 import copy
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple, Self, TypeVar, cast
+from typing import Generic, NamedTuple, Self, TypeVar
 
 from cachetools import LRUCache, TTLCache
 
@@ -13,13 +14,12 @@ from whowrote.errors import ConflictError, InvalidInputError, KeyNeededError, Mo
 from whowrote.storage.folder import Folder
 from whowrote.storage.model_files import Manifest, ModelFiles, read_manifest
 from whowrote.storage.model_folder import DEFAULT, NAME, VERSION, ModelFolder
-from whowrote.storage.model_kinds import AnyModel, from_files, to_files
 
 _ALIAS_SECONDS = 1
 _USER_MODELS_IN_MEMORY = 32
 _FORM = "up to 80 lower-case letters, digits, '-' and '_', and starts with a letter or a digit"
 _Result = TypeVar("_Result")
-_Kind = TypeVar("_Kind", bound=AnyModel)
+_Model = TypeVar("_Model")
 
 
 class _Found(NamedTuple):
@@ -36,7 +36,7 @@ def bundled_folder() -> Path:
     return package / "bundled" if (package / "bundled").is_dir() else package.parents[1] / "models" / "registry"
 
 
-class VersionStore:
+class VersionStore(ABC, Generic[_Model]):
     """Making one does not touch the user's storage, so a server may do so before it forks."""
 
     def __init__(self, own: Path | Folder, bundled: Path) -> None:
@@ -45,12 +45,16 @@ class VersionStore:
         shelves = (ModelFolder(self._bundled, name) for name in self._bundled.names() if NAME.fullmatch(name))
         self._bundled_aliases = {shelf.name: aliases for shelf in shelves if DEFAULT in (aliases := shelf.aliases())}
         self.bundled_names = frozenset(self._bundled_aliases)
-        self._bundled_models: dict[str, AnyModel] = {}
+        self._bundled_models: dict[str, _Model] = {}
         self._bundled_manifests: dict[tuple[str, str], Manifest] = {}
         self._refusal: str | None = None
         self._lock, self._loading = threading.Lock(), threading.Lock()
         self._found: TTLCache[str, _Found] = TTLCache(4 * _USER_MODELS_IN_MEMORY, _ALIAS_SECONDS)
-        self._loaded: LRUCache[_Found, AnyModel] = LRUCache(_USER_MODELS_IN_MEMORY)
+        self._loaded: LRUCache[_Found, _Model] = LRUCache(_USER_MODELS_IN_MEMORY)
+
+    @abstractmethod
+    def _load(self, files: ModelFiles) -> _Model:
+        """The model that a version's files hold."""
 
     def bundled_only(self, refusal: str) -> Self:
         """A view that lists no model of the user's, and gives `refusal` for any other name, stored or not."""
@@ -77,7 +81,7 @@ class VersionStore:
                 self._bundled_manifests[name, version] = manifest
         return manifest
 
-    def get_any(self, reference: str) -> AnyModel:
+    def get_any(self, reference: str) -> _Model:
         if (model := self._bundled_models.get(reference)) is not None:
             return model
         name, tag = self._parse(reference)
@@ -87,7 +91,7 @@ class VersionStore:
         if version not in self.versions(name):
             raise ModelNotFoundError(f"There is no model {reference}.")
         pinned = f"{name}@{version}"
-        model = self._bundled_models.get(pinned) or from_files(self._shelf(name).read(version))
+        model = self._bundled_models.get(pinned) or self._load(self._shelf(name).read(version))
         self._bundled_models[reference] = self._bundled_models[pinned] = model
         return model
 
@@ -103,16 +107,8 @@ class VersionStore:
         if name in self.bundled_names:
             raise InvalidInputError(f"{name} is a bundled model. Choose another name.", "name")
 
-    def save(self, name: str, model: _Kind, make_default: bool | None = None) -> _Kind:
-        """Add a version. With `make_default` None, it becomes the default only if the name has none."""
-        self.check_name(name)
-        files = to_files(name, model)
-        from_files(files)  # What cannot be loaded is not stored.
-        self.store(files, make_default)
-        return cast(_Kind, self.get_any(f"{name}@{files.version}"))
-
     def store(self, files: ModelFiles, make_default: bool | None = None) -> None:
-        """`save`, for a version of any kind."""
+        """Add a version. With `make_default` None, it becomes the default only if the name has none."""
         self.check_name(files.name)
         with self._changing(files.name) as shelf:
             shelf.write(files)
@@ -185,17 +181,17 @@ class VersionStore:
                 self._found[reference] = found
         return found
 
-    def _get_own(self, reference: str) -> AnyModel:
+    def _get_own(self, reference: str) -> _Model:
         found = self._find(reference)
         if model := self._in_memory(found):
             return model
         with self._loading:
-            model = self._in_memory(found) or from_files(self._shelf(found.name).read(found.version))
+            model = self._in_memory(found) or self._load(self._shelf(found.name).read(found.version))
             with self._lock:
                 self._loaded[found] = model
         return model
 
-    def _in_memory(self, found: _Found) -> AnyModel | None:
+    def _in_memory(self, found: _Found) -> _Model | None:
         with self._lock:
             return self._loaded.get(found)
 

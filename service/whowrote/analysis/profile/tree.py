@@ -1,13 +1,16 @@
 """The tests of a tree model, by the names of their features."""
 
+from collections import deque
+from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
+from whowrote.arrays import Floats
 from whowrote.errors import InvalidInputError
 from whowrote.learning.card import ModelId
-from whowrote.learning.learners.trees.ensemble import TreeScorer
-from whowrote.learning.learners.trees.outline import Branch, additive_branches, voting_branches
+from whowrote.learning.learners.trees.ensemble import Node, Trees, TreeScorer
 from whowrote.learning.model import Model
 
 
@@ -46,11 +49,11 @@ def describe_tree(model: Model, index: int, max_nodes: int) -> ModelTree:
     count = 1 if trees.is_additive else int(trees.shape[0])
     if index >= count:
         raise InvalidInputError(f"The last tree of {model.name} has the index {count - 1}.", "index")
-    every = additive_branches(trees) if trees.is_additive else voting_branches(trees, index)
+    every = _additive_branches(trees) if trees.is_additive else _voting_branches(trees, index)
     # An odd number, so that no test loses one of its sides.
     branches = list(islice(every, (max_nodes - 1) | 1))
 
-    def condition(branch: Branch) -> TreeCondition | None:
+    def condition(branch: _Branch) -> TreeCondition | None:
         if branch.test is None:
             return None
         block, position = model.extractor.block_of(scorer.columns.features.item(branch.test.column))
@@ -78,3 +81,41 @@ def describe_tree(model: Model, index: int, max_nodes: int) -> ModelTree:
         ],
         is_complete=next(every, None) is None,
     )
+
+
+class _Branch(NamedTuple):
+    """The side of `test` that is taken. The root comes first, and has no parent and no test."""
+
+    parent: int | None
+    test: Node | None
+    is_above: bool
+    weight: float
+    values: Floats
+
+
+def _voting_branches(trees: Trees, index: int) -> Iterator[_Branch]:
+    """One tree, level by level. Its values are the classes' shares, as if it voted alone."""
+    count, root = int(trees.shape[0]), trees.node(index)
+    yield _Branch(None, None, False, root.weight, root.values * count)
+    waiting, listed = deque([(0, root)]), 1
+    while waiting:
+        parent, test = waiting.popleft()
+        for is_above, child in enumerate(map(trees.node, test.children)):
+            yield _Branch(parent, test, bool(is_above), child.weight, child.values * count)
+            waiting.append((listed, child))
+            listed += 1
+
+
+def _additive_branches(trees: Trees) -> Iterator[_Branch]:
+    """The one alternating tree, in the order that it grew. It is stored as a chain of guards for each test."""
+    yield _Branch(None, None, False, trees.node(0).weight, trees.base)
+    places: dict[tuple[int, int, float, int], int] = {}
+    for number in range(int(trees.shape[0])):
+        parent, test = 0, trees.node(number)
+        sides = [*map(trees.node, test.children)]
+        while onward := [is_above for is_above, side in enumerate(sides) if side.children]:
+            parent, test = places[parent, test.column, test.threshold, onward[0]], sides[onward[0]]
+            sides = [*map(trees.node, test.children)]
+        for is_above, side in enumerate(sides):
+            places.setdefault((parent, test.column, test.threshold, is_above), 1 + 2 * number + is_above)
+            yield _Branch(parent, test, bool(is_above), side.weight, side.values)

@@ -9,6 +9,7 @@ import numpy as np
 
 from whowrote.arrays import Floats
 from whowrote.kernels import loops
+from whowrote.learning.checks import require, require_numbers
 
 # Log-probabilities at which the second step may change its slope.
 BENDS = np.log([1e-30, 0.003, 0.02, 0.07, 0.15, 0.3, 0.5, 0.75, 1])
@@ -44,3 +45,11 @@ class Calibration:
         below = bisect_right(knots, log_words) - 1
         starts, rises = steps[below]
         return loops.calibrate(scores, starts, rises, log_words - knots[below], BENDS)
+
+    def check(self, classes: int) -> None:
+        knots = max(len(self.log_words), 1)
+        require_numbers("calibration arrays", (knots,), self.log_words)
+        require_numbers("calibration arrays", (knots, classes), self.slopes, self.offsets)
+        require_numbers("calibration arrays", (knots, len(BENDS)), self.curves)
+        require_numbers("priors", (classes,), self.priors)
+        require("calibration arrays", (np.diff(self.log_words) > 0).all() and (self.priors > 0).all())

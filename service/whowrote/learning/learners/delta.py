@@ -5,21 +5,39 @@ vectors. Both are sums over features, and a label's score is how much nearer it 
 """
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from whowrote.arrays import Floats, Ints
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
+from whowrote.learning.checks import require_numbers
 from whowrote.learning.learners.scorer import Columns, Examples, ExplainedScores, Standardiser, Terms
-from whowrote.learning.recipe import LearnerSpec
+
+if TYPE_CHECKING:
+    from whowrote.learning.recipe import LearnerSpec
 
 
 @dataclass(frozen=True)
 class DeltaScorer:
     columns: Columns
     standardiser: Standardiser
-    centroids: Floats
+    centroids: Floats  # (classes, columns): each class's weighted mean z-scores
+
+    @classmethod
+    def learn(cls, spec: "LearnerSpec", extractor: Extractor, examples: Examples) -> Self:
+        columns = examples.columns(spec.max_columns)
+        table = columns.table(examples.counts)
+        standardiser = Standardiser.fit(table)
+        members = np.eye(examples.classes)[examples.truth].T * examples.weights
+        centroids = members @ standardiser.apply(table) / np.maximum(members.sum(axis=1, keepdims=True), 1e-12)
+        return cls(columns, standardiser, centroids.astype(np.float32))
+
+    def check(self, features: int, classes: int) -> None:
+        self.columns.check(features)
+        self.standardiser.check(len(self.columns.features))
+        require_numbers("weights", (classes, len(self.columns.features)), self.centroids)
 
     def _shares(self, z_scores: Floats) -> Floats:
         """By class, each feature's part of one segment's distance."""
@@ -54,13 +72,3 @@ class CosineDeltaScorer(DeltaScorer):
 def _unit(vectors: Floats) -> Floats:
     unit: Floats = vectors / np.maximum(np.sqrt((vectors**2).sum(axis=-1, keepdims=True)), 1e-12)
     return unit
-
-
-def fit_delta(spec: LearnerSpec, extractor: Extractor, examples: Examples) -> DeltaScorer:
-    columns = examples.columns(spec.max_columns)
-    table = columns.table(examples.counts)
-    standardiser = Standardiser.fit(table)
-    members = np.eye(examples.classes)[examples.truth].T * examples.weights
-    centroids = members @ standardiser.apply(table) / np.maximum(members.sum(axis=1, keepdims=True), 1e-12)
-    kind = CosineDeltaScorer if spec.kind == "cosine_delta" else DeltaScorer
-    return kind(columns, standardiser, centroids.astype(np.float32))

@@ -1,35 +1,48 @@
-"""The learners, by the name that recipes use."""
+"""The learners, by the name that recipes use. A new one is a module and a line in `LEARNERS`."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Literal
 
 from whowrote.features.extractor import Extractor
-from whowrote.learning.learners.delta import fit_delta
+from whowrote.learning.learners.delta import CosineDeltaScorer, DeltaScorer
+from whowrote.learning.learners.linear import LinearScorer, MeasuredLinearScorer
 from whowrote.learning.learners.scorer import Examples, Scorer
-from whowrote.learning.learners.svm import fit_svm
-from whowrote.learning.learners.trees.c45 import fit_c45
-from whowrote.learning.learners.trees.ensemble import Trees, TreeScorer
-from whowrote.learning.learners.trees.forest import fit_forest
-from whowrote.learning.learners.trees.ladtree import fit_ladtree
-from whowrote.learning.recipe import LearnerSpec
+from whowrote.learning.learners.trees.ensemble import TreeScorer
 
-Learner = Callable[[LearnerSpec, Extractor, Examples], Scorer]
+if TYPE_CHECKING:
+    from whowrote.learning.recipe import LearnerSpec
 
 
-def _on_table(fit: Callable[..., Trees], *options: str) -> Learner:
-    def learn(spec: LearnerSpec, extractor: Extractor, examples: Examples) -> Scorer:
-        columns = examples.columns(spec.max_columns)
-        table, weights = columns.table(examples.counts), examples.weights / examples.weights.mean()
-        settings = spec.model_dump(include=set(options))
-        return TreeScorer(columns, fit(table, examples.truth, weights, examples.classes, **settings))
+@dataclass(frozen=True)
+class Learner:
+    """`function` is `module:name`, and is imported on first use, so that serving never loads scikit-learn or scipy.
 
-    return learn
+    It returns a `scorer`, or a `scorer_with_measures` if there is one and some features are not counts.
+    """
+
+    function: str
+    scorer: type[Scorer]
+    scorer_with_measures: type[Scorer] | None = None
+
+    def fit(self, spec: "LearnerSpec", extractor: Extractor, examples: Examples) -> Scorer:
+        scorer: Scorer = resolve_name(self.function)(spec, extractor, examples)
+        return scorer
+
+    def scorer_type(self, has_measures: bool) -> type[Scorer]:
+        return self.scorer_with_measures if has_measures and self.scorer_with_measures else self.scorer
 
 
-LEARNERS: dict[str, Learner] = {
-    "svm": fit_svm,
-    "c45": _on_table(fit_c45, "min_leaf", "confidence"),
-    "forest": _on_table(fit_forest, "min_leaf", "trees"),
-    "ladtree": _on_table(fit_ladtree, "rounds"),
-    "delta": fit_delta,
-    "cosine_delta": fit_delta,
+LEARNERS = {
+    "svm": Learner("whowrote.learning.learners.svm:learn", LinearScorer, MeasuredLinearScorer),
+    "c45": Learner("whowrote.learning.learners.trees.c45:learn", TreeScorer),
+    "forest": Learner("whowrote.learning.learners.trees.forest:learn", TreeScorer),
+    "ladtree": Learner("whowrote.learning.learners.trees.ladtree:learn", TreeScorer),
+    "delta": Learner("whowrote.learning.learners.delta:DeltaScorer.learn", DeltaScorer),
+    "cosine_delta": Learner("whowrote.learning.learners.delta:CosineDeltaScorer.learn", CosineDeltaScorer),
 }
+
+if TYPE_CHECKING:
+    LearnerName = str
+else:
+    LearnerName = Literal[tuple(LEARNERS)]

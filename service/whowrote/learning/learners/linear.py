@@ -9,6 +9,7 @@ import numpy as np
 from whowrote.arrays import Array, Floats, Ints
 from whowrote.features.counts import Counts
 from whowrote.kernels import loops
+from whowrote.learning.checks import require_numbers
 from whowrote.learning.learners.scorer import Columns, ExplainedScores, Standardiser, Terms
 
 _TINY = 1e-30
@@ -88,6 +89,12 @@ class LinearScorer:
         features = self.rarity.nonzero()[0]
         return features, self.weights[:, features] * self._rows[features, 0]
 
+    def check(self, features: int, classes: int) -> None:
+        fitted = 1 if classes == 2 and len(self.intercepts) == 1 else classes
+        require_numbers("weights", (features,), self.rarity, self.steps)
+        require_numbers("weights", (features, fitted), self.levels, kinds="i")
+        require_numbers("intercepts", (fitted,), self.intercepts)
+
 
 def mirrored(by_class: Array) -> Array:
     """Of two classes only the second is fitted, and the first is its negative."""
@@ -125,3 +132,9 @@ class MeasuredLinearScorer:
     def strengths(self) -> tuple[Ints, Floats]:
         features, strengths = self.linear.strengths()
         return np.append(features, self.columns.features), np.hstack([strengths, self.weights])
+
+    def check(self, features: int, classes: int) -> None:
+        self.columns.check(features)
+        self.standardiser.check(len(self.columns.features))
+        require_numbers("weights", (classes, len(self.columns.features)), self.weights)
+        self.linear.check(features, classes)

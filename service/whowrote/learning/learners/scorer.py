@@ -9,6 +9,7 @@ import numpy as np
 
 from whowrote.arrays import Flags, Floats, Ints
 from whowrote.features.counts import Counts
+from whowrote.learning.checks import require_indices, require_numbers
 
 # A rare word in a short text is many deviations out, and must not decide alone.
 _FARTHEST = 5
@@ -37,6 +38,10 @@ class Columns:
         table[rows, columns] = counts.values.take(used) * np.where(self.is_count.take(columns), per_word, 1)
         return table
 
+    def check(self, features: int) -> None:
+        require_indices("columns", self.features, features)
+        require_numbers("columns", self.features.shape, self.is_count, kinds="b")
+
 
 @dataclass(frozen=True)
 class Standardiser:
@@ -54,6 +59,9 @@ class Standardiser:
 
     def apply(self, table: Floats) -> Floats:
         return np.clip((table - self.means) * self.precisions, -_FARTHEST, _FARTHEST)
+
+    def check(self, columns: int) -> None:
+        require_numbers("z-score arrays", (columns,), self.means, self.precisions)
 
 
 @dataclass(frozen=True)
@@ -113,3 +121,6 @@ class Scorer(Protocol):
 
     def strengths(self) -> tuple[Ints, Floats]:
         """The features in use, and by class how much a high value of each speaks for it."""
+
+    def check(self, features: int, classes: int) -> None:
+        """Raise `MisfitError` unless the arrays are safe to score with, for this many features and classes."""

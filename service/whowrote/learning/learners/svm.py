@@ -21,7 +21,7 @@ _RATIO_SMOOTHING = 0.75
 _MOST_GRAM_ROWS = 10_000
 
 
-def fit_svm(spec: LearnerSpec, extractor: Extractor, examples: Examples) -> LinearScorer | MeasuredLinearScorer:
+def learn(spec: LearnerSpec, extractor: Extractor, examples: Examples) -> LinearScorer | MeasuredLinearScorer:
     counts, features = examples.counts, len(extractor)
     rarity = rarities(counts, features, spec.idf_power) * (examples.is_allowed & examples.is_count)
     block_weights = weights_of_blocks(extractor)

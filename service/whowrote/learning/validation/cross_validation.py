@@ -211,7 +211,7 @@ def fit_scorer(recipe: Recipe, sample: Sample, task: Task, seen: Flags) -> Score
     examples = Examples(counts, truth, groups, weights, task.classes, is_count, np.ones_like(is_count))
     if recipe.selector:
         examples = replace(examples, is_allowed=select(recipe.selector, examples))
-    return LEARNERS[recipe.learner.kind](recipe.learner, sample.extractor, examples)
+    return LEARNERS[recipe.learner.kind].fit(recipe.learner, sample.extractor, examples)
 
 
 def _priors(recipe: Recipe, task: Task) -> Floats:

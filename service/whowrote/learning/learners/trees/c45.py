@@ -4,6 +4,7 @@ Trees on word rates are deep and thin, so nothing here recurses.
 """
 
 from dataclasses import dataclass
+from functools import partial
 from math import sqrt
 from statistics import NormalDist
 from typing import NamedTuple, Self
@@ -11,8 +12,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from whowrote.arrays import Floats, Ints
-from whowrote.learning.learners.trees.ensemble import Trees
+from whowrote.features.extractor import Extractor
+from whowrote.learning.learners.scorer import Examples
+from whowrote.learning.learners.trees.ensemble import Trees, TreeScorer
 from whowrote.learning.learners.trees.packing import LEAF, Grown, pack
+from whowrote.learning.recipe import LearnerSpec
 
 TOLERANCE = 1e-6
 _GAIN_SLACK = 1e-3
@@ -139,6 +143,12 @@ class _Node:
     threshold: float = 0.0
     children: tuple["_Node", ...] = ()
     errors: float = 0.0  # of the subtree: on the training rows while collapsing, then as estimated
+
+
+def learn(spec: LearnerSpec, extractor: Extractor, examples: Examples) -> TreeScorer:
+    return TreeScorer.fit(
+        examples, spec.max_columns, partial(fit_c45, min_leaf=spec.min_leaf, confidence=spec.confidence)
+    )
 
 
 def fit_c45(

@@ -1,17 +1,22 @@
 """The tree scorer: binary trees in flat arrays, whose score is the sum of the values of the leaves reached."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from whowrote.arrays import Array, Flags, Floats, Ints
 from whowrote.features.counts import Counts
-from whowrote.learning.learners.scorer import Columns, ExplainedScores, PathTest, Terms
+from whowrote.learning.checks import require, require_indices, require_numbers
+from whowrote.learning.learners.scorer import Columns, Examples, ExplainedScores, PathTest, Terms
 
+# These two trade memory and wasted steps against numpy calls, and change no answer.
 _ROWS_AT_ONCE = 256
 _LEVELS_BETWEEN_CHECKS = 4
+# The most tests that an explanation lists.
+_LONGEST_PATH = 200
 
 
 class Step(NamedTuple):
@@ -141,6 +146,25 @@ class Trees:
         values = self._value(np.array([number]), np.arange(self._classes))
         return Node(column, threshold, children, self._values.weights.item(number), values)
 
+    def check(self, columns: int, classes: int) -> None:
+        splits, leaves = len(self.split_columns), len(self.leaf_sizes)
+        roots = leaves - splits
+        require("trees", roots > 0 and self.shape.tolist() == [roots, classes])
+        require_indices("trees", self.split_columns, columns)
+        require_indices("trees", self.leaf_sizes, classes + 1)
+        require_indices("trees", self.leaf_classes, classes)
+        require_numbers("trees", (1,), self.smoothing)
+        require_numbers("trees", (splits,), self.split_thresholds)
+        require_numbers("trees", (int(self.leaf_sizes.sum()),), self.leaf_classes, self.leaf_amounts)
+        require_numbers("trees", (leaves if len(self.leaf_weights) else 0,), self.leaf_weights)
+        require_numbers("trees", ((splits + leaves + 7) // 8,), self.split_bits, kinds="u")
+        # A split that came after its own children would be walked for ever.
+        nodes = np.flatnonzero(np.unpackbits(self.split_bits, count=splits + leaves))
+        require("trees", len(nodes) == splits and (nodes < roots + 2 * np.arange(splits)).all())
+        if not len(self.leaf_weights):
+            totals = np.bincount(np.arange(leaves).repeat(self.leaf_sizes), self.leaf_amounts, leaves)
+            require("trees", (self.leaf_amounts >= 0).all() and (totals + self.smoothing > 0).all())
+
     @property
     def _trees(self) -> int:
         return int(self.shape[0])
@@ -235,13 +259,18 @@ def _blocks(table: Floats) -> list[Floats]:
     return [table[start : start + _ROWS_AT_ONCE] for start in range(0, len(table), _ROWS_AT_ONCE)]
 
 
-_LONGEST_PATH = 200
-
-
 @dataclass(frozen=True)
 class TreeScorer:
     columns: Columns
     trees: Trees
+
+    @classmethod
+    def fit(cls, examples: Examples, max_columns: int, grow: Callable[[Floats, Ints, Floats, int], Trees]) -> Self:
+        """`grow` takes a table (segments, columns), each segment's class and weight, and the number of classes."""
+        columns = examples.columns(max_columns)
+        # Weights average 1, so that a leaf's least weight can be given in segments.
+        weights = examples.weights / examples.weights.mean()
+        return cls(columns, grow(columns.table(examples.counts), examples.truth, weights, examples.classes))
 
     def segment_scores(self, counts: Counts) -> Floats:
         return self.trees.scores(self.columns.table(counts))
@@ -265,3 +294,7 @@ class TreeScorer:
 
     def strengths(self) -> tuple[Ints, Floats]:
         return self.columns.features, self.trees.importances(len(self.columns.features))
+
+    def check(self, features: int, classes: int) -> None:
+        self.columns.check(features)
+        self.trees.check(len(self.columns.features), classes)

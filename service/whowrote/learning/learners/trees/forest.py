@@ -1,16 +1,24 @@
 """Random forests (Breiman, 2001), trained by scikit-learn."""
 
 import warnings
+from functools import partial
 from typing import Any
 
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
 from whowrote.arrays import Floats, Ints
-from whowrote.learning.learners.trees.ensemble import Trees
+from whowrote.features.extractor import Extractor
+from whowrote.learning.learners.scorer import Examples
+from whowrote.learning.learners.trees.ensemble import Trees, TreeScorer
 from whowrote.learning.learners.trees.packing import Grown, pack
+from whowrote.learning.recipe import LearnerSpec
 
 SEED = 0
+
+
+def learn(spec: LearnerSpec, extractor: Extractor, examples: Examples) -> TreeScorer:
+    return TreeScorer.fit(examples, spec.max_columns, partial(fit_forest, trees=spec.trees, min_leaf=spec.min_leaf))
 
 
 def fit_forest(

@@ -8,14 +8,18 @@ Each side then adds `(K - 1) / K * (m - mean(m))` to the K scores, where m is it
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
 from whowrote.arrays import Floats, Ints
-from whowrote.learning.learners.trees.ensemble import Trees
+from whowrote.features.extractor import Extractor
+from whowrote.learning.learners.scorer import Examples
+from whowrote.learning.learners.trees.ensemble import Trees, TreeScorer
 from whowrote.learning.learners.trees.packing import LEAF, Grown, pack
+from whowrote.learning.recipe import LearnerSpec
 
 
 class Histograms:
@@ -87,6 +91,10 @@ class _Test:
     column: int
     threshold: float
     sides: list[_PredictionNode] = field(default_factory=list)  # below, above
+
+
+def learn(spec: LearnerSpec, extractor: Extractor, examples: Examples) -> TreeScorer:
+    return TreeScorer.fit(examples, spec.max_columns, partial(fit_ladtree, rounds=spec.rounds))
 
 
 def fit_ladtree(table: Floats, truth: Ints, weights: Floats, classes: int, *, rounds: int = 10) -> Trees:
