@@ -18,13 +18,12 @@ VARIANTS = ("whowrote", "unobserved", "peer")
 
 
 def serve(variant, bind):
-    from whowrote.master.metrics_folder import sharing_metrics
-
     from whowrote.logs import log_as_json
+    from whowrote.server.processes import sharing_metrics
 
     log_as_json()
     with sharing_metrics():
-        from whowrote.analysis.profile.question import Options
+        from whowrote.analysis.profile.question import ProfileQuestion
         from whowrote.api import app, observing
         from whowrote.api.metrics import Metrics
         from whowrote.server import master
@@ -33,9 +32,8 @@ def serve(variant, bind):
         if variant == "unobserved":
             observing.install = Metrics.note_answer = lambda *_: None
         service = app.create_app(Settings(requests_per_minute=0 if variant == "unobserved" else 10**9), bind=bind)
-        profiler = service.extensions["whowrote"].profiler
-        answer = profiler.profile(text_of(500, 0), Options())
-        profiler.profile = lambda *_: answer
+        answer = ProfileQuestion().answerer(service.extensions["whowrote"].registry)(text_of(500, 0))
+        ProfileQuestion.answerer = lambda *_: lambda _: answer
         if variant == "peer":
             options = {"bind": bind, "worker_class": "gthread", "threads": 4, "control_socket_disable": True}
             master._Server(bare_flask(answer.model_dump_json()), options).run()
@@ -67,7 +65,7 @@ def main():
             servers[variant] = stack.enter_context(serving(command, port, stderr=subprocess.DEVNULL))
         for _ in range(ROUNDS):
             for variant, server in servers.items():
-                client, before = Client(master.port), cpu_milliseconds(server)
+                client, before = Client(server.port), cpu_milliseconds(server)
                 assert all(client.ask("/v1/profile", body).status == 200 for _ in range(REQUESTS))
                 rounds[variant].append((cpu_milliseconds(server) - before) / REQUESTS)
                 client.close()

@@ -9,7 +9,7 @@ from functools import partial
 from benchmarks.operation.load import Client, Verdict, ask_once, body_of, milliseconds, repeating
 from tests.operation.slow_clients import KINDS, slow_clients
 from tests.processes import running_service
-from whowrote.api.admission import CONNECTIONS
+from whowrote.server.master import CONNECTIONS
 
 WORKERS, SECONDS = 2, 12
 NOVEL_WORDS, NOVEL_CLIENTS = 200_000, 6

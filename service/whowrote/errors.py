@@ -1,12 +1,16 @@
 """Failures whose message is meant for the user. None of them quotes a text."""
 
+from collections.abc import Iterable
+
 from pydantic import ValidationError
 
 _MOST_FAULTS = 20
 
 
 class WhowroteError(Exception):
-    """`field` names the request field or option at fault, where there is one."""
+    """`field` names the request field or option at fault, where there is one. `status` is the HTTP status."""
+
+    status = 422
 
     def __init__(self, message: str, field: str | None = None) -> None:
         super().__init__(message)
@@ -20,33 +24,55 @@ class InvalidInputError(WhowroteError):
 class LimitError(WhowroteError):
     """Input past a configured limit."""
 
+    status = 413
+
 
 class ModelNotFoundError(WhowroteError):
     """A model reference that names nothing in the registry."""
+
+    status = 404
 
 
 class JobNotFoundError(WhowroteError):
     """An id that names no job, or a result that has expired."""
 
+    status = 404
+
 
 class ConflictError(WhowroteError):
     """A change that the present state does not allow."""
+
+    status = 409
 
 
 class DamagedModelError(WhowroteError):
     """A stored model that cannot be trusted to give the answers that it was saved with."""
 
+    status = 409
+
 
 class StorageError(WhowroteError, OSError):
     """The folder or bucket that holds models and jobs cannot be reached, read or written."""
+
+    status = 503
 
 
 class StorageFullError(StorageError):
     """There is no room for a write."""
 
+    status = 507
+
 
 class KeyNeededError(WhowroteError):
     """A request that only a caller with an API key may make."""
+
+    status = 401
+
+
+def invalid_input(error: ValidationError, within: str = "") -> InvalidInputError:
+    """`within` names the field whose value was validated."""
+    faults = [(f"{within}.{field}".strip("."), cause) for field, cause in invalid_fields(error)]
+    return InvalidInputError(_describe(faults), faults[0][0] or None)
 
 
 def invalid_fields(error: ValidationError) -> list[tuple[str, str]]:
@@ -58,4 +84,8 @@ def invalid_fields(error: ValidationError) -> list[tuple[str, str]]:
 
 
 def describe_invalid(error: ValidationError) -> str:
-    return " ".join(f"{field}: {cause}." if field else f"{cause}." for field, cause in invalid_fields(error))
+    return _describe(invalid_fields(error))
+
+
+def _describe(faults: Iterable[tuple[str, str]]) -> str:
+    return " ".join(f"{field}: {cause}." if field else f"{cause}." for field, cause in faults)

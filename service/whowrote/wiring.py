@@ -3,6 +3,8 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from cachetools import LRUCache, cached
+
 from whowrote.analysis.registry import Registry
 from whowrote.evidence.audit_trail import AuditedRegistry
 from whowrote.settings import Settings
@@ -34,6 +36,12 @@ def open_registry(settings: Settings) -> Registry:
     if settings.audit_log:
         return AuditedRegistry(own, bundled_folder(), settings.audit_log)
     return Registry(own=own, bundled=bundled_folder())
+
+
+@cached(LRUCache(1), key=lambda settings: (settings.home, settings.registry_url, settings.audit_log))
+def shared_registry(settings: Settings) -> Registry:
+    """The same one while the settings stay, so that a program loads each model once."""
+    return open_registry(settings)
 
 
 def open_redis(settings: Settings) -> "RedisLink | None":

@@ -4,6 +4,9 @@ import unicodedata
 import pytest
 
 from tests.samples import FOREIGN, LETTER, LOG, NOVEL, SOURCE_CODE, SPANISH
+from whowrote.settings import Settings
+from whowrote.text.text import Text
+from whowrote.wiring import open_registry
 
 
 def reasons(result):
@@ -98,9 +101,13 @@ def test_the_way_a_text_was_saved_changes_no_figure(profile, text):
 @pytest.mark.parametrize("text", [LETTER, SPANISH, NOVEL])
 def test_the_explanation_is_the_computation(profile, text):
     for prediction in answered(profile(text)):
-        features = prediction["features"]
-        total = prediction["base"] + sum(f["contribution"] for f in features) + prediction["rest"]
-        assert total == pytest.approx(prediction["score"], abs=1e-12)
+        features, model = prediction["features"], open_registry(Settings()).get(prediction["model"]["name"])
+        scores, _ = model.classify(model.extractor.extract(Text(text)))
+        every = scores.terms(model.labels.index(prediction["label"])).contributions.tolist()
+        assert prediction["base"] + sum(every) == pytest.approx(prediction["score"], abs=1e-5)
+        listed = [f["contribution"] for f in features]
+        assert set(listed) <= set(every)
+        assert prediction["rest"] == pytest.approx(sum(every) - sum(listed), abs=1e-5)
         assert [f["contribution"] for f in features] == pytest.approx([f["value"] * f["weight"] for f in features])
         assert len(features) == 10
         assert {f["contribution"] > 0 for f in features} == {True, False}

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.processes import running_service
 from tests.samples import LETTER
-from whowrote.analysis.profile.question import Profiler
+from whowrote.analysis.profile.question import ProfileQuestion
 
 JSON = {"Content-Type": "application/json"}
 SECRET = "my secret diary"
@@ -93,10 +93,10 @@ def test_a_bad_document_fails_alone(client, path):
 
 
 def test_a_bug_leaks_no_text(client, monkeypatch, caplog):
-    def fail(_self, content, _options):
+    def fail(content):
         raise ValueError(content)
 
-    monkeypatch.setattr(Profiler, "profile", fail)
+    monkeypatch.setattr(ProfileQuestion, "answerer", lambda *_: fail)
     with caplog.at_level(logging.ERROR):
         response = post(client, {"text": SECRET})
     assert response.status_code == 500

@@ -8,9 +8,9 @@ from flask_openapi import APIBlueprint, OpenAPI
 
 from tests.documents import docx_of, eml_of, html_of, pdf_of, tei_of, zip_of
 from tests.samples import LETTER, NOVEL
+from whowrote.analysis.question import Options
 from whowrote.api.app import create_app
 from whowrote.api.context import Service, read_body
-from whowrote.api.schemas.common import Body
 from whowrote.api.uploads import ByName, takes_files, uploads
 from whowrote.cli import main
 from whowrote.settings import Settings
@@ -112,7 +112,7 @@ def test_limits_hold():
 
 
 def test_a_route_can_take_files_by_name_and_reach_their_hashes():
-    class Named(Body):
+    class Named(Options):
         candidates: dict[str, list[str]]
 
     routes, app = APIBlueprint("named", __name__), OpenAPI(__name__, doc_ui=False)

@@ -11,7 +11,8 @@ from werkzeug.exceptions import ServiceUnavailable
 from tests.evidence.cases import CANDIDATES, QUESTIONED, VERIFICATION
 from tests.processes import wait_until
 from tests.samples import LETTER
-from whowrote.api.admission import CONNECTIONS, LONG_CHARACTERS, Admission, Ticket, Turns
+from whowrote.api.admission import LONG_CHARACTERS, Admission, Ticket, Turns
+from whowrote.server.master import CONNECTIONS
 
 LONG = LONG_CHARACTERS + 1
 DOCUMENTS = {"documents": [{"id": 1, "text": LETTER}]}

@@ -24,7 +24,7 @@ ORDER = {"documents": [{"id": 1, "text": LETTER}], "model": "gender-en-modern-sv
 def submit_around_a_flood(port, settings):
     """Two jobs, from before and after four times as many cache entries as fit."""
     app = create_app(settings)
-    client, cache = app.test_client(), app.extensions["whowrote"].profiler.cache.store
+    client, cache = app.test_client(), app.extensions["whowrote"].cache.store
     responses = [client.post("/v1/jobs/score", json=ORDER)]
     for number in range(3000):
         cache.put(f"whowrote:counts:{number}", os.urandom(4000))

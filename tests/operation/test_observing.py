@@ -20,7 +20,7 @@ from tests.operation.watching import lines_of, metrics_of
 from tests.processes import Server, running_service, wait_until
 from tests.samples import FOREIGN, LETTER
 from whowrote.api import metrics
-from whowrote.server.metrics_folder import shared_folder, sharing_metrics
+from whowrote.server.processes import shared_folder, sharing_metrics
 
 SECRET = "zebracorn"
 KEY = "a-secret-key"
@@ -111,7 +111,7 @@ def test_the_metrics_folder_is_removed_and_so_is_that_of_a_killed_service(tmp_pa
     with sharing_metrics():
         in_use = shared_folder()
         os.utime(in_use, (0, 0))
-        program = "from whowrote.server.metrics_folder import sharing_metrics\nwith sharing_metrics(): pass"
+        program = "from whowrote.server.processes import sharing_metrics\nwith sharing_metrics(): pass"
         subprocess.run([sys.executable, "-c", program], env=os.environ | {"TMPDIR": str(tmp_path)}, check=True)
         assert [*map(str, tmp_path.iterdir())] == [in_use]
     assert ([*tmp_path.iterdir()], shared_folder()) == ([], None)

@@ -10,7 +10,7 @@ from tests.processes import wait_until
 from tests.samples import LETTER
 from whowrote.api.app import create_app
 from whowrote.api.rate_limit import RateLimit
-from whowrote.jobs.runner import fork
+from whowrote.server.processes import fork
 from whowrote.settings import Settings
 from whowrote.storage.redis_store import RedisLink, RedisStore
 

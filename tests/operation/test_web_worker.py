@@ -18,7 +18,7 @@ import pytest
 from tests.operation.slow_clients import KINDS, slow_clients
 from tests.processes import free_port, running_service, serving, wait_until
 from tests.samples import LETTER
-from whowrote.api.admission import CONNECTIONS
+from whowrote.server.master import CONNECTIONS
 
 BODY = json.dumps({"text": LETTER}).encode()
 JSON = {"Content-Type": "application/json"}

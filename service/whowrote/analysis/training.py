@@ -1,12 +1,16 @@
 """From a corpus to a stored model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any, Literal
 
 from pydantic import Field
 
 from whowrote.analysis.catalogue import headline
+from whowrote.analysis.question import Options, recipe_of
 from whowrote.analysis.registry import Registry
+from whowrote.errors import InvalidInputError
+from whowrote.formats.reading import key_name
 from whowrote.learning.card import ModelId, Source, VerifierCard
 from whowrote.learning.data.corpus import CorpusDocument
 from whowrote.learning.progress import Progress, silent
@@ -25,6 +29,32 @@ class Trained(ModelId):
     warnings: list[str]
 
 
+class TrainingOptions(Options):
+    target: str | None = Field(None, description="The key to predict. For a verifier, `author` by default.")
+    task: Literal["classification", "verification"] | None = None
+    group_by: str | None = Field(
+        None, description="Documents that share this key stay in one fold. `id` says that none are related."
+    )
+    recipe: dict[str, Any] = Field(
+        default_factory=dict, description="Any keys of the `Recipe` schema. The rest are chosen for the task."
+    )
+    make_default: bool = Field(False, description="Serve this version, even in place of another or if it is weak.")
+
+    def whole_recipe(self) -> Recipe:
+        given = dict(self.recipe)
+        for key in ("target", "task", "group_by"):
+            values = {key_name(value) for value in (getattr(self, key), given.get(key)) if isinstance(value, str)}
+            if len(values) > 1:
+                raise InvalidInputError(f"The request and its recipe differ in `{key}`.", key)
+            if values:
+                given[key] = values.pop()
+        if given.get("target") is None and given.get("task") == "verification":
+            given["target"] = "author"
+        if not given.get("target"):
+            raise InvalidInputError("Name the key to predict, such as `author`, in `target`.", "target")
+        return recipe_of(given)
+
+
 @dataclass(frozen=True)
 class Order:
     """`source` names the corpus in the card."""
@@ -36,8 +66,13 @@ class Order:
 
 
 def train_and_store(
-    registry: Registry, order: Order, documents: Sequence[CorpusDocument], progress: Progress = silent
+    registry: Registry,
+    order: Order,
+    documents: Sequence[CorpusDocument],
+    progress: Progress = silent,
+    before_storing: Callable[[], None] = lambda: None,
 ) -> Trained:
+    """`before_storing` is the last chance to stop, which it takes by raising."""
     registry.check_name(order.name)
     model = _train(order, documents, progress)
     labelled = sum(order.recipe.target in document.keys for document in documents)
@@ -53,6 +88,7 @@ def train_and_store(
     if fault:
         card.limits.insert(0, fault)
         warnings.insert(0, f"{fault} It becomes the default only on request.")
+    before_storing()
     progress(1, "storing")
     make_default = order.make_default or (False if fault else None)
     stored = registry.save(order.name, model, make_default)

@@ -10,12 +10,12 @@ from typing import Any, Self
 
 from flask import g, request
 from flask_openapi import OpenAPI
-from gunicorn.util import parse_address
 from werkzeug.exceptions import Forbidden
 
 from whowrote.analysis.registry import Registry
 from whowrote.api.problems import documented
 from whowrote.errors import InvalidInputError, KeyNeededError
+from whowrote.server.master import bound_host
 from whowrote.settings import Settings
 
 _PUBLIC_BLUEPRINTS = {"docs", "console"}
@@ -55,12 +55,8 @@ class Access:
         keys = [key.strip() for key in listed if key.strip()]
         if listed and not keys:
             raise InvalidInputError("WHOWROTE_API_KEYS is set but holds no key.")
-        try:
-            address = parse_address(bind)
-        except RuntimeError as error:
-            raise InvalidInputError(f"--bind takes HOST:PORT or unix:PATH. {error}") from None
-        # A path is a unix socket. A number is an inherited socket, which may listen anywhere.
-        is_loopback = isinstance(address, str) or (isinstance(address, tuple) and _is_loopback(address[0]))
+        host = bound_host(bind)
+        is_loopback = host is not None and _is_loopback(host)
         return cls(tuple(hashlib.sha256(key.encode()).digest() for key in keys), is_loopback)
 
     @property

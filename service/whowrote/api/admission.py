@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from werkzeug.exceptions import ServiceUnavailable
 
 LONG_CHARACTERS = 100_000
+# Together they are fewer than the server's threads.
 _SHORT_PLACES, _LONG_PLACES, _OTHER_PLACES = 128, 16, 96
-# More than all the places, so that there is always a thread for a health check or a refusal.
-CONNECTIONS = 384
 _BODIES_IN_MEMORY = 3
 
 

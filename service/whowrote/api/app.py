@@ -1,12 +1,9 @@
 """The Flask application."""
 
-from collections.abc import Callable
 from importlib.metadata import version
-from typing import Any
 
-from flask_openapi import APIBlueprint, OpenAPI
+from flask_openapi import OpenAPI
 
-from whowrote.analysis.profile.question import Profiler
 from whowrote.analysis.registry import Registry
 from whowrote.api import access, auditing, observing, problems, rate_limit
 from whowrote.api.context import Service, leave_place, read_body
@@ -16,6 +13,8 @@ from whowrote.api.routes import registry as registry_routes
 from whowrote.api.schemas.common import EXAMPLE_TEXT
 from whowrote.errors import DamagedModelError
 from whowrote.learning.model import Model
+from whowrote.server.flask_internals import register_routes
+from whowrote.server.problem_details import Problem
 from whowrote.settings import Settings
 from whowrote.storage.cache import FeatureCache
 from whowrote.text.detection import identifier
@@ -39,17 +38,6 @@ _ROUTES = (
 
 
 class _App(OpenAPI):
-    def register_api(self, api: APIBlueprint, **options: Any) -> None:
-        """flask-openapi keeps only the last blueprint's methods for a path that two of them share."""
-        shared = {path: item for path, item in self.paths.items() if path in api.paths}
-        super().register_api(api, **options)
-        for path, earlier in shared.items():
-            self.paths[path] = earlier.model_copy(update={key: value for key, value in self.paths[path] if value})
-
-    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
-        """Nothing here is async, and Flask would inspect every step of every request to find that out."""
-        return func
-
     def generate_spec_json(self) -> None:
         super().generate_spec_json()  # type: ignore[no-untyped-call]
         access.describe(self.spec_json)
@@ -60,7 +48,7 @@ def describe_api() -> OpenAPI:
     app = _App(
         __name__,
         info={"title": "whowrote", "version": version("whowrote"), "description": _DESCRIPTION},
-        validation_error_model=problems.Problem,
+        validation_error_model=Problem,
         validation_error_callback=problems.respond_to,
         doc_ui=False,
         static_folder=None,
@@ -68,7 +56,7 @@ def describe_api() -> OpenAPI:
     app.openapi_version = "3.1.0"
     app.url_map.merge_slashes = False
     for module in _ROUTES:
-        app.register_api(module.routes)
+        register_routes(app, module.routes)
     app.register_blueprint(docs.routes)
     app.register_blueprint(console.routes)
     return app
@@ -82,7 +70,7 @@ def create_app(settings: Settings, registry: Registry | None = None, bind: str =
     app = describe_api()
     metrics, redis = Metrics(), open_redis(settings)
     cache = FeatureCache(open_cache_store(settings, redis), metrics.note_hit)
-    app.extensions["whowrote"] = Service(settings, Profiler(registry, cache), metrics, redis)
+    app.extensions["whowrote"] = Service(settings, registry, cache, metrics, redis)
     observing.install(app, metrics)
     access.name_operations(app)
     app.before_request(rules.admit)

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from flask import Flask, Response, g, request
 
@@ -13,21 +13,11 @@ from whowrote.errors import StorageError
 from whowrote.evidence.audit_trail import Trail, current, note_inputs
 from whowrote.evidence.record import text_sha256
 from whowrote.formats.files import stream_sha256
+from whowrote.server.flask_internals import observe_body, parsed_files
 
 _CHANGE_NOTHING = {"profile", "profile_batch", "features", "characteristic_features", "predict", "attribute", "verify"}
 _DOWNLOADS = {"export_model", "get_job_result"}
 _TEXT_FIELDS = ("text", "texts", "questioned", "documents", "known", "target", "reference")
-
-
-class _HashedBody:
-    """A corpus is streamed and not kept, so the body is hashed as it passes."""
-
-    def __init__(self, stream: IO[bytes]) -> None:
-        self._stream, self.hash = stream, hashlib.sha256()
-
-    def read(self, size: int = -1) -> bytes:
-        self.hash.update(content := self._stream.read(size))
-        return content
 
 
 def install(app: Flask, path: Path) -> None:
@@ -41,7 +31,9 @@ def install(app: Flask, path: Path) -> None:
         trail = Trail(path, g.caller, operation)
         if operation not in _CHANGE_NOTHING | _DOWNLOADS:
             trail.write("asked")
-        g.hashed_body = request.environ["wsgi.input"] = _HashedBody(request.environ["wsgi.input"])
+        # A corpus is streamed and not kept, so the body is hashed as it passes.
+        g.body_hash = hashlib.sha256()
+        observe_body(g.body_hash.update)
         current.set(trail)
 
     @app.teardown_request
@@ -54,7 +46,7 @@ def install(app: Flask, path: Path) -> None:
 def _finish(response: Response) -> Response:
     if (trail := current.get()) is None:
         return response
-    facts: dict[str, Any] = {"status": response.status_code, "body_sha256": g.hashed_body.hash.hexdigest()}
+    facts: dict[str, Any] = {"status": response.status_code, "body_sha256": g.body_hash.hexdigest()}
     if is_answered := response.status_code < 400:
         note_inputs(_input_hashes(trail.action))
         facts |= _subject(trail, response)
@@ -83,8 +75,8 @@ def _input_hashes(operation: str) -> Iterator[str]:
     elif operation in _CHANGE_NOTHING:
         body = request.get_json()
         yield from map(text_sha256, _texts([body, *body.get("candidates", {}).values()]))
-    elif "files" in vars(request):
-        for file in request.files.values():
+    else:
+        for file in parsed_files():
             file.stream.seek(0)
             yield stream_sha256(file.stream)
 

@@ -1,10 +1,10 @@
-"""What the routes share: the profiler, the limits, and JSON in and out."""
+"""What the routes share: the registry, the limits, and JSON in and out."""
 
 import io
 import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import IO, TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from flask import Response, current_app, g, request
 from pydantic import BaseModel
@@ -12,14 +12,16 @@ from werkzeug.exceptions import BadRequest, RequestEntityTooLarge, UnsupportedMe
 from werkzeug.formparser import FormDataParser
 
 from whowrote.analysis.answers import Extraction
-from whowrote.analysis.profile.question import Profiler
+from whowrote.analysis.registry import Registry
 from whowrote.api.admission import LONG_CHARACTERS, Admission, Ticket, Turns
 from whowrote.api.metrics import Metrics
-from whowrote.api.problems import problem_of
 from whowrote.api.schemas.common import Document, FailedResult, Rejected
 from whowrote.api.uploads import MULTIPART, UploadForm, form_of, uploads
 from whowrote.errors import InvalidInputError, LimitError, WhowroteError
+from whowrote.server.flask_internals import observe_body, replace_json_body
+from whowrote.server.problem_details import problem_of
 from whowrote.settings import Settings
+from whowrote.storage.cache import FeatureCache
 
 if TYPE_CHECKING:
     from whowrote.storage.redis_store import RedisLink
@@ -32,9 +34,15 @@ _View = TypeVar("_View")
 
 class Service:
     def __init__(
-        self, settings: Settings, profiler: Profiler, metrics: Metrics, redis: "RedisLink | None" = None
+        self,
+        settings: Settings,
+        registry: Registry,
+        cache: FeatureCache,
+        metrics: Metrics,
+        redis: "RedisLink | None" = None,
     ) -> None:
-        self.settings, self.profiler, self.metrics, self.redis = settings, profiler, metrics, redis
+        self.settings, self.registry, self.cache = settings, registry, cache
+        self.metrics, self.redis = metrics, redis
         self.admission = Admission(settings.backlog_characters, settings.max_body_bytes)
 
     def turn(self, content: str | Sequence[str]) -> Turns:
@@ -59,7 +67,7 @@ class Service:
         self.admission.admit_other(_ticket())
 
     def is_cache_up(self) -> bool:
-        return self.profiler.cache is not None and self.profiler.cache.store.is_healthy()
+        return self.cache.store.is_healthy()
 
 
 def characters_of(content: str | Sequence[str]) -> int:
@@ -76,15 +84,6 @@ def leave_place(_: BaseException | None) -> None:
     """Before the answer is sent, so that a slow reader keeps nobody waiting."""
     if ticket := g.get("ticket"):
         service().admission.release(ticket)
-
-
-class _CountedBody:
-    def __init__(self, stream: IO[bytes]) -> None:
-        self._stream = stream
-
-    def read(self, size: int = -1) -> bytes:
-        service().admission.receive(_ticket(), len(content := self._stream.read(size)))
-        return content
 
 
 def service() -> Service:
@@ -146,7 +145,7 @@ def _check_length(fault: str) -> None:
     limit = own.settings.max_body_bytes
     limit_body(limit)
     if stated is None or stated > LONG_CHARACTERS:
-        request.environ["wsgi.input"] = _CountedBody(request.environ["wsgi.input"])
+        observe_body(lambda block: own.admission.receive(_ticket(), len(block)))
         if stated and stated <= limit:
             own.admission.expect_long()
     with suppress(RequestEntityTooLarge):
@@ -184,9 +183,7 @@ def _read_form(form: UploadForm, settings: Settings) -> None:
         raise too_many from None
     if sum(map(len, files.listvalues())) > limit:
         raise too_many
-    body = form.read(fields, files, most_characters=settings.max_body_bytes)
-    # flask-openapi validates whatever this returns.
-    request.get_json = lambda *_, **__: body  # type: ignore[method-assign]
+    replace_json_body(form.read(fields, files, most_characters=settings.max_body_bytes))
 
 
 def _json_fault(error: BaseException) -> str:

@@ -9,13 +9,15 @@ from flask_openapi.models import MediaType
 from flask_openapi.utils import parse_body
 from pydantic import BaseModel
 
+from whowrote.analysis.question import Question
 from whowrote.api.context import service
 from whowrote.api.uploads import UploadedFile, uploads
 from whowrote.errors import WhowroteError
-from whowrote.evidence.exhibits import Exhibit, Exhibits, Question
+from whowrote.evidence.exhibits import Exhibit, Exhibits
 from whowrote.evidence.record import EvidenceRecord, Role
 from whowrote.evidence.recording import MEDIA_TYPES, EvidenceForm, make_record, render
 from whowrote.formats.documents import Extracted
+from whowrote.server.flask_internals import last_post
 
 _View = TypeVar("_View")
 _HEADERS = {
@@ -31,8 +33,7 @@ def gives_evidence(routes: APIBlueprint) -> Callable[[_View], _View]:
     def mark(view: _View) -> _View:
         record, schemas = parse_body(EvidenceRecord)
         routes.components_schemas.update(schemas)
-        # The operation that was registered last is this view's.
-        next(reversed(routes.paths.values())).post.responses["200"].content |= {
+        last_post(routes).responses["200"].content |= {
             MEDIA_TYPES["record"]: record["application/json"],
             MEDIA_TYPES["report"]: MediaType.model_validate({"schema": {"type": "string"}}),
             MEDIA_TYPES["case"]: MediaType.model_validate({"schema": {"type": "object"}}),
@@ -43,7 +44,7 @@ def gives_evidence(routes: APIBlueprint) -> Callable[[_View], _View]:
 
 
 def evidence_reply(form: EvidenceForm, question: Question, exhibits: Exhibits, result: BaseModel) -> Response:
-    record = make_record(question, exhibits, result, service().profiler.registry)
+    record = make_record(question, exhibits, result, service().registry)
     return Response(render(form, record, exhibits), mimetype=MEDIA_TYPES[form], headers=_HEADERS)
 
 

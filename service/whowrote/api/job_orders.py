@@ -11,12 +11,12 @@ from typing import IO, Any, TypeVar
 from flask import request
 from flask_openapi import APIBlueprint
 from flask_openapi.utils import parse_body
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from werkzeug.datastructures import FileStorage
 from werkzeug.exceptions import RequestEntityTooLarge
 
+from whowrote.analysis.training import TrainingOptions
 from whowrote.api.context import json_body, past_limit, service
-from whowrote.api.problems import problem_of
 from whowrote.api.schemas.common import Document, Rejected
 from whowrote.api.schemas.jobs import (
     EvaluationOptions,
@@ -25,16 +25,17 @@ from whowrote.api.schemas.jobs import (
     ReadingOptions,
     ScoringOptions,
     ScoringRequest,
-    TrainingOptions,
     TrainingRequest,
 )
 from whowrote.api.uploads import MULTIPART, UploadForm, json_or_form, not_null
-from whowrote.errors import InvalidInputError, invalid_fields
+from whowrote.errors import InvalidInputError
 from whowrote.formats.reading import key_name
 from whowrote.formats.records import as_label
 from whowrote.jobs.records import Evaluating, Scoring, Submission, Training, Upload
-from whowrote.jobs.scoring import Entry, pin
+from whowrote.jobs.scoring import Entry
 from whowrote.learning.recipe import Recipe
+from whowrote.server.flask_internals import last_post
+from whowrote.server.problem_details import problem_of
 
 _View = TypeVar("_View")
 _MOST_PARTS, _MOST_FIELD_BYTES = 30, 2**20
@@ -54,8 +55,7 @@ def takes_corpus(routes: APIBlueprint, body: type[BaseModel], options: type[Base
             "required": ["file"],
             "additionalProperties": False,
         }
-        # The operation that was registered last is this view's.
-        next(reversed(routes.paths.values())).post.requestBody = json_or_form(content, form)
+        last_post(routes).requestBody = json_or_form(content, form)
         return view
 
     return mark
@@ -120,21 +120,21 @@ _KEYS_SHOWN = 20
 
 
 def order_training(name: str) -> Ordered:
-    service().profiler.registry.check_name(name)
+    service().registry.check_name(name)
     if is_form():
         fields, upload, file = form_body(TrainingOptions)
         options = TrainingOptions.model_validate(fields)
-        recipe, write = _recipe(options), partial(shutil.copyfileobj, file.stream)
+        recipe, write = options.whole_recipe(), partial(shutil.copyfileobj, file.stream)
     else:
         options = body = TrainingRequest.model_validate(json_body())
-        recipe, upload, write = _recipe(body), Upload(file_name=_DOCUMENTS), partial(_write, body.documents)
+        recipe, upload, write = body.whole_recipe(), Upload(file_name=_DOCUMENTS), partial(_write, body.documents)
         _check_keys(body.documents, recipe)
     work = Training(name=name, recipe=recipe.model_dump(exclude_unset=True), make_default=options.make_default)
     return Submission(work=work, upload=upload), write
 
 
 def order_evaluation(reference: str) -> Ordered:
-    model = service().profiler.registry.get(reference)
+    model = service().registry.get(reference)
     if is_form():
         fields, upload, file = form_body(EvaluationOptions)
         target = key_name(EvaluationOptions.model_validate(fields).target or model.recipe.target)
@@ -154,29 +154,8 @@ def order_scoring() -> Ordered:
     else:
         options = body = ScoringRequest.model_validate(json_body())
         upload, write = Upload(file_name=_DOCUMENTS, is_entries=True), partial(_write_entries, body.documents)
-    shared = {key: getattr(options, key) for key in ScoringOptions.model_fields.keys() & Scoring.model_fields.keys()}
-    work = Scoring(**shared, text_register=options.register_)
-    return Submission(work=pin(service().profiler.registry, work), upload=upload), write
-
-
-def _recipe(options: TrainingOptions) -> Recipe:
-    """From only the keys that were given, because the others get their defaults by the task."""
-    given = {key: value for key, value in options.recipe.items() if value is not None}
-    for key in ("target", "task", "group_by"):
-        values = {key_name(v) for v in (getattr(options, key), given.get(key)) if isinstance(v, str)}
-        if len(values) > 1:
-            raise InvalidInputError(f"The request and its recipe differ in `{key}`.", key)
-        if values:
-            given[key] = values.pop()
-    if given.get("task") == "verification":
-        given.setdefault("target", "author")
-    if not given.get("target"):
-        raise InvalidInputError("Name the key to predict, such as `author`, in `target`.", "target")
-    try:
-        return Recipe.model_validate(given)
-    except ValidationError as error:
-        faults = [(f"recipe.{field}".rstrip("."), cause) for field, cause in invalid_fields(error)]
-        raise InvalidInputError(" ".join(f"{field}: {cause}." for field, cause in faults), faults[0][0]) from None
+    work = Scoring.model_validate({key: getattr(options, key) for key in ScoringOptions.model_fields}, by_name=True)
+    return Submission(work=work.pinned(service().registry), upload=upload), write
 
 
 def _check_keys(documents: Sequence[LabelledDocument], recipe: Recipe) -> None:

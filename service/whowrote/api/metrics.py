@@ -12,7 +12,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from pydantic import BaseModel
 
 from whowrote.analysis.answers import Reason
-from whowrote.server.metrics_folder import shared_folder
+from whowrote.server.processes import shared_folder
 
 _SECONDS = (0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
 _STORAGE_PATIENCE_SECONDS = 2

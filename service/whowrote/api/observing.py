@@ -4,22 +4,23 @@ import logging
 import random
 import re
 import time
+from functools import partial
 
 from flask import Flask, Response, g, request
 
 from whowrote.api.metrics import Metrics
 from whowrote.logs import request_id, write_line
+from whowrote.server.web_worker import NOTE_INVALID_HTTP
 
 log = logging.getLogger(__name__)
 
 _SANE_ID = re.compile(r"[A-Za-z0-9_.:=/+@-]{1,128}")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS", "PATCH"}
-_EXTENSION = "whowrote.metrics"
 
 
 def install(app: Flask, metrics: Metrics) -> None:
     """Call it before any other step is added, so that it sees every request first and every response last."""
-    app.extensions[_EXTENSION] = metrics
+    app.extensions[NOTE_INVALID_HTTP] = partial(_note_invalid_http, metrics)
 
     @app.before_request
     def begin() -> None:
@@ -39,12 +40,10 @@ def install(app: Flask, metrics: Metrics) -> None:
         return response
 
 
-def note_invalid_http(app: Flask, status: int, error: str) -> str:
+def _note_invalid_http(metrics: Metrics, status: int, error: str) -> str:
     """Counts and logs a request that never reached the application, and gives its id."""
     request_id.set(given := _new_id())
-    # The benchmarks serve plain applications too.
-    if metrics := app.extensions.get(_EXTENSION):
-        metrics.note_request("unknown", status, 0)
+    metrics.note_request("unknown", status, 0)
     _log_request("other", None, "unknown", status, 0, None, error=error)
     return given
 

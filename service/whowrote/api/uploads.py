@@ -17,6 +17,7 @@ from whowrote.analysis.answers import Extraction
 from whowrote.api.schemas.common import Rejected
 from whowrote.errors import InvalidInputError, LimitError, WhowroteError
 from whowrote.formats.documents import Extracted, read_document
+from whowrote.server.flask_internals import last_post
 
 MULTIPART = "multipart/form-data"
 _LONGEST_NAME = 1000
@@ -174,8 +175,7 @@ def takes_files(routes: APIBlueprint, *shapes: Files) -> Callable[[_View], _View
         form = inspect.unwrap(view).upload_form = UploadForm(shapes, options)
         schema = form.schema()
         schema["required"] += [key for key in described.get("required", ()) if key in options]
-        # The operation that was registered last is this view's.
-        operation = next(reversed(routes.paths.values())).post
+        operation = last_post(routes)
         operation.requestBody = json_or_form(operation.requestBody.content, schema)
         return view
 

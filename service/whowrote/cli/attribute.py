@@ -10,13 +10,20 @@ from rich.console import RenderableType
 
 from whowrote.analysis.answers import Extraction, Feature
 from whowrote.analysis.attribution.answer import Attribution
-from whowrote.analysis.profile.prediction import TOP_FEATURES
+from whowrote.analysis.attribution.question import SHORTEST_WINDOW, AttributionQuestion
+from whowrote.api.schemas.casework import AttributionResult
 from whowrote.cli.evidence import EvidenceFiles, evidence_options
-from whowrote.cli.inputs import DOCUMENT, corpus_options, read_exhibit, read_known_corpus
+from whowrote.cli.inputs import (
+    DOCUMENT,
+    corpus_options,
+    read_exhibit,
+    read_known_corpus,
+    top_features_option,
+)
 from whowrote.cli.output import json_option, percent, plain, show, table
 from whowrote.errors import InvalidInputError, LimitError
 from whowrote.evidence import wording
-from whowrote.evidence.exhibits import SHORTEST_WINDOW, AttributionQuestion, Exhibit, Exhibits
+from whowrote.evidence.exhibits import Exhibit, Exhibits, attribute_each
 from whowrote.formats.recipes import read_recipe
 from whowrote.settings import read_settings
 from whowrote.wiring import open_registry
@@ -24,12 +31,8 @@ from whowrote.wiring import open_registry
 _NAMES_SHOWN = 7
 
 
-class _Result(Extraction, Attribution):
-    id: str
-
-
 class _Results(Extraction):
-    results: list[_Result]
+    results: list[AttributionResult]
 
 
 @click.command()
@@ -40,7 +43,7 @@ class _Results(Extraction):
     "--rolling", metavar="WORDS", type=click.IntRange(SHORTEST_WINDOW), help="Also answer for each stretch this long."
 )
 @click.option("--recipe", "recipe_file", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="TOML.")
-@click.option("--top-features", type=click.IntRange(0, 1000), default=TOP_FEATURES, show_default=True)
+@top_features_option()
 @corpus_options
 @evidence_options
 @json_option
@@ -64,16 +67,16 @@ def attribute(
     recipe = (
         read_recipe(recipe_file, target="author").model_dump(mode="json", exclude_unset=True) if recipe_file else None
     )
-    question = AttributionQuestion(
+    question = AttributionQuestion.of(
         open_set=not closed_set, recipe=recipe, window_words=rolling, top_features=top_features
     )
     documents, skipped = _read_each(files)
     known, source = read_known_corpus(corpus, text_column, people)
     exhibits, registry = Exhibits([*documents, *known], source, skipped), open_registry(read_settings())
-    found = question.answer(exhibits, registry)
+    found = attribute_each(question, exhibits, registry)
     evidence.write(question, exhibits, found, registry)
     results = [
-        _Result.model_construct(**dict(result), text=document.text, removed=document.entry.removed)
+        AttributionResult.model_construct(**dict(result), text=document.text, removed=document.entry.removed)
         for result, document in zip(found.results, documents, strict=True)
     ]
     show(_Results(results=results, skipped=skipped or None), as_json, partial(_render, exhibits))

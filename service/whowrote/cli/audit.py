@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from whowrote.evidence import audit_log
-from whowrote.evidence.audit_trail import Trail, current, local_user, note_inputs
+from whowrote.evidence.audit_trail import audited_action
 from whowrote.formats.files import file_hashes
 from whowrote.settings import read_settings
 
@@ -52,22 +52,8 @@ def audited(command: click.Command, prefix: str = "") -> click.Command:
 def _logging(command: click.Command, action: str, run: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(run)
     def logged(**arguments: Any) -> None:
-        if (path := read_settings().audit_log) is None:
+        with audited_action(read_settings().audit_log, action, _path_hashes(command, arguments)):
             run(**arguments)
-            return
-        token = current.set(trail := Trail(path, local_user(), action))
-        try:
-            note_inputs(_path_hashes(command, arguments))
-            trail.write("asked")
-            run(**arguments)
-        except BaseException:
-            if trail.stage == "asked":
-                trail.write("failed")
-            raise
-        finally:
-            current.reset(token)
-        if trail.stage == "asked":
-            trail.write("done")
 
     return logged
 

@@ -9,9 +9,11 @@ from typing import Any
 import click
 from pydantic import BaseModel
 
+from whowrote.analysis.question import Question
 from whowrote.analysis.registry import Registry
-from whowrote.cli.output import EVIDENCE_FILE, log_answer
-from whowrote.evidence.exhibits import Exhibits, Question
+from whowrote.cli.output import EVIDENCE_FILE
+from whowrote.evidence.audit_trail import log_answer
+from whowrote.evidence.exhibits import Exhibits
 from whowrote.evidence.recording import EvidenceForm, make_record, render
 
 _HELP: dict[EvidenceForm, str] = {

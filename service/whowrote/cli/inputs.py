@@ -2,12 +2,15 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO, TypeVar, get_args
 
 import click
 
+from whowrote.analysis.answers import Method, Register, Trait
+from whowrote.analysis.profile.question import TRAITS
+from whowrote.analysis.question import TOP_FEATURES
 from whowrote.cli.output import plain
 from whowrote.evidence.audit_trail import note_inputs
 from whowrote.evidence.exhibits import Exhibit, known_in
@@ -30,6 +33,25 @@ language_option = click.option("--language", metavar="CODE", callback=_code, hel
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 text_column_option = click.option("--text-column", metavar="NAME", help="The column that holds the text.")
+
+
+def profile_options(command: _Command) -> _Command:
+    """Adds the parameters `traits`, `language`, `register` and `method`."""
+    traits = click.option("--trait", "traits", type=click.Choice(TRAITS), multiple=True, help="By default, all.")
+    register = click.option("--register", type=click.Choice(get_args(Register)), help="Detected by default.")
+    method = click.option("--method", type=click.Choice(get_args(Method)), help="svm by default.")
+    return traits(language_option(register(method(command))))
+
+
+def top_features_option(default: int = TOP_FEATURES) -> Callable[[_Command], _Command]:
+    return click.option("--top-features", type=click.IntRange(0, 1000), default=default, show_default=True)
+
+
+def models_by_trait(models: Sequence[str], traits: Sequence[Trait] = TRAITS) -> dict[str, str]:
+    references = {trait: reference for trait, _, reference in (model.partition("=") for model in models)}
+    if not set(references) <= set(traits):
+        raise click.BadParameter(f"Use TRAIT=REF, with one of {', '.join(traits)}.", param_hint="--model")
+    return references
 
 
 def corpus_options(command: _Command) -> _Command:
@@ -56,18 +78,8 @@ def load_corpus(
 
 def report_reading(reading: Reading) -> None:
     """On standard error, and nothing at all for a clean corpus."""
-    for line in _report(reading):
+    for line in reading.sentences():
         click.echo(plain(line.replace("\n", " ")).plain, err=True)
-
-
-def _report(reading: Reading) -> Iterator[str]:
-    for skipped in reading.skipped:
-        yield f"Skipped {skipped.name}: {skipped.reason}"
-    if reading.more_skipped:
-        yield f"Skipped {reading.more_skipped:,} more."
-    for kind, count in reading.removed.items():
-        yield f"Removed from {count:,} document{'s' * (count != 1)}: {kind}"
-    yield from reading.notes
 
 
 DOCUMENT = click.File("rb")

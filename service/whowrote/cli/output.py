@@ -1,6 +1,5 @@
 """What commands give back: tables for people or the API's JSON, progress bars, and new files."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +12,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from whowrote.evidence.audit_trail import current
+from whowrote.evidence.audit_trail import log_answer
 from whowrote.learning.progress import Progress, silent
 
 _Result = TypeVar("_Result", bound=BaseModel)
@@ -29,12 +28,6 @@ def show(result: _Result, as_json: bool, render: Callable[[_Result], Iterable[Re
     console = Console()
     for part in render(result):
         console.print(plain(part) if isinstance(part, str) else part)
-
-
-def log_answer(result: BaseModel) -> None:
-    """Call it before any of the answer is given."""
-    if (trail := current.get()) and trail.stage == "asked":
-        trail.write("done", answer_sha256=hashlib.sha256(result.model_dump_json().encode()).hexdigest())
 
 
 def plain(string: str) -> Text:

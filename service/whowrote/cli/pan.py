@@ -7,12 +7,13 @@ from typing import cast
 import click
 
 from whowrote.analysis.answers import Prediction, Trait
-from whowrote.analysis.attribution.attributor import Attributor
 from whowrote.analysis.attribution.pieces import Known
-from whowrote.analysis.profile.question import Options, Profiler
-from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER, verify
-from whowrote.analysis.verification.model import Verifier
-from whowrote.cli.inputs import report_reading
+from whowrote.analysis.attribution.question import AttributionQuestion
+from whowrote.analysis.profile.question import ProfileQuestion
+from whowrote.analysis.registry import Registry
+from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
+from whowrote.analysis.verification.question import VerificationQuestion
+from whowrote.cli.inputs import models_by_trait, report_reading
 from whowrote.errors import InvalidInputError, LimitError
 from whowrote.formats.corpora import Reading, nothing_readable
 from whowrote.formats.pan.profiling import VARIETIES, Author, profiling_authors, write_profiling_answer
@@ -55,7 +56,9 @@ def pan(path: Path, out: Path, models: tuple[str, ...], open_set: bool | None) -
         if open_set is not None and task != "attribution":
             raise click.UsageError(f"--open-set and --closed-set are for attribution, and this is {task}.")
         if task == "profiling":
-            written = _answer_authors(profiling_authors(files, reading), _by_trait(models), path, out, reading)
+            written = _answer_authors(
+                profiling_authors(files, reading), models_by_trait(models, _TRAITS), path, out, reading
+            )
         elif len(models) > (task == "verification"):
             raise click.BadParameter("Attribution takes no model, and verification one.", param_hint="--model")
         elif task == "attribution":
@@ -68,13 +71,6 @@ def pan(path: Path, out: Path, models: tuple[str, ...], open_set: bool | None) -
     click.echo(f"Answer files written to {out}: {written:,}")
 
 
-def _by_trait(models: Sequence[str]) -> dict[str, str]:
-    references = {trait: reference for trait, _, reference in (model.partition("=") for model in models)}
-    if not set(references) <= set(_TRAITS):
-        raise click.BadParameter(f"Use TRAIT=REF, with one of {', '.join(_TRAITS)}.", param_hint="--model")
-    return references
-
-
 def _refuse_inside(answer: Path, corpus: Path) -> None:
     """A profiling answer has the name of the file that it answers, and would replace it."""
     if answer.resolve().is_relative_to(corpus.resolve()):
@@ -85,14 +81,13 @@ def _answer_authors(
     authors: Iterator[Author], references: Mapping[str, str], corpus: Path, out: Path, reading: Reading
 ) -> int:
     registry = open_registry(read_settings())
-    profiler = Profiler(registry)
-    models = {cast(Trait, trait): registry.get(reference) for trait, reference in references.items()}
+    question = ProfileQuestion.of(traits=_TRAITS, register="modern", models=references, top_features=0).pinned(registry)
     written, unanswered = 0, dict.fromkeys(_TRAITS, 0)
     for author in authors:
         answer = out / author.language / f"{author.id}.xml"
         _refuse_inside(answer, corpus)
-        options = Options(_TRAITS, author.language or None, "modern", models=models, top_features=0)
-        predictions = profiler.profile(author.texts, options).predictions
+        in_its_language = question.model_copy(update={"language": author.language or None})
+        predictions = in_its_language.answerer(registry)(author.texts).predictions
         labels = {trait: label for trait in _TRAITS if (label := _label(trait, predictions[trait], author.language))}
         write_profiling_answer(answer, author, cast(dict[str, str], labels))
         written += 1
@@ -117,31 +112,32 @@ def _answer_problems(problems: Sequence[AttributionProblem], open_set: bool | No
         truths = {author for problem in problems for author in problem.truth.values()}
         open_set = UNKNOWN in truths or not truths
         reading.note(f"Answered as {'an open' if open_set else 'a closed'} set. See --open-set and --closed-set.")
-    verifier, written = open_registry(read_settings()).get_verifier(DEFAULT_VERIFIER), 0
+    registry, written = open_registry(read_settings()), 0
     for problem in problems:
         try:
-            write_attribution_answers(out, problem.name, _attribute(problem, open_set, verifier))
+            write_attribution_answers(out, problem.name, _attribute(problem, open_set, registry))
             written += 1
         except (InvalidInputError, LimitError) as error:
             reading.skip(problem.name, error)
     return written
 
 
-def _attribute(problem: AttributionProblem, open_set: bool, verifier: Verifier) -> dict[str, str | None]:
+def _attribute(problem: AttributionProblem, open_set: bool, registry: Registry) -> dict[str, str | None]:
     candidates = {name: [*map(Known, texts.values())] for name, texts in problem.candidates.items()}
-    lineup = Attributor(candidates, open_set, verifier=verifier)
-    return {name: lineup.attribute(text, top_features=0).label for name, text in problem.unknown.items()}
+    attribute = AttributionQuestion.of(open_set=open_set, top_features=0).answerer(registry, candidates)
+    return {name: attribute(text).label for name, text in problem.unknown.items()}
 
 
 def _answer_pairs(pairs: Iterator[Pair], reference: str, out: Path, reading: Reading) -> int:
     """PAN asks for a probability, and half of its pairs have one writer, so the odds are the likelihood ratio."""
-    verifier = open_registry(read_settings()).get_verifier(reference)
+    registry = open_registry(read_settings())
+    question = VerificationQuestion.of(model=reference, top_features=0).pinned(registry)
     answers: dict[str, float | None] = {}
     for pair in pairs:
         if pair.id in answers:
             raise InvalidInputError("Two PAN pairs have one id. Give one set of pairs at a time.")
         try:
-            log10_lr = verify(verifier, [pair.texts[0]], pair.texts[1], 0).log10_lr
+            log10_lr = question.answerer(registry, [pair.texts[0]])(pair.texts[1]).log10_lr
         except (InvalidInputError, LimitError) as error:
             reading.skip(pair.id, error)
             log10_lr = None

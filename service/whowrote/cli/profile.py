@@ -2,18 +2,23 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import BinaryIO, cast, get_args
+from typing import Any, BinaryIO
 
 import click
 from rich.console import RenderableType
 
-from whowrote.analysis.answers import Method, Prediction, Profile, ProfileResponse, Register, Trait
-from whowrote.analysis.profile.prediction import TOP_FEATURES
-from whowrote.analysis.profile.question import TRAITS, Options, Profiler
+from whowrote.analysis.answers import Prediction, Profile, ProfileResponse, Trait
+from whowrote.analysis.profile.question import ProfileQuestion
 from whowrote.cli.evidence import EvidenceFiles, evidence_options
-from whowrote.cli.inputs import DOCUMENT, language_option, read_exhibit
+from whowrote.cli.inputs import (
+    DOCUMENT,
+    models_by_trait,
+    profile_options,
+    read_exhibit,
+    top_features_option,
+)
 from whowrote.cli.output import json_option, percent, show, table
-from whowrote.evidence.exhibits import Exhibits, ProfileQuestion
+from whowrote.evidence.exhibits import Exhibits
 from whowrote.evidence.wording import feature_name
 from whowrote.settings import read_settings
 from whowrote.wiring import open_registry
@@ -23,41 +28,25 @@ _LABELS_SHOWN, _STEPS_SHOWN = 7, 12
 
 @click.command()
 @click.argument("file", type=DOCUMENT)
-@click.option("--trait", "traits", type=click.Choice(TRAITS), multiple=True, help="By default, all.")
-@language_option
-@click.option("--register", type=click.Choice(get_args(Register)), help="Detected by default.")
-@click.option("--method", type=click.Choice(get_args(Method)), default="svm", show_default=True)
+@profile_options
 @click.option("--model", "models", metavar="TRAIT=REF", multiple=True, help="Use this model for a trait.")
-@click.option("--top-features", type=click.IntRange(0, 1000), default=TOP_FEATURES, show_default=True)
+@top_features_option()
 @evidence_options
 @json_option
 def profile(
     file: BinaryIO,
     traits: tuple[Trait, ...],
-    language: str | None,
-    register: Register | None,
-    method: Method,
     models: tuple[str, ...],
-    top_features: int,
     as_json: bool,
     evidence: EvidenceFiles,
+    **options: Any,
 ) -> None:
     """Profile the writer of FILE (txt, docx, pdf, html, TEI or eml), or of standard input if FILE is -."""
     registry = open_registry(read_settings())
-    references = {trait: reference for trait, _, reference in (model.partition("=") for model in models)}
-    if not set(references) <= set(TRAITS):
-        raise click.BadParameter(f"Use TRAIT=REF, with one of {', '.join(TRAITS)}.", param_hint="--model")
-    options = Options(
-        traits=traits or TRAITS,
-        language=language,
-        register=register,
-        method=method,
-        models={cast(Trait, trait): registry.get(reference) for trait, reference in references.items()},
-        top_features=top_features,
-    )
+    question = ProfileQuestion.of(traits=traits or None, models=models_by_trait(models), **options).pinned(registry)
     document = read_exhibit(file, "questioned", document=0)
-    found = Profiler(registry).profile(document.text, options)
-    evidence.write(ProfileQuestion.of(options), Exhibits([document]), found, registry)
+    found = question.answerer(registry)(document.text)
+    evidence.write(question, Exhibits([document]), found, registry)
     show(
         ProfileResponse.model_construct(**dict(found), text=document.text, removed=document.entry.removed),
         as_json,

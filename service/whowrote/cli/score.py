@@ -4,13 +4,19 @@ import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import IO, cast, get_args
+from typing import IO, get_args
 
 import click
 
 from whowrote.analysis.answers import Method, Register, Trait
-from whowrote.analysis.profile.question import TRAITS
-from whowrote.cli.inputs import corpus_options, language_option, read_options, report_reading
+from whowrote.cli.inputs import (
+    corpus_options,
+    models_by_trait,
+    profile_options,
+    read_options,
+    report_reading,
+    top_features_option,
+)
 from whowrote.cli.output import NEW_FILE, progress_bar
 from whowrote.formats.corpora import Reading, iter_corpus, nothing_readable
 from whowrote.jobs.records import ResultFormat, Scoring
@@ -32,11 +38,8 @@ from whowrote.wiring import open_registry
     multiple=True,
     help="Apply this one model in place of a profile or, with TRAIT=, use it for that trait.",
 )
-@click.option("--trait", "traits", type=click.Choice(TRAITS), multiple=True, help="By default, all.")
-@language_option
-@click.option("--register", type=click.Choice(get_args(Register)), help="Detected by default.")
-@click.option("--method", type=click.Choice(get_args(Method)), help="svm by default.")
-@click.option("--top-features", type=click.IntRange(0, 1000), default=0, show_default=True)
+@profile_options
+@top_features_option(0)
 @corpus_options
 def score(
     corpus: Path,
@@ -52,18 +55,16 @@ def score(
     people: Path | None,
 ) -> None:
     """Profile every document of a CORPUS, or apply one model to each, into JSON Lines or CSV."""
-    by_trait = {trait: reference for trait, equals, reference in (m.partition("=") for m in models) if equals}
+    by_trait = models_by_trait([model for model in models if "=" in model])
     alone = next((model for model in models if "=" not in model), None)
-    if not set(by_trait) <= set(TRAITS):
-        raise click.BadParameter(f"TRAIT is one of {', '.join(TRAITS)}.", param_hint="--model")
     if alone is not None and (len(models) > 1 or traits or language or register or method):
         raise click.UsageError("--model REF stands alone. To use a model within a profile, write --model TRAIT=REF.")
-    work = Scoring(
+    work = Scoring.of(
         format=kind or ("csv" if out.suffix.lower() == ".csv" else "jsonl"),
         model=alone,
-        traits=list(traits or TRAITS),
-        method=method or "svm",
-        models=cast(dict[Trait, str], by_trait),
+        traits=traits or None,
+        method=method,
+        models=by_trait,
         language=language,
         text_register=register,
         top_features=top_features,

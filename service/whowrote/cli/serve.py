@@ -7,7 +7,7 @@ import click
 
 from whowrote.analysis.registry import Registry
 from whowrote.logs import log_as_json
-from whowrote.server.metrics_folder import sharing_metrics
+from whowrote.server.processes import sharing_metrics
 from whowrote.settings import Settings, read_settings
 from whowrote.text.detection import identifier
 from whowrote.wiring import open_registry, open_shared

@@ -7,24 +7,25 @@ from typing import BinaryIO
 import click
 from rich.console import RenderableType
 
-from whowrote.analysis.answers import Extraction
-from whowrote.analysis.profile.prediction import TOP_FEATURES
-from whowrote.analysis.verification.answer import Verification
 from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
+from whowrote.analysis.verification.question import VerificationQuestion
+from whowrote.api.schemas.casework import VerifyResponse
 from whowrote.cli.attribute import feature_table
 from whowrote.cli.evidence import EvidenceFiles, evidence_options
-from whowrote.cli.inputs import DOCUMENT, corpus_options, read_exhibit, read_known_corpus
+from whowrote.cli.inputs import (
+    DOCUMENT,
+    corpus_options,
+    read_exhibit,
+    read_known_corpus,
+    top_features_option,
+)
 from whowrote.cli.output import json_option, show, table
 from whowrote.evidence import wording
-from whowrote.evidence.exhibits import Exhibits, VerificationQuestion
+from whowrote.evidence.exhibits import Exhibits
 from whowrote.settings import read_settings
 from whowrote.wiring import open_registry
 
 _PASSAGE_CHARACTERS = 200
-
-
-class _Result(Extraction, Verification):
-    pass
 
 
 @click.command()
@@ -33,7 +34,7 @@ class _Result(Extraction, Verification):
 @click.option("--corpus", type=click.Path(exists=True, path_type=Path), help="Take the known texts from this corpus.")
 @click.option("--author", metavar="NAME", help="Whose texts in the corpus are the known ones.")
 @click.option("--model", "reference", metavar="REF", default=DEFAULT_VERIFIER, show_default=True, help="A verifier.")
-@click.option("--top-features", type=click.IntRange(0, 1000), default=TOP_FEATURES, show_default=True)
+@top_features_option()
 @corpus_options
 @evidence_options
 @json_option
@@ -53,19 +54,22 @@ def verify(
     if bool(known) == bool(corpus) or bool(corpus) != bool(author) or (known and (text_column or people)):
         raise click.UsageError("Give the known writing either as files, or as --corpus with --author.")
     registry = open_registry(read_settings())
-    verifier = registry.get_verifier(reference)
-    question = VerificationQuestion(model=f"{verifier.name}@{verifier.version}", top_features=top_features)
+    question = VerificationQuestion.of(model=reference, top_features=top_features).pinned(registry)
     document = read_exhibit(questioned, "questioned", document=0)
     texts, source = [read_exhibit(file, "known") for file in known], None
     if corpus:
         texts, source = read_known_corpus(corpus, text_column, people, author)
     exhibits = Exhibits([document, *texts], source)
-    found = question.answer(exhibits, registry)
+    found = question.answerer(registry, [each.text for each in texts])(document.text)
     evidence.write(question, exhibits, found, registry)
-    show(_Result.model_construct(**dict(found), text=document.text, removed=document.entry.removed), as_json, _render)
+    show(
+        VerifyResponse.model_construct(**dict(found), text=document.text, removed=document.entry.removed),
+        as_json,
+        _render,
+    )
 
 
-def _render(result: _Result) -> Iterator[RenderableType]:
+def _render(result: VerifyResponse) -> Iterator[RenderableType]:
     statement, validation = wording.of_verification(result), result.validation
     yield f"{statement.headline}\n{statement.meaning}"
     yield from filter(None, [result.detail, *result.warnings])

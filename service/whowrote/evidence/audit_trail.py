@@ -1,6 +1,7 @@
 """What the present request or command has touched, gathered for the audit log."""
 
 import getpass
+import hashlib
 import os
 import secrets
 from collections.abc import Iterable, Iterator
@@ -9,6 +10,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from pydantic import BaseModel
 
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.verification.model import Verifier
@@ -61,7 +64,34 @@ def note(**facts: Any) -> None:
         trail.facts |= facts
 
 
-def local_user() -> str:
+@contextmanager
+def audited_action(path: Path | None, action: str, input_hashes: Iterable[str]) -> Iterator[None]:
+    """With a log set, a local user's action is logged before it starts, and again when it ends."""
+    if path is None:
+        yield
+        return
+    token = current.set(trail := Trail(path, _local_user(), action))
+    try:
+        note_inputs(input_hashes)
+        trail.write("asked")
+        yield
+    except BaseException:
+        if trail.stage == "asked":
+            trail.write("failed")
+        raise
+    finally:
+        current.reset(token)
+    if trail.stage == "asked":
+        trail.write("done")
+
+
+def log_answer(result: BaseModel) -> None:
+    """Call it before any of the answer is given."""
+    if (trail := current.get()) and trail.stage == "asked":
+        trail.write("done", answer_sha256=hashlib.sha256(result.model_dump_json().encode()).hexdigest())
+
+
+def _local_user() -> str:
     try:
         return f"user:{getpass.getuser()}"
     except (KeyError, OSError):

@@ -1,28 +1,27 @@
-"""A question with its texts. The commands and a replay answer it, and every record is made from one."""
+"""The texts of a question, each with where it came from. Every record is made from these."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Any, ClassVar, Self
+from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel
 
-from whowrote.analysis.answers import Method, Profile, Register, Trait
+from whowrote.analysis.answers import Profile
 from whowrote.analysis.attribution.answer import Attribution
-from whowrote.analysis.attribution.attributor import Attributor
 from whowrote.analysis.attribution.pieces import Known
-from whowrote.analysis.profile.prediction import TOP_FEATURES
-from whowrote.analysis.profile.question import TRAITS, Options, Profiler
+from whowrote.analysis.attribution.question import AttributionQuestion
+from whowrote.analysis.profile.question import ProfileQuestion
+from whowrote.analysis.question import Kind, Question
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.verification.answer import Verification
-from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER, verify
-from whowrote.errors import InvalidInputError, invalid_fields
+from whowrote.analysis.verification.question import VerificationQuestion
+from whowrote.errors import InvalidInputError
 from whowrote.evidence.audit_trail import note_model
-from whowrote.evidence.record import Kind, RecordedCorpus, RecordedInput, Role, text_sha256
+from whowrote.evidence.record import RecordedCorpus, RecordedInput, Role, text_sha256
 from whowrote.formats.documents import Extracted
 from whowrote.learning.data.corpus import CorpusDocument
-from whowrote.learning.recipe import Recipe
 
-SHORTEST_WINDOW = 50
+_AUTHORS_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -80,97 +79,29 @@ class Attributions(BaseModel):
     results: list[DocumentAttribution]
 
 
-class _Question(BaseModel):
-    """Its fields are the record's `parameters`. Model references in them are pinned to a version."""
-
-    model_config = ConfigDict(extra="forbid", serialize_by_alias=True)
-    kind: ClassVar[Kind]
-    wording: ClassVar[str]
-
-    top_features: int = Field(default=TOP_FEATURES, ge=0, le=1000)
-
-
-class ProfileQuestion(_Question):
-    kind = "profile"
-    wording = "Which of each model's labels best fits the writer of the questioned text, and how probable is it?"
-
-    traits: list[Trait] = list(TRAITS)
-    language: str | None = None
-    register_: Register | None = Field(default=None, alias="register")
-    method: Method = "svm"
-    models: dict[Trait, str] = {}
-    priors: dict[Trait, dict[str, Annotated[float, Field(ge=0)]]] = {}
-
-    @classmethod
-    def of(cls, options: Options) -> Self:
-        models = {trait: f"{model.name}@{model.version}" for trait, model in options.models.items()}
-        given = {key: value for key, value in vars(options).items() if key != "cache"}
-        return cls.model_validate(given | {"models": models})
-
-    def answer(self, exhibits: Exhibits, registry: Registry) -> Profile:
-        models = {trait: registry.get(reference) for trait, reference in self.models.items()}
-        options = Options(
-            self.traits, self.language, self.register_, self.method, models, self.top_features, self.priors
-        )
-        return Profiler(registry).profile(content_of(exhibits.documents()[0]), options)
-
-
-class AttributionQuestion(_Question):
-    kind = "attribution"
-    wording = "Which of the candidates, if any, wrote each questioned text?"
-
-    open_set: bool = True
-    recipe: dict[str, Any] | None = None
-    window_words: int | None = Field(default=None, ge=SHORTEST_WINDOW)
-
-    def answer(self, exhibits: Exhibits, registry: Registry) -> Attributions:
-        verifier, results = registry.get_verifier(DEFAULT_VERIFIER), []
-        lineup = Attributor(exhibits.candidates(), self.open_set, lineup_recipe(self.recipe), verifier)
-        for pieces in exhibits.documents():
-            found = lineup.attribute(content_of(pieces), self.top_features, self.window_words)
-            if found.model:
-                note_model(found.model.name, found.model.version)
-            results.append(DocumentAttribution.model_validate(dict(found) | {"id": pieces[0].entry.name}))
-        return Attributions(results=results)
-
-
-class VerificationQuestion(_Question):
-    kind = "verification"
-    wording = (
-        "How much more probable is the style of the questioned text if the writer of the known texts wrote it than "
-        "if someone else did?"
-    )
-
-    model: str
-
-    def answer(self, exhibits: Exhibits, registry: Registry) -> Verification:
-        known, questioned = [exhibit.text for exhibit in exhibits.known()], content_of(exhibits.documents()[0])
-        return verify(registry.get_verifier(self.model), known, questioned, self.top_features)
-
-
-Question = ProfileQuestion | AttributionQuestion | VerificationQuestion
 QUESTIONS: dict[Kind, type[Question]] = {
-    "profile": ProfileQuestion,
-    "attribution": AttributionQuestion,
-    "verification": VerificationQuestion,
+    each.record_kind: each for each in (ProfileQuestion, AttributionQuestion, VerificationQuestion)
 }
 
 
-def lineup_recipe(keys: Mapping[str, Any] | None) -> Recipe | None:
-    """From only the keys that were given, because the others get their defaults by the task."""
-    if not (given := {key: value for key, value in (keys or {}).items() if value is not None}):
-        return None
-    try:
-        recipe = Recipe.model_validate({"target": "author"} | given)
-    except ValidationError as error:
-        faults = [(f"recipe.{name}".rstrip("."), cause) for name, cause in invalid_fields(error)]
-        raise InvalidInputError(" ".join(f"{name}: {cause}." for name, cause in faults), faults[0][0]) from None
-    if (recipe.target, recipe.task) != ("author", "classification"):
-        raise InvalidInputError("Attribution classifies by author. Leave `target` and `task` out.", "recipe")
-    return recipe
+def answer_from(question: Question, exhibits: Exhibits, registry: Registry) -> Profile | Attributions | Verification:
+    documents = exhibits.documents()
+    if isinstance(question, ProfileQuestion):
+        return question.answerer(registry)(content_of(documents[0]))
+    if isinstance(question, VerificationQuestion):
+        return question.answerer(registry, [exhibit.text for exhibit in exhibits.known()])(content_of(documents[0]))
+    assert isinstance(question, AttributionQuestion)
+    return attribute_each(question, exhibits, registry)
 
 
-_AUTHORS_SHOWN = 20
+def attribute_each(question: AttributionQuestion, exhibits: Exhibits, registry: Registry) -> Attributions:
+    attribute, results = question.answerer(registry, exhibits.candidates()), []
+    for pieces in exhibits.documents():
+        found = attribute(content_of(pieces))
+        if found.model:
+            note_model(found.model.name, found.model.version)
+        results.append(DocumentAttribution.model_validate(dict(found) | {"id": pieces[0].entry.name}))
+    return Attributions(results=results)
 
 
 def known_in(documents: Sequence[CorpusDocument], author: str | None = None) -> list[Exhibit]:

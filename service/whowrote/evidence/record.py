@@ -9,10 +9,10 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from whowrote.analysis.question import Kind
 from whowrote.learning.card import Bin, Scores, Source
 
 FORMAT_VERSION = 1
-Kind = Literal["profile", "attribution", "verification"]
 Role = Literal["questioned", "known"]
 
 

@@ -12,11 +12,12 @@ from pydantic import BaseModel
 
 from whowrote.analysis.answers import Profile
 from whowrote.analysis.profile.evaluation import validation_of
+from whowrote.analysis.question import Question
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.verification.answer import Verification
 from whowrote.evidence import audit_trail
 from whowrote.evidence.case_bundle import case_bundle
-from whowrote.evidence.exhibits import AttributionQuestion, Attributions, Exhibits, Question
+from whowrote.evidence.exhibits import QUESTIONS, Attributions, Exhibits
 from whowrote.evidence.record import EvidenceRecord, RecordedModel, RecordedValidation, digest
 from whowrote.evidence.report import report_page
 from whowrote.learning.card import ModelId, Scores
@@ -26,17 +27,15 @@ _PACKAGES = (
     *("whowrote", "numpy", "scipy", "scikit-learn", "py3langid", "python-crfsuite", "sentencex"),
     *("beautifulsoup4", "lxml", "pypdf", "quotequail"),
 )
-_CLOSED_SET = "Given that one of the candidates wrote each questioned text, which?"
 
 
 def make_record(question: Question, exhibits: Exhibits, result: BaseModel, registry: Registry) -> EvidenceRecord:
-    is_closed = isinstance(question, AttributionQuestion) and not question.open_set
     record = EvidenceRecord(
-        kind=question.kind,
-        question=_CLOSED_SET if is_closed else question.wording,
+        kind=question.record_kind,
+        question=question.wording,
         created_at=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
         software=software(),
-        parameters=question.model_dump(mode="json"),
+        parameters=question.model_dump(mode="json", include=set(QUESTIONS[question.record_kind].model_fields)),
         inputs=[exhibit.entry for exhibit in exhibits.items],
         corpus=exhibits.corpus,
         skipped=list(exhibits.skipped),

@@ -10,11 +10,12 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from whowrote.analysis.answers import Extraction, Profile
-from whowrote.analysis.profile.prediction import TOP_FEATURES
+from whowrote.analysis.profile.question import ProfileQuestion
+from whowrote.analysis.question import TOP_FEATURES
 from whowrote.analysis.registry import Registry
 from whowrote.errors import DamagedModelError, InvalidInputError, ModelNotFoundError, describe_invalid
 from whowrote.evidence import audit_trail, case_bundle, report
-from whowrote.evidence.exhibits import QUESTIONS, Exhibit, Exhibits, ProfileQuestion
+from whowrote.evidence.exhibits import QUESTIONS, answer_from
 from whowrote.evidence.gathering import Given, MissingInputError
 from whowrote.evidence.record import FORMAT_VERSION, EvidenceRecord, checksum
 from whowrote.evidence.recording import make_record, software
@@ -102,7 +103,7 @@ def _recorded(
     exhibits = given.exhibits_of(record)
     if not exhibits.documents():
         raise MissingInputError("The record names no questioned text.")
-    again = make_record(question, exhibits, question.answer(exhibits, registry), registry).model_dump(mode="json")
+    again = make_record(question, exhibits, answer_from(question, exhibits, registry), registry).model_dump(mode="json")
     data = record.model_dump(mode="json")
     changes = [
         *_reported("model", _differences(data["models"], again["models"], 0, "models")),
@@ -138,12 +139,10 @@ def _plain(data: dict[str, Any], given: Given, registry: Registry, options: Mapp
         content = shown
     if any(data.get(key) not in (None, content) for key in ("text", "texts")):
         yield Difference(kind="input", detail="The text in the saved profile is not the text that was profiled.")
-    pieces = [content] if isinstance(content, str) else content
-    exhibits = Exhibits([Exhibit.of_text("questioned", p, is_piece=pieces is content) for p in pieces])
     answer = {key: value for key, value in data.items() if key not in ("id", *Extraction.model_fields)}
     tried: list[list[str]] = []
     for guess in _likely_options(saved, registry):
-        again = ProfileQuestion.model_validate(guess | dict(options)).answer(exhibits, registry)
+        again = ProfileQuestion.model_validate(guess | dict(options)).answerer(registry)(content)
         tried.append([*_differences(answer, json.loads(again.model_dump_json()), 0)])
         if not tried[-1]:
             return

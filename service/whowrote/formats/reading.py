@@ -1,7 +1,7 @@
 """How to read a corpus, and the account of what reading it did."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
@@ -54,6 +54,15 @@ class Reading(BaseModel):
     def note(self, note: str) -> None:
         if len(self.notes) < MOST_LISTED and note not in self.notes:
             self.notes.append(note)
+
+    def sentences(self) -> Iterator[str]:
+        """None at all for a clean corpus."""
+        yield from (f"Skipped {skipped.name}: {skipped.reason}" for skipped in self.skipped)
+        if self.more_skipped:
+            yield f"Skipped {self.more_skipped:,} more."
+        for kind, count in self.removed.items():
+            yield f"Removed from {count:,} document{'s' * (count != 1)}: {kind}"
+        yield from self.notes
 
 
 def _uncounted(removed: str) -> str:

@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -119,8 +119,15 @@ def read_jsonl(path: Path) -> list[CorpusDocument]:
 
 
 def jsonl_documents(source: InputFile, options: ReadOptions, reading: Reading) -> Iterator[CorpusDocument]:
+    return row_documents(json_objects(source, reading), options, reading)
+
+
+def row_documents(
+    rows: Iterable[tuple[str, dict[str, Any]]], options: ReadOptions, reading: Reading
+) -> Iterator[CorpusDocument]:
+    """From each row's place and fields."""
     names = text_names(options)
-    for place, fields in json_objects(source, reading):
+    for place, fields in rows:
         text = fields.pop(first_of(names, fields) or "text", None)
         if not isinstance(text, str):
             reading.skip(place, f'each line must be a JSON object with a "{names[0]}" string, or name the text column.')

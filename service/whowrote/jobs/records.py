@@ -1,34 +1,19 @@
 """What is written down about a job, and what its owner is shown."""
 
 from datetime import datetime
-from http import HTTPStatus
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
-from whowrote.analysis.answers import Method, Register, Trait
-from whowrote.analysis.profile.question import TRAITS
-from whowrote.errors import (
-    ConflictError,
-    DamagedModelError,
-    LimitError,
-    ModelNotFoundError,
-    StorageError,
-    StorageFullError,
-    WhowroteError,
-)
+from whowrote.analysis.answers import Register
+from whowrote.analysis.profile.question import ProfileQuestion
+from whowrote.analysis.question import TopFeatures, pinned_reference
+from whowrote.analysis.registry import Registry
+from whowrote.server.problem_details import problem
 
 Kind = Literal["training", "scoring", "evaluation"]
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 ResultFormat = Literal["jsonl", "csv"]
-_HTTP_STATUSES: dict[type[Exception], int] = {
-    ModelNotFoundError: 404,
-    ConflictError: 409,
-    DamagedModelError: 409,
-    LimitError: 413,
-    StorageError: 503,
-    StorageFullError: 507,
-}
 
 
 class Failure(BaseModel):
@@ -42,13 +27,7 @@ class Failure(BaseModel):
 
 
 def failure(status: int, detail: str, field: str | None = None) -> Failure:
-    errors = [{"field": field, "cause": detail}] if field else []
-    return Failure(title=HTTPStatus(status).phrase, status=status, detail=detail, errors=errors)
-
-
-def failure_of(error: WhowroteError) -> Failure:
-    status = next((_HTTP_STATUSES[kind] for kind in type(error).__mro__ if kind in _HTTP_STATUSES), 422)
-    return failure(status, str(error), error.field)
+    return Failure(**problem(status, detail, [(field, detail)] if field else []).model_dump())
 
 
 class Upload(BaseModel):
@@ -73,19 +52,21 @@ class Evaluating(BaseModel):
     target: str
 
 
-class Scoring(BaseModel):
-    """Models are named as `name@version`. `bundled` has the versions that a profile may draw on."""
+class Scoring(ProfileQuestion):
+    """A profile of each document, or one `model`'s prediction. `bundled` has the versions that a profile may use."""
 
     kind: Literal["scoring"] = "scoring"
     format: ResultFormat = "jsonl"
     model: str | None = None
-    traits: list[Trait] = list(TRAITS)
-    method: Method = "svm"
-    models: dict[Trait, str] = {}
-    language: str | None = None
-    text_register: Register | None = None
-    top_features: int = 0
-    bundled: dict[str, str] = {}
+    register_: Register | None = Field(default=None, alias="text_register")
+    top_features: TopFeatures = 0
+    bundled: dict[str, str] = Field(default_factory=dict)
+
+    def pinned(self, registry: Registry) -> Self:
+        if self.model is not None:
+            return self.model_copy(update={"model": pinned_reference(registry.get(self.model))})
+        bundled = {name: registry.get(name).version for name in registry.bundled_names if name.endswith(self.method)}
+        return super().pinned(registry).model_copy(update={"bundled": bundled})
 
 
 Work = Training | Evaluating | Scoring

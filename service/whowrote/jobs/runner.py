@@ -5,13 +5,11 @@ stopped at any moment, and the memory of a training goes back to the system.
 """
 
 import json
-import logging
 import os
 import signal
 import tempfile
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
@@ -20,25 +18,9 @@ from typing import Literal
 from whowrote.analysis.registry import Registry
 from whowrote.jobs.job_folder import JobFolder
 from whowrote.jobs.store import JobStore, remove_scratch
-from whowrote.logs import log_failure
-
-log = logging.getLogger(__name__)
+from whowrote.server.processes import fork
 
 _REPORT_SECONDS = 0.2
-
-
-def fork(main: Callable[[], None]) -> int:
-    """The child shares the models that are already loaded, and never returns into its parent's code."""
-    if pid := os.fork():
-        return pid
-    status = 1
-    try:
-        main()
-        status = 0
-    except BaseException as error:
-        log_failure(log, "A process failed", error)
-    finally:
-        os._exit(status)
 
 
 class Runner:

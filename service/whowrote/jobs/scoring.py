@@ -6,12 +6,11 @@ from typing import IO, Any, NamedTuple
 
 from whowrote.analysis.answers import Prediction, Profile
 from whowrote.analysis.profile.prediction import predict
-from whowrote.analysis.profile.question import Options, Profiler
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.screening import Case
 from whowrote.errors import ConflictError, InvalidInputError, LimitError
 from whowrote.formats.reports.spreadsheets import Cell, csv_line
-from whowrote.jobs.records import Failure, Scoring, failure_of
+from whowrote.jobs.records import Failure, Scoring, failure
 
 _PROFILE_COLUMNS = ("language", "register", "words")
 _PREDICTION_COLUMNS = ("label", "probability", "reason", "model")
@@ -32,22 +31,6 @@ def read_entries(file: IO[bytes]) -> Iterator[Entry]:
     return (Entry(*json.loads(line)) for line in file)
 
 
-def pinned(registry: Registry, reference: str) -> str:
-    model = registry.get(reference)
-    return f"{model.name}@{model.version}"
-
-
-def pin(registry: Registry, work: Scoring) -> Scoring:
-    """The same work, with the versions that its references mean now."""
-    if work.model is not None:
-        return work.model_copy(update={"model": pinned(registry, work.model)})
-    models = {trait: pinned(registry, reference) for trait, reference in work.models.items()}
-    bundled = {name: registry.get(name).version for name in registry.bundled_names if name.endswith(work.method)}
-    work = work.model_copy(update={"models": models, "bundled": bundled})
-    _profile_options(registry, work)
-    return work
-
-
 def header(work: Scoring) -> bytes:
     return csv_line(_columns(work)).encode() if work.format == "csv" else b""
 
@@ -56,7 +39,7 @@ class BulkScorer:
     def __init__(self, registry: Registry, work: Scoring, max_characters: int | None = None) -> None:
         self._work, self._max_characters = work, max_characters
         self._model = None if work.model is None else registry.get(work.model)
-        self._profiler, self._options = Profiler(registry), _profile_options(registry, work)
+        self._profile = work.answerer(registry)
 
     def write(self, entries: Iterable[Entry], out: IO[bytes]) -> int:
         """One line for each entry. Returns how many of them are errors."""
@@ -75,9 +58,9 @@ class BulkScorer:
             self._check_size(entry.content)
             if self._model:
                 return predict(Case(entry.content), self._model, self._work.top_features)
-            profile = self._profiler.profile(entry.content, self._options)
+            profile = self._profile(entry.content)
         except (InvalidInputError, LimitError) as error:
-            return failure_of(error)
+            return failure(error.status, str(error), error.field)
         for model in filter(None, (prediction.model for prediction in profile.predictions.values())):
             if self._work.bundled.get(model.name, model.version) != model.version:
                 raise ConflictError(f"A worker has another release's {model.name}. Submit the job again.")
@@ -99,18 +82,6 @@ class BulkScorer:
             return csv_line([entry.id, *_cells(answer), None])
         cells = (cell for prediction in answer.predictions.values() for cell in _cells(prediction))
         return csv_line([entry.id, answer.language, answer.register_, answer.words, *cells, None])
-
-
-def _profile_options(registry: Registry, work: Scoring) -> Options:
-    return Options(
-        traits=work.traits,
-        language=work.language,
-        register=work.text_register,
-        method=work.method,
-        models={trait: registry.get(reference) for trait, reference in work.models.items()},
-        top_features=work.top_features,
-        cache=False,
-    )
 
 
 def _json(entry: Entry, answer: Profile | Prediction | Failure) -> str:

@@ -14,7 +14,7 @@ from whowrote.errors import StorageFullError, WhowroteError
 from whowrote.formats.corpora import Reading, ReadOptions, iter_corpus, nothing_readable, read_corpus
 from whowrote.formats.reports.pages import evaluation_page
 from whowrote.jobs.job_folder import FIRST, LAST, UPLOAD, JobFolder
-from whowrote.jobs.records import Evaluating, Failure, Outcome, Scoring, Split, Training, Upload, failure, failure_of
+from whowrote.jobs.records import Evaluating, Failure, Outcome, Scoring, Split, Training, Upload, failure
 from whowrote.jobs.scoring import BulkScorer, Entry, read_entries
 from whowrote.jobs.store import remove_scratch
 from whowrote.learning.progress import Progress, part
@@ -61,7 +61,7 @@ class JobTask:
         may_pass = isinstance(error, OSError | MemoryError) and not is_lasting
         if isinstance(error, WhowroteError) and not may_pass:
             detail = str(error).replace(f"{self.scratch}/corpus/", "")
-            self._fail(failure(failure_of(error).status, detail, error.field))
+            self._fail(failure(error.status, detail, error.field))
             return True
         log_failure(log, f"Job {self.job.id} failed", error)
         if not may_pass:
@@ -83,15 +83,10 @@ class JobTask:
             self._score_part(work)
 
     def _train(self, work: Training, upload: Upload) -> None:
-        def progress(share: float, step: str) -> None:
-            if step == "storing":
-                self._seal()
-            self.progress(share, step)
-
         recipe = Recipe.model_validate(work.recipe)
         documents, reading = read_corpus(*self._corpus(upload, recipe.target))
         order = Order(work.name, recipe, upload.file_name, work.make_default)
-        trained = train_and_store(self.registry, order, documents, part(progress, 0.02, 0.99))
+        trained = train_and_store(self.registry, order, documents, part(self.progress, 0.02, 0.99), self._seal)
         self._succeed(trained.model_dump(mode="json") | {"reading": reading.model_dump(mode="json")})
 
     def _evaluate(self, work: Evaluating, upload: Upload) -> None:

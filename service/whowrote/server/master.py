@@ -17,14 +17,17 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 from gunicorn.glogging import Logger
+from gunicorn.util import parse_address
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
-from whowrote.api.admission import CONNECTIONS
-from whowrote.jobs.runner import fork
+from whowrote.errors import InvalidInputError
+from whowrote.server.processes import fork
 from whowrote.server.web_worker import WebWorker
 from whowrote.settings import Settings
 
+# More than the API admits requests, so that there is always a thread for a health check or a refusal.
+CONNECTIONS = 384
 _WORKER_TIMEOUT_SECONDS = 120
 _JOB_NICENESS = 10
 _JOB_RESTART_SECONDS, _JOB_STOP_SECONDS = 1, 10
@@ -132,6 +135,15 @@ class _MasterWithJobs(_Master):
     def _signal_job_worker(self, number: int) -> None:
         if self._has_job_worker():
             os.kill(self._job_pid, number)
+
+
+def bound_host(bind: str) -> str | None:
+    """`localhost` for a unix socket, and None for an inherited socket, which may listen anywhere."""
+    try:
+        address = parse_address(bind)
+    except RuntimeError as error:
+        raise InvalidInputError(f"--bind takes HOST:PORT or unix:PATH. {error}") from None
+    return "localhost" if isinstance(address, str) else address[0] if isinstance(address, tuple) else None
 
 
 def serve(

@@ -18,9 +18,11 @@ from gunicorn import http
 from gunicorn.http import errors, wsgi
 from gunicorn.workers.base import Worker
 
-from whowrote.api import observing
-from whowrote.api.problems import MEDIA_TYPE, Problem
 from whowrote.server.connection import Connection
+from whowrote.server.problem_details import PROBLEM_MEDIA_TYPE, problem
+
+# The app's extension of this name takes the status and kind of a request that is not HTTP, and gives it an id.
+NOTE_INVALID_HTTP = "whowrote.note_invalid_http"
 
 _TICK_SECONDS = 0.1
 # Longer than the 60 s for which load balancers keep a connection, so that they are the ones to close it.
@@ -38,8 +40,6 @@ class WebWorker(Worker):  # type: ignore[misc]
     alive: bool
 
     def run(self) -> None:
-        # The parser reads some twenty settings for each request, and gunicorn looks each one up the slow way.
-        self.cfg.__dict__.update({name: getattr(self.cfg, name) for name in self.cfg.settings})
         self._connections: set[Connection] = set()
         self._is_draining = False
         self._next_check = 0.0
@@ -157,9 +157,9 @@ class WebWorker(Worker):  # type: ignore[misc]
         """Without the error's message, which quotes what was sent."""
         status = HTTPStatus(_STATUSES.get(type(error), 400))
         detail = f"The request is not valid HTTP ({type(error).__name__})."
-        request_id = observing.note_invalid_http(self.wsgi, status.value, type(error).__name__)
-        body = Problem(title=status.phrase, status=status, detail=detail).model_dump_json()
-        head = f"Connection: close\r\nContent-Type: {MEDIA_TYPE}\r\nContent-Length: {len(body)}"
+        request_id = self.wsgi.extensions[NOTE_INVALID_HTTP](status.value, type(error).__name__)
+        body = problem(status, detail).model_dump_json()
+        head = f"Connection: close\r\nContent-Type: {PROBLEM_MEDIA_TYPE}\r\nContent-Length: {len(body)}"
         connection.withdraw_invitation()
         connection.sendall(
             f"HTTP/1.1 {status.value} {status.phrase}\r\n{head}\r\nX-Request-ID: {request_id}\r\n\r\n{body}".encode()

@@ -13,7 +13,8 @@ from whowrote.analysis.attribution.answer import Attribution, AttributionValidat
 from whowrote.analysis.attribution.calibration import NO_OPINION, AttributionCalibration, Opinion
 from whowrote.analysis.attribution.pieces import Indexed, Known, ShingleIndex, pooled
 from whowrote.analysis.explanation import explain
-from whowrote.analysis.profile.prediction import TOP_FEATURES, predict
+from whowrote.analysis.profile.prediction import predict
+from whowrote.analysis.question import TOP_FEATURES
 from whowrote.analysis.screening import NOT_PROSE, Case, screen_text
 from whowrote.analysis.verification.background import Writing
 from whowrote.analysis.verification.fitting.trials import pairs_of

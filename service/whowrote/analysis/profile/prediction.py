@@ -7,12 +7,12 @@ import numpy as np
 
 from whowrote.analysis.answers import Prediction, abstention
 from whowrote.analysis.explanation import describe_path, explain, explain_votes
+from whowrote.analysis.question import TOP_FEATURES
 from whowrote.analysis.screening import Case, screen
 from whowrote.arrays import Floats
 from whowrote.errors import InvalidInputError
 from whowrote.learning.model import Model
 
-TOP_FEATURES = 10
 OWN_CANDIDATES = (
     "To choose among your own candidates, send their texts to /v1/attribute, or train a model on them with "
     "`whowrote train CORPUS --target author --name NAME` and name it in `models`."

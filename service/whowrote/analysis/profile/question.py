@@ -1,11 +1,15 @@
 """All traits of a text, each from the model that fits its language and register."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import cast, get_args
+import functools
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Self, cast, get_args
+
+from pydantic import Field
 
 from whowrote.analysis.answers import Method, Prediction, Profile, Register, Trait, abstention
-from whowrote.analysis.profile.prediction import OWN_CANDIDATES, TOP_FEATURES, predict
+from whowrote.analysis.profile.prediction import OWN_CANDIDATES, predict
+from whowrote.analysis.question import TOP_FEATURES, Question, TopFeatures, Writing, pinned_reference
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.screening import Case, screen, screen_text
 from whowrote.errors import InvalidInputError
@@ -16,47 +20,71 @@ TRAITS: tuple[Trait, ...] = get_args(Trait)
 _REGISTER_MODEL = "register-"
 
 
-@dataclass(frozen=True)
-class Options:
-    traits: Sequence[Trait] = TRAITS
-    language: str | None = None
-    register: Register | None = None
-    method: Method = "svm"
-    models: Mapping[Trait, Model] = field(default_factory=dict)
-    top_features: int = TOP_FEATURES
-    priors: Mapping[Trait, Mapping[str, float]] = field(default_factory=dict)
-    cache: bool = True
+class ProfileQuestion(Question):
+    record_kind = "profile"
 
-    def __post_init__(self) -> None:
-        for trait, model in self.models.items():
+    traits: list[Trait] = Field(
+        default_factory=lambda: [*TRAITS], min_length=1, json_schema_extra={"default": [*TRAITS]}
+    )
+    language: str | None = Field(
+        None, pattern="^[a-z]{2,3}$", description="ISO 639. Detected by default.", examples=["en"]
+    )
+    register_: Register | None = Field(None, alias="register", description="Detected by default.")
+    method: Method = Field("svm", description="`tree` and `rd` are smaller and easier to read, but less accurate.")
+    models: dict[Trait, str] = Field(
+        default_factory=dict, description="By trait, a model reference to use in place of the bundled model."
+    )
+    top_features: TopFeatures = TOP_FEATURES
+    priors: dict[Trait, dict[str, Annotated[float, Field(ge=0)]]] = Field(
+        default_factory=dict,
+        description="By trait, how common each of the model's labels is among the possible writers.",
+        examples=[{"gender": {"female": 0.5, "male": 0.5}}],
+    )
+
+    @property
+    def wording(self) -> str:
+        return "Which of each model's labels best fits the writer of the questioned text, and how probable is it?"
+
+    def pinned(self, registry: Registry) -> Self:
+        models = {trait: pinned_reference(model) for trait, model in self._chosen_models(registry).items()}
+        return self.model_copy(update={"models": models})
+
+    def answerer(self, registry: Registry, cache: FeatureCache | None = None) -> Callable[[Writing], Profile]:
+        return _Profiler(self, self._chosen_models(registry), registry, cache).answer
+
+    def _chosen_models(self, registry: Registry) -> dict[Trait, Model]:
+        models = {trait: registry.get(reference) for trait, reference in self.models.items()}
+        for trait, model in models.items():
             # A user's key may mean any trait, whatever it is called. Only the service's own are known not to.
             target = model.recipe.target
             is_detector = target == "register" and set(model.labels) == set(get_args(Register))
             if target != trait and (target in TRAITS or is_detector):
                 alone = f"POST /v1/models/{model.name}/predict or `whowrote score --model {model.name}`"
                 raise InvalidInputError(f"{model.name} predicts {target}, not {trait}. Apply it by {alone}.", "models")
+        return models
 
 
-class Profiler:
-    def __init__(self, registry: Registry, cache: FeatureCache | None = None) -> None:
-        self.registry, self.cache = registry, cache
-        self._languages = {
-            name.removeprefix(_REGISTER_MODEL) for name in registry.bundled_names if name.startswith(_REGISTER_MODEL)
-        }
+@dataclass(frozen=True)
+class _Profiler:
+    question: ProfileQuestion
+    chosen_models: Mapping[Trait, Model]
+    registry: Registry
+    cache: FeatureCache | None
 
-    def profile(self, content: str | Sequence[str], options: Options) -> Profile:
-        case = Case(content, self.cache if options.cache else None, options.language)
-        register, declined = self._route(case, options.register)
+    def answer(self, content: Writing) -> Profile:
+        question = self.question
+        case = Case(content, self.cache, question.language)
+        register, declined = self._route(case, question.register_)
         predictions: dict[str, Prediction] = {}
-        for trait in dict.fromkeys(options.traits):
-            name = f"{trait}-{case.language}-{register}-{options.method}"
-            model = options.models.get(trait)
+        for trait in dict.fromkeys(question.traits):
+            name = f"{trait}-{case.language}-{register}-{question.method}"
+            model = self.chosen_models.get(trait)
             if model is None and declined is None and name in self.registry.bundled_names:
                 model = self.registry.get(name)
             if model is None:
-                predictions[trait] = declined or _no_model(trait, case, register, options.method)
+                predictions[trait] = declined or _no_model(trait, case, register, question.method)
             else:
-                predictions[trait] = predict(case, model, options.top_features, options.priors.get(trait))
+                predictions[trait] = predict(case, model, question.top_features, question.priors.get(trait))
         return Profile(
             language=case.language,
             register=register,
@@ -67,7 +95,7 @@ class Profiler:
 
     def _route(self, case: Case, stated: Register | None) -> tuple[Register | None, Prediction | None]:
         """The text's register, and the abstention that all bundled models share, if there is one."""
-        if objection := screen_text(case, self._languages, MIN_WORDS):
+        if objection := screen_text(case, _languages(self.registry.bundled_names), MIN_WORDS):
             return stated, abstention(*objection)
         detector = self.registry.get(f"{_REGISTER_MODEL}{case.language}")
         if objection := screen(case, detector):
@@ -76,6 +104,11 @@ class Profiler:
             return stated, None
         _, probabilities = detector.classify(case.counts(detector.extractor))
         return cast(Register, detector.labels[probabilities.argmax()]), None
+
+
+@functools.cache
+def _languages(bundled_names: frozenset[str]) -> set[str]:
+    return {name.removeprefix(_REGISTER_MODEL) for name in bundled_names if name.startswith(_REGISTER_MODEL)}
 
 
 def _no_model(trait: Trait, case: Case, register: Register | None, method: str) -> Prediction:

@@ -6,9 +6,8 @@ from flask import Response
 from flask_openapi import APIBlueprint
 
 from whowrote.analysis.attribution.answer import Attribution
-from whowrote.analysis.attribution.attributor import MOST_KNOWN_TEXTS, Attributor
-from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER, verify
-from whowrote.api.context import answer_each, past_limit, reply, service
+from whowrote.analysis.attribution.attributor import MOST_KNOWN_TEXTS
+from whowrote.api.context import answer_each, characters_of, past_limit, reply, service
 from whowrote.api.evidence import evidence_reply, exhibits_of, gives_evidence, questioned, sent
 from whowrote.api.problems import documented
 from whowrote.api.schemas.casework import (
@@ -22,14 +21,7 @@ from whowrote.api.schemas.common import Document, FailedResult
 from whowrote.api.uploads import Batch, ByName, Files, Pooled, extraction, takes_files, uploads
 from whowrote.errors import InvalidInputError, LimitError
 from whowrote.evidence.audit_trail import note_model
-from whowrote.evidence.exhibits import (
-    AttributionQuestion,
-    Attributions,
-    DocumentAttribution,
-    Exhibit,
-    VerificationQuestion,
-    lineup_recipe,
-)
+from whowrote.evidence.exhibits import Attributions, DocumentAttribution, Exhibit
 
 routes = APIBlueprint(
     "casework", __name__, abp_tags=[{"name": "casework"}], abp_responses=documented(400, 413, 415, 422)
@@ -41,14 +33,14 @@ routes = APIBlueprint(
 @routes.post("/v1/attribute", operation_id="attribute", responses={200: AttributeResponse})
 def attribute(body: AttributeRequest) -> Response:
     """Say which of some candidates, if any, wrote each document"""
-    known, recipe = body.known, lineup_recipe(body.recipe)
+    known = body.known
     _known_characters([each.text for texts in known.values() for each in texts], "candidates")
-    # A lineup may fit a model for any document's language, which takes as long as reading a novel.
+    # It may fit a model for any document's language, which takes as long as reading a novel.
     with service().long_lane():
-        lineup = Attributor(known, body.open_set, recipe, service().profiler.registry.get_verifier(DEFAULT_VERIFIER))
+        attribute_one = body.answerer(service().registry, known)
 
     def answer(document: Document) -> AttributionResult:
-        found = lineup.attribute(document.content, body.top_features, body.window_words)
+        found = attribute_one(document.content)
         if found.model:
             note_model(found.model.name, found.model.version)
         return AttributionResult.model_construct(id=document.id, **dict(found))
@@ -65,9 +57,8 @@ def attribute(body: AttributeRequest) -> Response:
     ]
     if not answered:
         raise InvalidInputError(" ".join(["There is no answer to give evidence of.", *failed[:5]]), "documents")
-    question = AttributionQuestion.model_validate({key: getattr(body, key) for key in AttributionQuestion.model_fields})
     exhibits = exhibits_of([*_documents(body, results), *_candidates(body)], failed)
-    return evidence_reply(body.evidence, question, exhibits, Attributions(results=answered))
+    return evidence_reply(body.evidence, body, exhibits, Attributions(results=answered))
 
 
 @gives_evidence(routes)
@@ -75,15 +66,13 @@ def attribute(body: AttributeRequest) -> Response:
 @routes.post("/v1/verify", operation_id="verify", responses={200: VerifyResponse} | documented(404, 409))
 def verify_writer(body: VerifyRequest) -> Response:
     """Weigh whether the writer of some known texts also wrote a questioned one"""
-    verifier = service().profiler.registry.get_verifier(body.model)
-    size = sum(map(len, body.texts or [body.questioned or ""])) + len(body.texts or [""]) - 1
-    service().check_size(size, "questioned")
+    question = body.pinned(service().registry)
+    service().check_size(size := characters_of(body.content), "questioned")
     with service().lane(size + _known_characters(body.known, "known")):
-        found = verify(verifier, body.known, body.content, body.top_features)
+        found = question.answerer(service().registry, body.known)(body.content)
     service().metrics.note_answer(found)
     if not body.evidence:
         return reply(VerifyResponse.model_construct(**dict(found), **extraction("questioned")))
-    question = VerificationQuestion(model=f"{found.model.name}@{found.model.version}", top_features=body.top_features)
     exhibits = exhibits_of([*questioned("questioned", body.content), *sent("known", body.known, uploads("known"))])
     return evidence_reply(body.evidence, question, exhibits, found)
 

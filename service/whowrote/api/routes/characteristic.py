@@ -6,10 +6,11 @@ from pydantic import Field
 
 from whowrote.analysis.answers import Extraction
 from whowrote.analysis.characteristic import TOP, CharacteristicFeatures, Method, characteristic_features
+from whowrote.analysis.question import Options
 from whowrote.api.admission import Turns
 from whowrote.api.context import reply, service
 from whowrote.api.problems import documented
-from whowrote.api.schemas.common import Body, with_example
+from whowrote.api.schemas.common import with_example
 from whowrote.api.uploads import Files, extraction, takes_files
 from whowrote.errors import LimitError
 
@@ -35,7 +36,7 @@ routes = APIBlueprint(
 )
 
 
-class CharacteristicRequest(Body):
+class CharacteristicRequest(Options):
     model_config = with_example(_EXAMPLE)
 
     target: list[str] = Field(min_length=1, description="The texts to describe. RD needs two, or `segment_words`.")

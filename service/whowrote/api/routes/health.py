@@ -23,11 +23,11 @@ def live() -> Response:
 @routes.get("/health/ready", operation_id="ready", responses={200: Readiness})
 def ready() -> Response:
     """Whether the models are loaded, and the state of the cache"""
-    profiler, has_cache = service().profiler, service().is_cache_up()
+    has_cache = service().is_cache_up()
     return reply(
         Readiness(
             status="ok" if has_cache else "degraded",
-            models=len(profiler.registry.bundled_names),
+            models=len(service().registry.bundled_names),
             cache="ok" if has_cache else "unreachable",
         )
     )

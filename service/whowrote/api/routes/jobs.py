@@ -9,6 +9,7 @@ from flask import Response, current_app, url_for
 from flask_openapi import APIBlueprint
 from pydantic import ValidationError
 
+from whowrote.analysis.training import TrainingOptions
 from whowrote.api.context import reads_own_body, reply, service
 from whowrote.api.job_orders import Ordered, order_evaluation, order_scoring, order_training, takes_corpus
 from whowrote.api.problems import documented, respond_to
@@ -59,7 +60,7 @@ routes = APIBlueprint("jobs", __name__, abp_tags=[{"name": "jobs"}], abp_respons
 routes.register_error_handler(ValidationError, respond_to)
 
 
-@takes_corpus(routes, schemas.TrainingRequest, schemas.TrainingOptions)
+@takes_corpus(routes, schemas.TrainingRequest, TrainingOptions)
 @routes.post("/v1/models/<name>/versions", operation_id="train_model", responses=_ACCEPTED)
 @reads_own_body
 def train_model(path: schemas.NewModelPath) -> Response:

@@ -26,19 +26,19 @@ class TreeQuery(BaseModel):
 @routes.get("/v1/models", operation_id="list_models", responses={200: ModelList})
 def models() -> Response:
     """List the models"""
-    return reply(list_models(service().profiler.registry))
+    return reply(list_models(service().registry))
 
 
 @routes.get("/v1/models/<ref>", operation_id="get_model", responses={200: ModelCard} | documented(404, 409))
 def model_card(path: ModelPath) -> Response:
     """Read a model's card"""
-    return reply(describe_model(service().profiler.registry, path.ref))
+    return reply(describe_model(service().registry, path.ref))
 
 
 @routes.get("/v1/models/<ref>/tree", operation_id="get_model_tree", responses={200: ModelTree} | documented(404, 409))
 def model_tree(path: ModelPath, query: TreeQuery) -> Response:
     """Read the tests of a tree model"""
-    return reply(describe_tree(service().profiler.registry.get(path.ref), query.index, query.max_nodes))
+    return reply(describe_tree(service().registry.get(path.ref), query.index, query.max_nodes))
 
 
 @takes_files(routes, Batch("file", "documents"))
@@ -49,11 +49,11 @@ def model_tree(path: ModelPath, query: TreeQuery) -> Response:
 )
 def model_predict(path: ModelPath, body: PredictRequest) -> Response:
     """Apply one model to each document"""
-    profiler = service().profiler
-    model = profiler.registry.get(path.ref)
+    own = service()
+    model = own.registry.get(path.ref)
 
     def answer(document: Document) -> PredictionResult:
-        case = Case(document.content, profiler.cache if body.cache else None)
+        case = Case(document.content, own.cache if body.cache else None)
         return PredictionResult(id=document.id, **dict(predict(case, model, body.top_features)))
 
     return reply(PredictResponse(results=answer_each(body.documents, answer)))

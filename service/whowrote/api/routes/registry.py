@@ -9,9 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from whowrote.analysis.catalogue import Alias, Imported, import_model
+from whowrote.analysis.question import Options
 from whowrote.api.context import limit_body, reads_own_body, reply, service
 from whowrote.api.problems import documented
-from whowrote.api.schemas.common import Body, ModelPath
+from whowrote.api.schemas.common import ModelPath
 from whowrote.errors import LimitError
 from whowrote.storage.model_archive import write_archive
 
@@ -29,7 +30,7 @@ class AliasPath(OwnModelPath):
     alias: str = Field(examples=["default"])
 
 
-class AliasRequest(Body):
+class AliasRequest(Options):
     version: str = Field(examples=["3f9c2a71b0de"])
 
 
@@ -52,7 +53,7 @@ class ImportQuery(BaseModel):
 )
 def set_alias(path: AliasPath, body: AliasRequest) -> Response:
     """Point an alias at a version"""
-    service().profiler.registry.set_alias(path.name, path.alias, body.version)
+    service().registry.set_alias(path.name, path.alias, body.version)
     return reply(Alias(name=path.name, alias=path.alias, version=body.version))
 
 
@@ -63,14 +64,14 @@ def set_alias(path: AliasPath, body: AliasRequest) -> Response:
 def roll_back(path: AliasPath) -> Response:
     """Point an alias at its previous version"""
     service().hold_place()
-    version = service().profiler.registry.roll_back(path.name, path.alias)
+    version = service().registry.roll_back(path.name, path.alias)
     return reply(Alias(name=path.name, alias=path.alias, version=version))
 
 
 @routes.delete("/v1/models/<ref>", operation_id="delete_model", responses={204: None})
 def delete_model(path: ModelPath, query: DeleteQuery) -> Response:
     """Delete an alias, a version that no alias names, or a whole name"""
-    service().profiler.registry.delete(path.ref, query.all)
+    service().registry.delete(path.ref, query.all)
     response = Response(status=204)
     del response.headers["Content-Type"]
     return response
@@ -83,7 +84,7 @@ def delete_model(path: ModelPath, query: DeleteQuery) -> Response:
 )
 def export_model(path: ModelPath) -> Response:
     """Download one version as a zip file"""
-    files = service().profiler.registry.files(path.ref)
+    files = service().registry.files(path.ref)
     disposition = f'attachment; filename="{files.name}-{files.version}.zip"'
     return Response(write_archive(files), 200, {"Content-Disposition": disposition}, "application/octet-stream")
 
@@ -97,7 +98,7 @@ def export_model(path: ModelPath) -> Response:
 @reads_own_body
 def import_version(path: OwnModelPath, query: ImportQuery) -> Response:
     """Add an exported version to a name"""
-    registry, limit = service().profiler.registry, service().settings.max_upload_bytes
+    registry, limit = service().registry, service().settings.max_upload_bytes
     registry.check_name(path.name)
     too_large = LimitError(f"The file is past the limit of {limit:,} bytes. Raise WHOWROTE_MAX_UPLOAD_BYTES.")
     limit_body(limit)

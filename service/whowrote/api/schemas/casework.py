@@ -1,26 +1,17 @@
 """The bodies of `/v1/attribute` and `/v1/verify`."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import BaseModel, Field, model_validator
 
 from whowrote.analysis.answers import Extraction
 from whowrote.analysis.attribution.answer import Attribution
 from whowrote.analysis.attribution.pieces import Known
-from whowrote.analysis.profile.prediction import TOP_FEATURES
+from whowrote.analysis.attribution.question import AttributionQuestion
+from whowrote.analysis.question import Options
 from whowrote.analysis.verification.answer import Verification
-from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
-from whowrote.api.schemas.common import (
-    EXAMPLE_TEXT,
-    Body,
-    DocumentId,
-    Documents,
-    Evidence,
-    FailedResult,
-    TopFeatures,
-    with_example,
-)
-from whowrote.evidence.exhibits import SHORTEST_WINDOW
+from whowrote.analysis.verification.question import VerificationQuestion
+from whowrote.api.schemas.common import EXAMPLE_TEXT, DocumentId, Documents, Evidence, FailedResult, with_example
 
 _Name = Annotated[str, Field(min_length=1, max_length=1000)]
 _FIRST = [
@@ -41,24 +32,21 @@ _SECOND = [
 ]
 
 
-class KnownText(Body):
+class KnownText(Options):
     text: str
     group: _Name | None = Field(None, description="Texts of one group, such as a thread or a work, are related.")
 
 
-class AttributeRequest(Body):
+class _AttributionTexts(Options):
+    candidates: dict[_Name, list[str | KnownText]] = Field(description="By name, each candidate's known texts.")
+    documents: Documents
+
+
+class AttributeRequest(AttributionQuestion, _AttributionTexts):
     model_config = with_example(
         {"candidates": {"Ash": _FIRST, "Birch": _SECOND}, "documents": [{"id": "letter-1", "text": EXAMPLE_TEXT}]}
     )
 
-    candidates: dict[_Name, list[str | KnownText]] = Field(description="By name, each candidate's known texts.")
-    documents: Documents
-    open_set: bool = Field(True, description="False assumes that one of the candidates wrote each document.")
-    recipe: dict[str, Any] | None = Field(None, description="Any keys of the `Recipe` schema but `target` and `task`.")
-    window_words: int | None = Field(
-        None, ge=SHORTEST_WINDOW, le=10**7, description="Also answer for each stretch of this many words."
-    )
-    top_features: TopFeatures = TOP_FEATURES
     evidence: Evidence = None
 
     @property
@@ -83,14 +71,15 @@ class AttributeResponse(BaseModel):
     )
 
 
-class VerifyRequest(Body):
-    model_config = with_example({"known": _FIRST, "questioned": EXAMPLE_TEXT})
-
+class _VerificationTexts(Options):
     known: list[str] = Field(min_length=1, description="Texts by one writer.")
     questioned: str | None = Field(None, description="Send this or `texts`.")
     texts: list[str] | None = Field(None, description="Many short questioned pieces by one writer, in any order.")
-    model: str = Field(DEFAULT_VERIFIER, description="A verifier: `name`, `name@alias` or `name@version`.")
-    top_features: TopFeatures = TOP_FEATURES
+
+
+class VerifyRequest(VerificationQuestion, _VerificationTexts):
+    model_config = with_example({"known": _FIRST, "questioned": EXAMPLE_TEXT})
+
     evidence: Evidence = None
 
     @model_validator(mode="after")

@@ -13,12 +13,12 @@ from pydantic import (
     model_validator,
 )
 
-from whowrote.analysis.answers import Extraction, Method, Prediction, ProfileResponse, Register, Trait
-from whowrote.analysis.profile.prediction import TOP_FEATURES
-from whowrote.analysis.profile.question import TRAITS
-from whowrote.api.problems import Problem
+from whowrote.analysis.answers import Extraction, Prediction, ProfileResponse
+from whowrote.analysis.profile.question import ProfileQuestion
+from whowrote.analysis.question import TOP_FEATURES, Options, TopFeatures, allow_null
 from whowrote.errors import WhowroteError
 from whowrote.evidence.recording import EvidenceForm
+from whowrote.server.problem_details import Problem
 
 EXAMPLE_TEXT = (
     "We took the train up to Leeds on Saturday, and it rained the whole way. My mum had packed far too many "
@@ -26,7 +26,6 @@ EXAMPLE_TEXT = (
 )
 _EXAMPLE_DOCUMENTS = [{"id": "letter-1", "text": EXAMPLE_TEXT}]
 DocumentId = Annotated[str, Field(max_length=1000)] | int
-TopFeatures = Annotated[int, Field(ge=0, le=1000, description="How many to list. 0 skips the explanation.")]
 UseCache = Annotated[bool, Field(description="False keeps the text's feature counts out of the cache.")]
 Evidence = Annotated[
     EvidenceForm | None,
@@ -34,34 +33,15 @@ Evidence = Annotated[
 ]
 
 
-def _allow_null(schema: dict[str, Any]) -> None:
-    for name, field in schema["properties"].items():
-        if name not in schema.get("required", ()) and {"type": "null"} not in field.get("anyOf", ()):
-            notes = {key: field.pop(key) for key in ("title", "description", "default") if key in field}
-            schema["properties"][name] = {"anyOf": [field, {"type": "null"}], **notes}
-
-
 def with_example(body: dict[str, Any]) -> ConfigDict:
     def extend(schema: dict[str, Any]) -> None:
-        _allow_null(schema)
+        allow_null(schema)
         schema["examples"] = [body]
 
     return ConfigDict(json_schema_extra=extend)
 
 
-class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, json_schema_extra=_allow_null)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _null_is_absent(cls, data: Any) -> Any:
-        if not isinstance(data, dict) or None not in data.values():
-            return data
-        known = {field.alias or name for name, field in cls.model_fields.items()}
-        return {key: value for key, value in data.items() if value is not None or key not in known}
-
-
-class Content(Body):
+class Content(Options):
     text: str | None = Field(None, description="Send this or `texts`.")
     texts: list[str] | None = Field(None, description="Many short pieces by one writer, in any order.")
 
@@ -102,24 +82,7 @@ Documents = Annotated[
 ]
 
 
-class ProfileOptions(Body):
-    traits: list[Trait] = Field(
-        default_factory=lambda: [*TRAITS], min_length=1, json_schema_extra={"default": [*TRAITS]}
-    )
-    language: str | None = Field(
-        None, pattern="^[a-z]{2,3}$", description="ISO 639. Detected by default.", examples=["en"]
-    )
-    register_: Register | None = Field(None, alias="register", description="Detected by default.")
-    method: Method = Field("svm", description="`tree` and `rd` are smaller and easier to read, but less accurate.")
-    models: dict[Trait, str] = Field(
-        default_factory=dict, description="By trait, a model reference to use in place of the bundled model."
-    )
-    top_features: TopFeatures = TOP_FEATURES
-    priors: dict[Trait, dict[str, Annotated[float, Field(ge=0)]]] = Field(
-        default_factory=dict,
-        description="By trait, how common each of the model's labels is among the possible writers.",
-        examples=[{"gender": {"female": 0.5, "male": 0.5}}],
-    )
+class ProfileOptions(ProfileQuestion):
     cache: UseCache = True
 
 
@@ -135,7 +98,7 @@ class BatchRequest(ProfileOptions):
     documents: Documents
 
 
-class PredictRequest(Body):
+class PredictRequest(Options):
     model_config = with_example({"documents": _EXAMPLE_DOCUMENTS, "top_features": 3})
 
     documents: Documents

@@ -1,12 +1,14 @@
 """The requests that start a job, and those that ask after one."""
 
-from typing import Any, Literal, Self
+from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from whowrote.analysis.answers import Method, Register, Trait
 from whowrote.analysis.profile.question import TRAITS
-from whowrote.api.schemas.common import EXAMPLE_TEXT, Body, DocumentId, Documents, TopFeatures, with_example
+from whowrote.analysis.question import Options, TopFeatures
+from whowrote.analysis.training import TrainingOptions
+from whowrote.api.schemas.common import EXAMPLE_TEXT, DocumentId, Documents, with_example
 from whowrote.jobs.records import ResultFormat, Status
 from whowrote.jobs.store import ID_PATTERN
 
@@ -14,7 +16,7 @@ _EXAMPLE_DOCUMENTS = [{"id": "letter-1", "text": EXAMPLE_TEXT, "author": "Ash", 
 _EXAMPLE_ID = "01a2b3c4d5e69f8e7d6c5b4a39281706"
 
 
-class LabelledDocument(Body):
+class LabelledDocument(Options):
     """Every other key is a label, such as `author`, `gender` or `thread`."""
 
     model_config = ConfigDict(extra="allow")
@@ -23,25 +25,13 @@ class LabelledDocument(Body):
     text: str
 
 
-class TrainingOptions(Body):
-    target: str | None = Field(None, description="The key to predict. For a verifier, `author` by default.")
-    task: Literal["classification", "verification"] | None = None
-    group_by: str | None = Field(
-        None, description="Documents that share this key stay in one fold. `id` says that none are related."
-    )
-    recipe: dict[str, Any] = Field(
-        default_factory=dict, description="Any keys of the `Recipe` schema. The rest are chosen for the task."
-    )
-    make_default: bool = Field(False, description="Serve this version, even in place of another or if it is weak.")
-
-
 class TrainingRequest(TrainingOptions):
     model_config = with_example({"documents": _EXAMPLE_DOCUMENTS, "target": "author"})
 
     documents: list[LabelledDocument] = Field(min_length=1)
 
 
-class EvaluationOptions(Body):
+class EvaluationOptions(Options):
     target: str | None = Field(None, description="The key that holds the true label. By default, the model's.")
 
 
@@ -51,7 +41,7 @@ class EvaluationRequest(EvaluationOptions):
     documents: list[LabelledDocument] = Field(min_length=1)
 
 
-class ScoringOptions(Body):
+class ScoringOptions(Options):
     format: ResultFormat = "jsonl"
     model: str | None = Field(None, description="Apply this one model, in place of a profile.")
     traits: list[Trait] = Field(list(TRAITS), min_length=1)
@@ -78,7 +68,7 @@ class ScoringRequest(ScoringOptions):
     documents: Documents = Field(min_length=1)
 
 
-class ReadingOptions(Body):
+class ReadingOptions(Options):
     """What a form may say about its file."""
 
     text_column: str | None = Field(None, description="The column or key that holds the text.")

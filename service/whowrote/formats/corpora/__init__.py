@@ -1,35 +1,60 @@
 """A corpus from whatever a path holds."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from whowrote.errors import InvalidInputError
 from whowrote.formats.corpora.folders import file_documents, folder_documents
 from whowrote.formats.corpora.people import read_people
 from whowrote.formats.files import Budget, InputFile, open_files
 from whowrote.formats.pan.tasks import holds_pairs, pan_documents, pan_task, with_truth
-from whowrote.formats.reading import Reading, ReadOptions, Skipped
-from whowrote.formats.records import merge_labels, tidy_labels
+from whowrote.formats.reading import Reading, ReadOptions, Skipped, key_name
+from whowrote.formats.records import merge_labels, row_documents, tidy_labels
 from whowrote.learning.data.corpus import CorpusDocument
 
-__all__ = ["ReadOptions", "Reading", "Skipped", "iter_corpus", "nothing_readable", "read_corpus", "read_people"]
+__all__ = [
+    "ReadOptions",
+    "Reading",
+    "Skipped",
+    "iter_corpus",
+    "nothing_readable",
+    "read_corpus",
+    "read_people",
+    "read_rows",
+    "read_texts",
+]
 
 _CAUSES_SHOWN = 5
 
 
 def read_corpus(path: Path, options: ReadOptions) -> tuple[list[CorpusDocument], Reading]:
     reading = Reading()
-    documents = list(iter_corpus(path, options, reading))
-    if not documents:
-        raise nothing_readable(path.name or str(path), reading)
-    return merge_labels(documents, reading), reading
+    return _whole(iter_corpus(path, options, reading), path.name or str(path), reading)
+
+
+def read_rows(rows: Iterable[Mapping[str, Any]], options: ReadOptions) -> tuple[list[CorpusDocument], Reading]:
+    """Rows in memory, read as the lines of a JSON Lines file are."""
+    reading = Reading()
+    placed = ((f"row {n}", {key_name(key): value for key, value in row.items()}) for n, row in enumerate(rows, 1))
+    return _whole(_with_text(row_documents(placed, options, reading), reading), "The corpus", reading)
 
 
 def iter_corpus(path: Path, options: ReadOptions, reading: Reading) -> Iterator[CorpusDocument]:
     """One document at a time. `reading` is complete when the iterator ends."""
-    for document in _documents(path, options, reading):
+    return _with_text(_documents(path, options, reading), reading)
+
+
+def _whole(documents: Iterable[CorpusDocument], name: str, reading: Reading) -> tuple[list[CorpusDocument], Reading]:
+    if not (listed := list(documents)):
+        raise nothing_readable(name, reading)
+    return merge_labels(listed, reading), reading
+
+
+def _with_text(documents: Iterable[CorpusDocument], reading: Reading) -> Iterator[CorpusDocument]:
+    for document in documents:
         if document.text and not document.text.isspace():
             reading.documents += 1
             yield tidy_labels(document)

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import PurePath
+from pkgutil import resolve_name
+from typing import NamedTuple
 
 from whowrote.errors import InvalidInputError
 from whowrote.formats.plain_text import decode_text
@@ -24,18 +26,6 @@ def counted(number: int, unit: str) -> str:
 def phrases(removed: Counter[str]) -> list[str]:
     return [what if times == 1 else f"{what} ({times:,} times)" for what, times in removed.items() if times]
 
-
-__all__ = ["DOCUMENT_SUFFIXES", "Extracted", "read_document"]
-
-_KINDS = {
-    **dict.fromkeys(["", ".txt", ".text", ".md"], "text"),
-    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
-    **dict.fromkeys([".xml", ".tei"], "tei"),
-    ".docx": "docx",
-    ".pdf": "pdf",
-    ".eml": "mail",
-}
-DOCUMENT_SUFFIXES = frozenset(_KINDS)
 
 _OFFICE = "is an old Word or Outlook file, or is encrypted. Save it as .docx or .eml, without a password."
 _OTHER_EDITOR = "is in a format that cannot be read. Save it as .docx or .txt."
@@ -63,40 +53,42 @@ _MAIL = re.compile(
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
+class DocumentFormat(NamedTuple):
+    """`reader` is named and not imported, because parsers are slow to import and most requests need none.
+
+    `opening` matches a file's first bytes. If it `is_unmistakable`, it holds under a suffix that is refused.
+    """
+
+    reader: str
+    suffixes: tuple[str, ...]
+    opening: re.Pattern[bytes] | None = None
+    is_unmistakable: bool = False
+
+
+# The first is the default.
+FORMATS = (
+    DocumentFormat(":read_plain_text", ("", ".txt", ".text", ".md")),
+    DocumentFormat(".pdf:read_pdf", (".pdf",), re.compile(b"%PDF-"), is_unmistakable=True),
+    DocumentFormat(".word:read_docx", (".docx",), re.compile(b"PK\x03\x04")),
+    DocumentFormat(".web_page:read_html", (".html", ".htm", ".xhtml"), _HTML),
+    DocumentFormat(".tei:read_tei", (".xml", ".tei"), _TEI),
+    DocumentFormat(".mail:read_mail", (".eml",), _MAIL),
+)
+DOCUMENT_SUFFIXES = frozenset(suffix for each in FORMATS for suffix in each.suffixes)
+
+
 def read_document(content: bytes, name: str) -> Extracted:
     """Raises `InvalidInputError` or `LimitError`, with the name and the cause, for a file that gives no prose."""
     if not content:
         raise InvalidInputError(f"{name} is empty.")
-    extracted = _extract(content, name)
+    extracted: Extracted = resolve_name(f"{__name__}{_format(content, name).reader}")(content, name)
     if not extracted.text.strip():
         left_out = f" once this is removed: {', '.join(extracted.removed)}" if extracted.removed else ""
         raise InvalidInputError(f"{name} is empty{left_out}.")
     return extracted
 
 
-def _extract(content: bytes, name: str) -> Extracted:
-    # The parsers are slow to import, and most requests need none of them.
-    match _kind(content, name):
-        case "pdf":
-            from whowrote.formats.documents.pdf import read_pdf
-
-            return read_pdf(content, name)
-        case "docx":
-            from whowrote.formats.documents.word import read_docx
-
-            return read_docx(content, name)
-        case "html":
-            from whowrote.formats.documents.web_page import read_html
-
-            return read_html(content, name)
-        case "tei":
-            from whowrote.formats.documents.tei import read_tei
-
-            return read_tei(content, name)
-        case "mail":
-            from whowrote.formats.documents.mail import read_mail
-
-            return read_mail(content, name)
+def read_plain_text(content: bytes, name: str) -> Extracted:
     text = decode_text(content, name)
     # A stray control character is common in exported text.
     if len(_CONTROLS.findall(start := text[:10_000])) > 1 + len(start) / 100:
@@ -104,18 +96,14 @@ def _extract(content: bytes, name: str) -> Extracted:
     return Extracted(text, [])
 
 
-def _kind(content: bytes, name: str) -> str:
+def _format(content: bytes, name: str) -> DocumentFormat:
     """By the content where it is plain to see, because files get renamed and standard input has no name."""
     suffix = PurePath(name).suffix.lower()
-    if content.startswith(b"%PDF-"):
-        return "pdf"
-    refusals = [refusal for start, refusal in _REFUSED_STARTS.items() if content.startswith(start)]
-    if refusal := refusals[0] if refusals else _REFUSED_SUFFIXES.get(suffix):
-        raise InvalidInputError(f"{name} {refusal}")
-    if content.startswith(b"PK\x03\x04"):
-        return "docx"
     start = content[:4096].replace(b"\0", b"")
-    for kind, pattern in (("html", _HTML), ("tei", _TEI), ("mail", _MAIL)):
-        if pattern.match(start):
-            return kind
-    return _KINDS.get(suffix, "text")
+    found = next((each for each in FORMATS if each.opening and each.opening.match(start)), None)
+    refusals = [refusal for opening, refusal in _REFUSED_STARTS.items() if content.startswith(opening)]
+    if (refusal := refusals[0] if refusals else _REFUSED_SUFFIXES.get(suffix)) and not (
+        found and found.is_unmistakable
+    ):
+        raise InvalidInputError(f"{name} {refusal}")
+    return found or next((each for each in FORMATS if suffix in each.suffixes), FORMATS[0])

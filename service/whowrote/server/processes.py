@@ -1,16 +1,35 @@
-"""The temporary folder in which each worker keeps its counts, so that any of them can add them all up."""
+"""Forked processes, and the temporary folder in which each keeps its metrics so that any can add them all up."""
 
+import logging
 import os
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from whowrote.logs import log_failure
+
+log = logging.getLogger(__name__)
 
 _VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 _PREFIX = "whowrote-metrics-"
 _STARTING_SECONDS = 10
+
+
+def fork(main: Callable[[], None]) -> int:
+    """The child shares the models that are already loaded, and never returns into its parent's code."""
+    if pid := os.fork():
+        return pid
+    status = 1
+    try:
+        main()
+        status = 0
+    except BaseException as error:
+        log_failure(log, "A process failed", error)
+    finally:
+        os._exit(status)
 
 
 def shared_folder() -> str | None:

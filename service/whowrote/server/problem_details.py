@@ -1,0 +1,36 @@
+"""A failure as HTTP states it, in a response, a batch or a job's record."""
+
+from collections.abc import Iterable
+from http import HTTPStatus
+
+from pydantic import BaseModel, Field, ValidationError
+
+from whowrote.errors import WhowroteError, describe_invalid, invalid_fields
+
+PROBLEM_MEDIA_TYPE = "application/problem+json"
+
+
+class Fault(BaseModel):
+    field: str = Field(examples=["traits.0"])
+    cause: str = Field(examples=["Input should be 'author', 'nationality', 'gender' or 'age'"])
+
+
+class Problem(BaseModel):
+    """RFC 9457."""
+
+    type: str = "about:blank"
+    title: str = Field(examples=["Unprocessable Entity"])
+    status: int = Field(examples=[422])
+    detail: str
+    errors: list[Fault] = []
+
+
+def problem(status: int, detail: str, faults: Iterable[tuple[str, str]] = ()) -> Problem:
+    errors = [Fault(field=field, cause=cause) for field, cause in faults]
+    return Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, errors=errors)
+
+
+def problem_of(error: WhowroteError | ValidationError) -> Problem:
+    if isinstance(error, ValidationError):
+        return problem(422, describe_invalid(error), invalid_fields(error))
+    return problem(error.status, str(error), [(error.field, str(error))] if error.field else [])
