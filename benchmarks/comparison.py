@@ -2,18 +2,19 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from whowrote.learning.data.corpus import Task, define_task
 from whowrote.learning.data.independence import assign_folds
-from whowrote.learning.data.sample import Sample
+from whowrote.learning.data.sample import FeatureSubset, Sample
 from whowrote.learning.learners.scorer import Scorer
 from whowrote.learning.recipe import Recipe
 from whowrote.learning.validation.cross_validation import (
     TOP_A_FOLD,
     fit_scorer,
-    score_probes,
+    score_texts,
     stable_features,
     top_features,
 )
@@ -35,6 +36,15 @@ class Comparison:
     @property
     def majority_baseline(self) -> float:
         return max(Counter(self.truth).values()) / len(self.truth)
+
+
+def with_families(sample: Sample, *families: str) -> Sample:
+    """The same sample with only some of its families, so that comparing them needs one count."""
+    wide = sample.extractor
+    keeps_block = np.array([each.family in families for each in wide.spec.families])
+    spec = wide.spec.model_copy(update={"families": list(compress(wide.spec.families, keeps_block))})
+    subset = FeatureSubset(spec, wide, keeps_block.repeat(np.diff(wide.edges)), keeps_block)
+    return Sample(subset.extractor, sample.documents, sample.texts, sample.languages, subset=subset)
 
 
 def cross_validate(recipe: Recipe, sample: Sample) -> Comparison:
@@ -59,7 +69,7 @@ def train_and_test(recipe: Recipe, training: Sample, test: Sample) -> Comparison
 
 
 def _answers(recipe: Recipe, task: Task, scorer: Scorer, sample: Sample, rows: list[int]) -> list[str]:
-    scores = score_probes(recipe, sample, scorer, [sample.probes[row][0] for row in rows])
+    scores = score_texts(recipe, sample, scorer, [sample.texts[row][0] for row in rows])
     return [task.names[label] for label in scores.argmax(axis=1)]
 
 

@@ -1,6 +1,6 @@
 """Whether more families help an SVM on a genre it never saw: `uv run python -m benchmarks.families_across_genres`."""
 
-from benchmarks.comparison import train_and_test
+from benchmarks.comparison import train_and_test, with_families
 from benchmarks.papers.common import counted, recipe, table
 from models.corpora import load
 
@@ -22,7 +22,7 @@ if __name__ == "__main__":
     rows = []
     for added in ((), ("pos",), ("errors",), ("stylometric",), ("pos", "errors", "stylometric")):
         result = train_and_test(
-            recipe("gender", learner=LEARNER), *(s.only("word", "char", *added) for s in (training, test))
+            recipe("gender", learner=LEARNER), *(with_families(s, "word", "char", *added) for s in (training, test))
         )
         rows.append([", ".join(added) or "nothing", result.accuracy])
     print(f"Gender of {len(result.truth)} reviewers and chatters, majority baseline {result.majority_baseline:.3f}")

@@ -1,6 +1,6 @@
 """Koppel and Schler: function words, tag pairs and errors, by SVM and C4.5, on 11 authors' email."""
 
-from benchmarks.comparison import cross_validate
+from benchmarks.comparison import cross_validate, with_families
 from benchmarks.papers.common import WHOLE_TEXT, counted, recipe, table
 from models.corpora import load
 
@@ -16,7 +16,7 @@ def report():
         rows.append([name])
         for learner in ({"kind": "svm", "loss": "squared_hinge", "c": 1}, {"kind": "c45", "max_columns": 5000}):
             for chosen in (families, (*families, "errors")):
-                result = chosen and cross_validate(recipe("author", learner=learner), sample.only(*chosen))
+                result = chosen and cross_validate(recipe("author", learner=learner), with_families(sample, *chosen))
                 rows[-1].append(result.accuracy if result else "")
     return (
         f"{len(documents)} emails, ten folds by thread, majority baseline {result.majority_baseline:.3f}.\n\n"

@@ -1,6 +1,6 @@
 """Argamon and others: style features, content features and both, for four traits."""
 
-from benchmarks.comparison import cross_validate
+from benchmarks.comparison import cross_validate, with_families
 from benchmarks.papers.common import WHOLE_TEXT, counted, recipe, table
 from models.corpora import load
 from whowrote.features.extractor import PRESETS
@@ -19,7 +19,7 @@ def report():
     accuracies, markers = [], []
     for corpus, traits in TRAITS.items():
         sample = counted(load(corpus)[:MOST_AUTHORS], {"families": families, "segment_words": WHOLE_TEXT})
-        samples = [sample.only(*(spec.family for spec in preset)) for preset in PRESETS.values()]
+        samples = [with_families(sample, *(spec.family for spec in preset)) for preset in PRESETS.values()]
         for trait in traits:
             style, content, both = (cross_validate(recipe(trait, learner=LEARNER), each) for each in samples)
             accuracies.append(

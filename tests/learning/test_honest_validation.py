@@ -57,7 +57,7 @@ def test_a_fold_has_the_vocabulary_that_its_training_texts_alone_would_give(fami
     with_held = prepare(recipe, documents + held, by_fold=True).without(range(12, 18))
     alone = prepare(recipe, documents, by_fold=True).without([])
     assert sorted(with_held.extractor.blocks[0].names) == sorted(alone.extractor.blocks[0].names)
-    narrowed = with_held.counts(with_held.probes[13][0])
+    narrowed = with_held.counts(with_held.texts[13][0])
     direct = with_held.extractor.extract(Case(held[1].text).text)
     assert sorted(zip(narrowed.features, narrowed.values, strict=True)) == sorted(
         zip(direct.features, direct.values, strict=True)

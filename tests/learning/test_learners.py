@@ -1,5 +1,8 @@
 """Every learner, selector and way of combining, through the one pipeline."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -29,7 +32,10 @@ def answer(model, text=ASH, top=10):
 
 def assert_exact(model):
     """Against all terms, since `rest` would make any partial list add up."""
-    evidence, _ = model.classify(Case(ASH).counts(model.extractor))
+    counts = Case(ASH).counts(model.extractor)
+    evidence, _ = model.classify(counts)
+    # Validation and calibration score by segment, which is other code than serving's.
+    assert evidence.scores == pytest.approx(model.classifier.scorer.segment_scores(counts).mean(axis=0), abs=1e-6)
     for label, score in enumerate(evidence.scores):
         terms = evidence.terms(label)
         assert terms.base + terms.contributions.sum() == pytest.approx(score, abs=1e-9)
@@ -91,7 +97,7 @@ def test_segments_vote_and_explain_their_votes(registry):
     assert [vote.label for vote in prediction.votes] == ["Ash", "Ash", "Ash", "Birch"]
     last = prediction.votes[-1]
     assert last.spans == [[len(ASH) + 1, len(ASH) + 1 + len(birch)]]
-    assert all(start > len(ASH) for feature in last.features for start, _ in feature.spans)
+    assert min(start for feature in last.features for start, _ in feature.spans) > len(ASH)
 
 
 def test_a_search_reports_its_grid_and_keeps_the_best():
@@ -130,3 +136,8 @@ def test_presets_expand_and_take_the_corpus_language():
 def test_parts_that_cannot_work_together_are_refused(parts):
     with pytest.raises(InvalidInputError, match="SVM"):
         read_recipe(None, target="author", **parts)
+
+
+def test_naming_a_learner_does_not_import_its_fitting():
+    code = "import sys, whowrote.analysis.registry; print(*sorted({'scipy', 'sklearn'} & sys.modules.keys()))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"

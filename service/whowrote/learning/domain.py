@@ -15,7 +15,9 @@ from whowrote.text.passage import Passage, Texture
 
 # In the order of `Texture`'s fields.
 _CAUSES = ("has more program syntax", "has more numbers", "repeats its words more")
+# A ceiling is this far from the top of the corpus's values, so each turns away about 1 in 500 of its texts.
 _TAIL = 0.002
+# A sample of this size has its ceiling raised by the distance from the median to that quantile. A tuned value.
 _SAMPLE_FOR_TAIL = 300
 # Rates this low are ordinary prose, however plain the corpus was.
 _ALWAYS_ALLOWED = Texture(syntax=0.06, numbers=0.15, sameness=0.3)
@@ -30,6 +32,7 @@ class Domain:
 
     @classmethod
     def fit(cls, words: Ints, textures: Floats, steps: Ints) -> Self:
+        """From each text's length and `Texture` (texts, 3), a row of ceilings for each length in `steps`."""
         ceilings = []
         for step in steps:
             comparable = textures[(words >= step) & (words <= 3 * step)]

@@ -16,6 +16,7 @@ from whowrote.learning.domain import Domain
 from whowrote.learning.learners.scorer import ExplainedScores, Scorer, Terms
 from whowrote.learning.recipe import Recipe
 
+# The shortest crop that validation uses.
 MIN_WORDS = 20
 
 
@@ -48,10 +49,10 @@ def ballots(segment_scores: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class GenreEffect:
-    """`detector` gives the probability that a text is not of the main genre.
+    """Temperature scaling that depends on q, the probability that `detector` gives to "not of the main genre".
 
-    `sharpness` holds the exponents for probabilities in the main genre and outside it. `transfer` is the
-    exponent for a leading label's odds outside it.
+    1. Probabilities are raised to the power `(1 - q) * sharpness[0] + q * sharpness[1]`, an inverse temperature.
+    2. If the leading label's odds exceed 1, they are raised to the power `(1 - q) + q * transfer`.
     """
 
     detector: Classifier
@@ -64,7 +65,7 @@ class GenreEffect:
 
 
 def adjusted(probabilities: Floats, other: float, sharpness: Floats, transfer: float) -> Floats:
-    """Both steps keep the order of the labels."""
+    """The steps of `GenreEffect`, with q as `other`. Both keep the order of the labels."""
     odds = probabilities ** (sharpness.item(0) * (1 - other) + sharpness.item(1) * other)
     leader = odds.argmax()
     others = math.fsum(sorted(odds.tolist())[:-1])

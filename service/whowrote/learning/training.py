@@ -10,7 +10,7 @@ from whowrote.features.family import Language
 from whowrote.learning.calibration.genre import fit_genre_effect
 from whowrote.learning.card import Card, Scores, Validation
 from whowrote.learning.data.corpus import CorpusDocument, Task, define_task
-from whowrote.learning.data.independence import Arrangement, arrange
+from whowrote.learning.data.independence import IndependentCorpus, make_independent
 from whowrote.learning.data.sample import CROP_WORDS, WHOLE, Sample, corpus_languages, prepare
 from whowrote.learning.domain import Domain
 from whowrote.learning.model import MIN_WORDS, Model
@@ -20,11 +20,15 @@ from whowrote.learning.validation.cross_validation import Fit, Outcomes, fit_cla
 from whowrote.learning.validation.metrics import Answers
 from whowrote.learning.validation.search import search
 
+# The default recipes were tuned on the corpora of `benchmarks.training`.
 _MANY_WRITERS = 1000
 _WORDS: list[dict[str, Any]] = [{"family": "word"}, {"family": "word", "shortest": 2, "longest": 2}]
 _NGRAMS = [*_WORDS, {"family": "char", "longest": 4, "weight": 1.4}]
 # Function words and punctuation in their order, which a shared topic cannot imitate.
 _DISTORTED = {"family": "distorted", "longest": 5, "weight": 1.4}
+_TOP_FEATURES, _MOST_GENRES = 15, 20
+# A model declines texts that are shorter than all but this share of those that it was validated on.
+_SHORT_SHARE = 0.02
 
 
 def with_defaults(recipe: Recipe, documents: Sequence[CorpusDocument]) -> Recipe:
@@ -46,25 +50,20 @@ def with_defaults(recipe: Recipe, documents: Sequence[CorpusDocument]) -> Recipe
     )
 
 
-_TOP_FEATURES, _MOST_GENRES = 15, 20
-# A model declines texts that are shorter than all but this share of those that it was validated on.
-_SHORT_SHARE = 0.02
-
-
 def train(recipe: Recipe, documents: Sequence[CorpusDocument], progress: Progress = silent) -> Model:
     recipe = with_defaults(recipe, documents)
     progress(0, "looking for copies")
-    arrangement = arrange(recipe, documents)
-    task = define_task(recipe, arrangement.documents)
+    corpus = make_independent(recipe, documents)
+    task = define_task(recipe, corpus.documents)
     if recipe.search is None:
-        sample = prepare(recipe, arrangement.documents, by_fold=True, progress=part(progress, 0.03, 0.35))
+        sample = prepare(recipe, corpus.documents, by_fold=True, progress=part(progress, 0.03, 0.35))
         model = _assemble(recipe, sample, task, fit_classifier(recipe, sample, task, part(progress, 0.35, 1)))
     else:
-        best, sample, unflattered, grid = search(recipe, recipe.search, arrangement.documents, task, progress)
-        model = _assemble(best.recipe, sample, task, best.fit)
-        validation = _validation(recipe, sample, task, replace(best.fit, outcomes=unflattered))
-        model.card.validation = validation.model_copy(update={"search": grid})
-    model.card.limits += _caveats(arrangement)
+        best = search(recipe, recipe.search, corpus.documents, task, progress)
+        model = _assemble(best.recipe, best.sample, task, best.fit)
+        validation = _validation(recipe, best.sample, task, replace(best.fit, outcomes=best.nested))
+        model.card.validation = validation.model_copy(update={"search": best.grid})
+    model.card.limits += _caveats(corpus)
     return model
 
 
@@ -79,7 +78,7 @@ def _assemble(recipe: Recipe, sample: Sample, task: Task, fit: Fit) -> Model:
     if recipe.genre:
         genre_effect, outcomes = fit_genre_effect(recipe.genre, sample, task, fit.outcomes)
         fit = replace(fit, outcomes=outcomes)
-    shortest = np.quantile([sample.probes[row][0].words for row in task.rows], _SHORT_SHARE)
+    shortest = np.quantile([sample.texts[row][0].words for row in task.rows], _SHORT_SHARE)
     return Model(
         recipe=recipe.model_copy(update={"features": fit.extractor.spec}),
         labels=task.labels,
@@ -100,10 +99,10 @@ def _assemble(recipe: Recipe, sample: Sample, task: Task, fit: Fit) -> Model:
 
 
 def fit_domain(sample: Sample) -> Domain:
-    probes = [probe for own in sample.probes for probe in own]
-    words = np.array([probe.words for probe in probes])
+    texts = [text for own in sample.texts for text in own]
+    words = np.array([text.words for text in texts])
     steps = np.array([1, *(crop for crop in CROP_WORDS if crop <= words.max())])
-    return Domain.fit(words, np.array([probe.texture for probe in probes]), steps)
+    return Domain.fit(words, np.array([text.texture for text in texts]), steps)
 
 
 def _validation(recipe: Recipe, sample: Sample, task: Task, fit: Fit) -> Validation:
@@ -124,7 +123,9 @@ def _validation(recipe: Recipe, sample: Sample, task: Task, fit: Fit) -> Validat
         method=f"{recipe.folds} folds that never split one {'document' if group == 'id' else group}"
         + (", or one stranger. Strangers count as half of the texts. " if task.open_set else ". ")
         + fitted
-        + ("So is the list of features." if sample.wanted else "Features are listed from all texts, without labels."),
+        + (
+            "So is the list of features." if sample.fold_spec else "Features are listed from all texts, without labels."
+        ),
         groups=len(np.unique(groups)),
         scores=scores,
         breakdown=answers.select(outcomes.crop_words == WHOLE).breakdown(),
@@ -132,15 +133,15 @@ def _validation(recipe: Recipe, sample: Sample, task: Task, fit: Fit) -> Validat
     )
 
 
-def _caveats(arrangement: Arrangement) -> list[str]:
+def _caveats(corpus: IndependentCorpus) -> list[str]:
     caveats = []
-    if arrangement.divided:
+    if corpus.divided:
         caveats.append(
             "The estimate is weak, and probably too high. These authors have one text or work each, so parts of it "
-            f"were tested against its other parts, which share its topic: {'; '.join(arrangement.divided)}."
+            f"were tested against its other parts, which share its topic: {'; '.join(corpus.divided)}."
         )
-    if arrangement.copies:
-        caveats.append(f"Documents left out of validation as near-copies of others: {arrangement.copies}.")
+    if corpus.copies:
+        caveats.append(f"Documents left out of validation as near-copies of others: {corpus.copies}.")
     return caveats
 
 

@@ -107,7 +107,7 @@ def _voting_branches(trees: Trees, index: int) -> Iterator[_Branch]:
 
 
 def _additive_branches(trees: Trees) -> Iterator[_Branch]:
-    """The one alternating tree, in the order that it grew. It is stored as a chain of guards for each test."""
+    """The one alternating tree, in the order that it grew. Each test is stored under its preconditions."""
     yield _Branch(None, None, False, trees.node(0).weight, trees.base)
     places: dict[tuple[int, int, float, int], int] = {}
     for number in range(int(trees.shape[0])):

@@ -11,26 +11,26 @@ from whowrote.arrays import Floats
 from whowrote.kernels import loops
 from whowrote.learning.checks import require, require_numbers
 
-# Log-probabilities at which the second step may change its slope.
+# Log-probabilities at which the second stage may change its slope. The first stands for zero.
 BENDS = np.log([1e-30, 0.003, 0.02, 0.07, 0.15, 0.3, 0.5, 0.75, 1])
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """Two steps, each interpolated in the logarithm of the length between `log_words`.
+    """Probabilities in two stages, whose parameters are interpolated linearly in log(words) between knots.
 
-    1. `softmax(slopes * scores + offsets)`.
-    2. A rising, piecewise linear map of those log-probabilities, with the values `curves` at `BENDS`, and a
-       second softmax. It keeps the order of the labels and corrects the confidence.
+    1. Multinomial logistic scaling: `p = softmax(slopes * scores + offsets)`.
+    2. `softmax(g(log p))`, where g rises piecewise linearly through the values `curves` at `BENDS`. It keeps the order
+       of the labels and corrects the confidence, as a temperature that depends on the probability would.
 
-    Past the last length, a text gets that length's calibration: more text than was validated adds no trust.
+    Past the last knot, a text gets that knot's calibration: more text than was validated adds no trust.
     """
 
-    log_words: Floats
-    slopes: Floats
-    offsets: Floats
-    curves: Floats
-    priors: Floats
+    log_words: Floats  # (knots,)
+    slopes: Floats  # (knots, classes)
+    offsets: Floats  # (knots, classes)
+    curves: Floats  # (knots, len(BENDS))
+    priors: Floats  # (classes,): the class shares that the probabilities assume
 
     @cached_property
     def _steps(self) -> tuple[list[float], list[tuple[Floats, Floats]]]:

@@ -15,17 +15,29 @@ from whowrote.learning.recipe import GenreSpec, LearnerSpec, Recipe
 from whowrote.learning.validation.cross_validation import Outcomes, fit_classifier
 
 _DETECTOR = Recipe(target="genre", folds=2, learner=LearnerSpec(loss="squared_hinge", c=1, balance=True))
+# An L2 penalty that shrinks the exponents towards 1, in units of one text's log-likelihood. A tuned value.
 _SHARPNESS_PENALTY = 5.0
 
 
 def fit_genre_effect(spec: GenreSpec, sample: Sample, task: Task, outcomes: Outcomes) -> tuple[GenreEffect, Outcomes]:
-    """The effect, and the outcomes as an effect fitted without their fold would have changed them."""
+    """The effect, and the outcomes as an effect fitted without their fold would have changed them.
+
+    This is temperature scaling: the exponents minimise the log loss of `softmax(exponent * log p)`.
+    """
     is_other = np.array([document.genre != spec.main for document in sample.documents])
     if min(is_other.sum(), (~is_other).sum()) < 2:
         raise InvalidInputError(f"The corpus needs documents of genre '{spec.main}' and of others.", "genre")
     rows = np.arange(len(is_other))
-    contrast = Task(["main", "other"], False, rows, is_other * 1, rows, np.ones(len(rows)), np.ones(len(rows), bool))
-    fitted = fit_classifier(_DETECTOR, sample, contrast)
+    detection = Task(
+        labels=["main", "other"],
+        open_set=False,
+        rows=rows,
+        truth=is_other * 1,
+        groups=rows,
+        weights=np.ones(len(rows)),
+        is_original=np.ones(len(rows), bool),
+    )
+    fitted = fit_classifier(_DETECTOR, sample, detection)
     detector, detections = fitted.classifier, fitted.outcomes
     # Both sets of outcomes are in document order, with the same crops for a document.
     other = detections.probabilities[np.isin(detections.documents, task.rows[outcomes.documents]), 1]

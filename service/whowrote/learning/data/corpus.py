@@ -42,11 +42,11 @@ class Task:
 
     labels: list[str]
     open_set: bool
-    rows: Ints
-    truth: Ints
-    groups: Ints
+    rows: Ints  # each document's position in the corpus
+    truth: Ints  # its class: scikit-learn's y
+    groups: Ints  # its author or work, which no fold splits
     weights: Floats
-    is_original: Flags
+    is_original: Flags  # not a near-copy
 
     @property
     def names(self) -> list[str]:

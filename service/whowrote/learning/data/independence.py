@@ -1,4 +1,4 @@
-"""Arranges a corpus so that validation rests on independent texts, or says where it cannot."""
+"""Guards validation against leakage: near-duplicates, authors with one work, and folds that split a group."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,12 +13,14 @@ from whowrote.learning.recipe import Recipe
 from whowrote.text.hashing import first_of_each, tally
 from whowrote.text.normal_form import normalise
 
+# Near-duplicates are found by the containment of word shingles. Independent texts share few runs of five words.
 RUN_WORDS, _COPIED_SHARE = 5, 0.5
+# A lone text is cut into fewer parts than folds, though at least two, rather than into parts shorter than this.
 _FEWEST_PART_WORDS = 40
 
 
 @dataclass(frozen=True)
-class Arrangement:
+class IndependentCorpus:
     """`divided` names the authors whose only text or work had to be validated against itself."""
 
     documents: list[CorpusDocument]
@@ -26,21 +28,22 @@ class Arrangement:
     divided: list[str]
 
 
-def arrange(recipe: Recipe, documents: Sequence[CorpusDocument]) -> Arrangement:
-    task, arranged = define_task(recipe, documents), list(documents)
+def make_independent(recipe: Recipe, documents: Sequence[CorpusDocument]) -> IndependentCorpus:
+    """Mark near-copies, and divide the work of any author who has only one."""
+    task, marked = define_task(recipe, documents), list(documents)
     is_copy = find_copies([documents[row].text for row in task.rows], task.groups)
     for row in task.rows[is_copy]:
-        arranged[row] = replace(arranged[row], is_copy=True)
+        marked[row] = replace(marked[row], is_copy=True)
     groups = defaultdict(set)
     for label, group in zip(task.truth[~is_copy], task.groups[~is_copy], strict=True):
         groups[label].add(group)
     divided = [name for label, name in enumerate(task.labels) if len(groups[label]) == 1 and recipe.target == "author"]
     for author in divided:
-        is_own = [d.keys.get("author") == author and not (d.stranger or d.is_copy) for d in arranged]
-        own = [document for document, flag in zip(arranged, is_own, strict=True) if flag]
-        arranged = [document for document, flag in zip(arranged, is_own, strict=True) if not flag]
-        arranged += _divided(own, recipe.folds)
-    return Arrangement(arranged, int(is_copy.sum()), divided)
+        is_own = [d.keys.get("author") == author and not (d.stranger or d.is_copy) for d in marked]
+        own = [document for document, flag in zip(marked, is_own, strict=True) if flag]
+        marked = [document for document, flag in zip(marked, is_own, strict=True) if not flag]
+        marked += _divided(own, recipe.folds)
+    return IndependentCorpus(marked, int(is_copy.sum()), divided)
 
 
 def find_copies(texts: Sequence[str], groups: Ints) -> Flags:
@@ -82,7 +85,10 @@ def _parts(document: CorpusDocument, most: int) -> list[CorpusDocument]:
 
 
 def assign_folds(truth: Ints, groups: Ints, folds: int) -> Ints:
-    """Deal each class's groups round the folds in a fixed shuffled order. Groups are numbered from 0."""
+    """Stratified group k-fold: deal each class's groups round the folds in a fixed shuffled order.
+
+    Groups are numbered from 0.
+    """
     class_of_group = truth[np.unique(groups, return_index=True)[1]]
     shuffled = np.random.default_rng(0).permutation(len(class_of_group))
     fold_of_group = np.empty(len(class_of_group), np.intp)

@@ -19,32 +19,38 @@ from whowrote.learning.recipe import Recipe
 from whowrote.text.passage import Passage, Texture
 from whowrote.text.text import Text
 
+# Besides whole documents, validation scores random crops of these lengths, to calibrate for short texts.
+CROP_WORDS = (20, 50, 120, 300, 800, 2000)
+WHOLE = 0
+# Of each length. More crops cost time, and those of one document add little independent evidence.
+_CROPS_WANTED, _MOST_CROPS_A_DOCUMENT = 4000, 8
+_LANGUAGE_SAMPLE, _LANGUAGE_CHARACTERS, _MIN_LANGUAGE_SHARE = 500, 200, 0.05
 # A feature among the commonest n of most of a corpus is among the commonest 2n of all of it.
 _HEADROOM = 2
-_MIN_VOTES = 2
+_MIN_FREQUENCY = 2
 _DOCUMENTS_AT_ONCE = 500
 
 
-def widened(spec: FeatureSpec) -> FeatureSpec:
+def _widened(spec: FeatureSpec) -> FeatureSpec:
     families = [f.model_copy(update={"max_features": f.max_features * _HEADROOM}) for f in spec.families]
     return spec.model_copy(update={"families": families})
 
 
-def choose(spec: FeatureSpec, wide: Extractor, wholes: Sequence[Counts], authors: Sequence[str]) -> Flags:
+def _vocabulary_of(spec: FeatureSpec, wide: Extractor, wholes: Sequence[Counts], authors: Sequence[str]) -> Flags:
     """Which of the wide vocabulary's features these documents alone would have given `spec`."""
     by_uses = np.repeat([block.ranks_by_uses for block in wide.blocks], np.diff(wide.edges))
-    votes = np.zeros(len(wide))
+    frequencies = np.zeros(len(wide))
     for first in range(0, len(wholes), _DOCUMENTS_AT_ONCE):
         counts = Counts.join(wholes[first : first + _DOCUMENTS_AT_ONCE])
         uses = np.where(by_uses[counts.features], counts.values, 1) if by_uses.any() else None
-        votes += np.bincount(counts.features, uses, len(wide))
+        frequencies += np.bincount(counts.features, uses, len(wide))
     if spec.min_authors > 1:
-        votes *= _has_authors(spec.min_authors, len(wide), wholes, authors)
+        frequencies *= _has_authors(spec.min_authors, len(wide), wholes, authors)
     is_chosen = ~wide.is_count
     for family, block, (start, end) in zip(spec.families, wide.blocks, pairwise(wide.edges), strict=True):
         # Ties go by a hash of the name: the wide vocabulary's own order knows the held-out texts.
-        best = start + np.lexsort((block.tie_breakers, -votes[start:end]))[: family.max_features]
-        is_chosen[best[votes[best] >= _MIN_VOTES]] = True
+        best = start + np.lexsort((block.tie_breakers, -frequencies[start:end]))[: family.max_features]
+        is_chosen[best[frequencies[best] >= _MIN_FREQUENCY]] = True
     return is_chosen
 
 
@@ -58,7 +64,7 @@ def _has_authors(fewest: int, features: int, wholes: Sequence[Counts], authors: 
     return users >= fewest
 
 
-class Narrowing:
+class FeatureSubset:
     """Some of an extractor's features, and the counts that an extractor of those alone would give."""
 
     def __init__(self, spec: FeatureSpec, wide: Extractor, keeps: Flags, keeps_block: Flags) -> None:
@@ -78,12 +84,6 @@ class Narrowing:
         return Counts(features.take(kept), counts.values.take(kept), by_block, counts.words)
 
 
-CROP_WORDS = (20, 50, 120, 300, 800, 2000)
-WHOLE = 0
-_CROPS_WANTED, _MOST_CROPS_A_DOCUMENT = 4000, 8
-_LANGUAGE_SAMPLE, _LANGUAGE_CHARACTERS, _MIN_LANGUAGE_SHARE = 500, 200, 0.05
-
-
 class ValidationText(NamedTuple):
     """A document, or a crop of one, as validation sees it."""
 
@@ -95,42 +95,32 @@ class ValidationText(NamedTuple):
 
 @dataclass(frozen=True)
 class Sample:
-    """`probes[row]` begins with the document as a whole, which is also what training reads.
+    """`texts[row]` begins with the document as a whole, which is also what training reads.
 
-    With `wanted`, the extractor is wider than that spec, and each fit takes its own vocabulary from `without`.
+    With `fold_spec`, the extractor is wider than that spec, and each fit takes its own vocabulary from `without`,
+    so that held-out texts have no say in it.
     """
 
     extractor: Extractor
     documents: Sequence[CorpusDocument]
-    probes: Sequence[Sequence[ValidationText]]
+    texts: Sequence[Sequence[ValidationText]]
     languages: list[str]
-    wanted: FeatureSpec | None = None
-    narrowing: Narrowing | None = None
+    fold_spec: FeatureSpec | None = None
+    subset: FeatureSubset | None = None
 
-    def counts(self, probe: ValidationText) -> Counts:
-        """A probe's counts over this sample's vocabulary."""
-        return self.narrowing.apply(probe.counts) if self.narrowing else probe.counts
+    def counts(self, text: ValidationText) -> Counts:
+        """A text's counts over this sample's vocabulary."""
+        return self.subset.apply(text.counts) if self.subset else text.counts
 
     def without(self, rows: Collection[int]) -> "Sample":
         """The same sample, with the vocabulary that it would have had without some documents."""
-        if self.wanted is None:
+        if self.fold_spec is None:
             return self
         others = sorted(set(range(len(self.documents))).difference(rows))
-        wholes, authors = [self.probes[row][0].counts for row in others], [self.documents[row].author for row in others]
-        keeps = choose(self.wanted, self.extractor, wholes, authors)
-        return self._narrowed(self.wanted, keeps, np.ones(len(self.extractor.blocks), bool))
-
-    def only(self, *families: str) -> "Sample":
-        """The same sample with some of its families, so that comparing them needs one count."""
-        spec = self.extractor.spec
-        keeps_block = np.array([each.family in families for each in spec.families])
-        spec = spec.model_copy(update={"families": list(compress(spec.families, keeps_block))})
-        return self._narrowed(spec, keeps_block.repeat(np.diff(self.extractor.edges)), keeps_block)
-
-    def _narrowed(self, spec: FeatureSpec, keeps: Flags, keeps_block: Flags) -> "Sample":
-        assert self.narrowing is None
-        narrowing = Narrowing(spec, self.extractor, keeps, keeps_block)
-        return Sample(narrowing.extractor, self.documents, self.probes, self.languages, None, narrowing)
+        wholes, authors = [self.texts[row][0].counts for row in others], [self.documents[row].author for row in others]
+        keeps = _vocabulary_of(self.fold_spec, self.extractor, wholes, authors)
+        subset = FeatureSubset(self.fold_spec, self.extractor, keeps, np.ones(len(self.extractor.blocks), bool))
+        return Sample(subset.extractor, self.documents, self.texts, self.languages, subset=subset)
 
 
 @dataclass
@@ -161,22 +151,22 @@ def prepare(
     `by_fold` leaves the last word on the vocabulary to each fit, which models that share one cannot do.
     """
     segments = [_cut(recipe, document) for document in tracked(documents, part(progress, 0, 0.15), "reading")]
-    languages, wanted = corpus_languages([document.text for document in documents]), None
+    languages, fold_spec = corpus_languages([document.text for document in documents]), None
     if extractor is None:
         by_author: dict[str, _Segments] = defaultdict(_Segments)
         for document, own in zip(documents, segments, strict=True):
             by_author[document.author].kept += own.kept
         progress(0.15, "choosing features")
         spec = recipe.features.for_languages(languages)
-        extractor = Extractor.learn(widened(spec) if by_fold else spec, list(by_author.values()))
-        wanted = spec if by_fold else None
+        extractor = Extractor.learn(_widened(spec) if by_fold else spec, list(by_author.values()))
+        fold_spec = spec if by_fold else None
     if not len(extractor):
         raise InvalidInputError("No feature occurs in two documents or segments. Add more text.", "documents")
     random = np.random.default_rng(0)
     crops = int(np.clip(_CROPS_WANTED // len(documents), 1, _MOST_CROPS_A_DOCUMENT)) if with_crops else 0
     counting = tracked(segments, part(progress, 0.55, 1), "counting")
-    probes = [list(_probes(extractor, own, crops, random)) for own in counting]
-    return Sample(extractor, documents, probes, languages, wanted)
+    texts = [list(_whole_and_crops(extractor, own, crops, random)) for own in counting]
+    return Sample(extractor, documents, texts, languages, fold_spec)
 
 
 def _cut(recipe: Recipe, document: CorpusDocument) -> _Segments:
@@ -186,7 +176,9 @@ def _cut(recipe: Recipe, document: CorpusDocument) -> _Segments:
     return _Segments([(strings[index], {}) for index in spread])
 
 
-def _probes(extractor: Extractor, own: _Segments, crops: int, random: np.random.Generator) -> Iterator[ValidationText]:
+def _whole_and_crops(
+    extractor: Extractor, own: _Segments, crops: int, random: np.random.Generator
+) -> Iterator[ValidationText]:
     segments = list(own)
     whole = segments[0] if len(segments) == 1 else Passage.of("".join(segment.string for segment in segments))
     counts = extractor.count(segments)

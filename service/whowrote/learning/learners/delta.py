@@ -1,7 +1,8 @@
 """Burrows' Delta and cosine Delta: the distance from a text's z-scores to each label's mean z-scores.
 
-Burrows' is the mean absolute difference. The cosine distance is half the squared difference of the unit
-vectors. Both are sums over features, and a label's score is how much nearer it is than the average label.
+This is a nearest-centroid classifier. For z-scores z and a centroid c, Burrows' Delta is `mean(|z - c|)`, and the
+cosine distance is `sum((z / |z| - c / |c|) ** 2) / 2`. Both are sums over features, and a label's score is how much
+nearer it is than the average label.
 """
 
 from dataclasses import dataclass
@@ -40,7 +41,7 @@ class DeltaScorer:
         require_numbers("weights", (classes, len(self.columns.features)), self.centroids)
 
     def _shares(self, z_scores: Floats) -> Floats:
-        """By class, each feature's part of one segment's distance."""
+        """(classes, columns): each feature's part of one segment's distance."""
         return np.abs(z_scores - self.centroids) / len(z_scores)
 
     def segment_scores(self, counts: Counts) -> Floats:

@@ -26,12 +26,15 @@ def _weigh(counts: Counts, rows: Floats) -> tuple[Floats, Floats]:
 
 @dataclass(frozen=True)
 class LinearScorer:
-    """Weights are `steps[feature] * levels[feature, class]`. Two classes need only the second's column."""
+    """`scores = tf_idf(counts) @ weights.T + intercepts`. Of two classes, only the second has a column.
 
-    rarity: Floats
-    steps: Floats
-    levels: Ints
-    intercepts: Floats
+    Weights are quantised to 8 bits with a scale for each feature: `steps[feature] * levels[feature, class] / 127`.
+    """
+
+    rarity: Floats  # (features,): idf to the recipe's power, or zero for a feature that is not used
+    steps: Floats  # (features,)
+    levels: Ints  # (features, classes)
+    intercepts: Floats  # (classes,)
 
     @classmethod
     def quantise(cls, rarity: Floats, weights: Floats, intercepts: Floats) -> Self:
@@ -47,14 +50,14 @@ class LinearScorer:
 
     @property
     def weights(self) -> Floats:
-        """By class, then by feature."""
+        """(classes, features)"""
         return mirrored(self._rows.T[1:])
 
     @cached_property
     def base(self) -> Floats:
         return mirrored(self.intercepts)
 
-    def mixed(self, matrix: Floats) -> Self:
+    def stacked(self, matrix: Floats) -> Self:
         """The scorer whose scores are this one's times `matrix`."""
         return self.quantise(self.rarity, self.weights.T @ matrix.astype(np.float32), self.base @ matrix)
 
@@ -103,7 +106,7 @@ def mirrored(by_class: Array) -> Array:
 
 @dataclass(frozen=True)
 class MeasuredLinearScorer:
-    """`weights` are by class, then by column, and apply to z-scores."""
+    """A linear scorer on counts, plus `weights` (classes, columns) on the z-scores of measures."""
 
     linear: LinearScorer
     columns: Columns

@@ -11,11 +11,12 @@ from whowrote.features.extractor import Extractor
 from whowrote.learning.learners.linear import tf_idf
 
 _MIN_SEGMENTS = 2
+# Tuned for speed and memory: which columns count as common, and how many are made dense at a time.
 _DENSE_SHARE, _DENSE_COLUMNS = 0.03, 4096
 
 
 def weights_of_blocks(extractor: Extractor) -> Floats:
-    """For each feature."""
+    """(features,): the weight that the recipe gives to each feature's family."""
     return np.repeat(np.array([f.weight for f in extractor.spec.families], np.float32), np.diff(extractor.edges))
 
 
@@ -33,14 +34,14 @@ def tf_idf_matrix(counts: Counts, rarity: Floats, block_weights: Floats) -> spar
 
 
 def rarities(counts: Counts, features: int, power: float) -> Floats:
-    """Zero for a feature that these segments alone would not have put in the vocabulary."""
+    """scikit-learn's smoothed idf to a power, or zero for a feature too rare in these segments."""
     segments = np.bincount(counts.features, minlength=features)
     idf = np.log((counts.segments + 1) / (segments + 1)) + 1
     return np.where(segments >= _MIN_SEGMENTS, idf**power, 0).astype(np.float16).astype(np.float32)
 
 
 def gram_matrix(matrix: sparse.csr_matrix) -> Floats:
-    """Common features go through dense multiplication, which is far faster for them than sparse."""
+    """`matrix @ matrix.T`. Common features go through dense multiplication, which is far faster for them."""
     columns = matrix.tocsc()
     is_common = np.diff(columns.indptr) > _DENSE_SHARE * matrix.shape[0]
     rare, common = columns[:, ~is_common], columns[:, is_common]

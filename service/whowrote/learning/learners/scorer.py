@@ -11,13 +11,13 @@ from whowrote.arrays import Flags, Floats, Ints
 from whowrote.features.counts import Counts
 from whowrote.learning.checks import require_indices, require_numbers
 
-# A rare word in a short text is many deviations out, and must not decide alone.
-_FARTHEST = 5
+# A rare word in a short text is many deviations out, and must not decide alone. The limit is a tuned value.
+_MAX_Z_SCORE = 5
 
 
 @dataclass(frozen=True)
 class Columns:
-    """`features` are in rising order."""
+    """The features, in rising order, that a scorer reads as a dense table."""
 
     features: Ints
     is_count: Flags
@@ -29,6 +29,7 @@ class Columns:
         return positions
 
     def table(self, counts: Counts) -> Floats:
+        """(segments, columns): counts per 100 words, and measures as they are."""
         columns = self._positions.take(counts.features, mode="clip")
         rows = np.arange(counts.segments).repeat(counts.sizes.sum(axis=1))
         used = (columns >= 0).nonzero()[0]
@@ -45,7 +46,7 @@ class Columns:
 
 @dataclass(frozen=True)
 class Standardiser:
-    """Z-scores. A column that never varied has a `precision` of zero."""
+    """Clipped z-scores. `precisions` are 1 / standard deviation, and zero for a column that never varied."""
 
     means: Floats
     precisions: Floats
@@ -58,7 +59,7 @@ class Standardiser:
         return cls(table.mean(axis=0, dtype=np.float64), precisions)
 
     def apply(self, table: Floats) -> Floats:
-        return np.clip((table - self.means) * self.precisions, -_FARTHEST, _FARTHEST)
+        return np.clip((table - self.means) * self.precisions, -_MAX_Z_SCORE, _MAX_Z_SCORE)
 
     def check(self, columns: int) -> None:
         require_numbers("z-score arrays", (columns,), self.means, self.precisions)
@@ -69,17 +70,17 @@ class Examples:
     """Training segments with the class, group and weight of each, and which features may be used."""
 
     counts: Counts
-    truth: Ints
+    truth: Ints  # (segments,), as are the groups and weights
     groups: Ints
     weights: Floats
     classes: int
-    is_count: Flags
-    is_allowed: Flags
+    is_count: Flags  # (features,): false for a measure, such as a mean word length
+    is_allowed: Flags  # (features,)
 
     def columns(self, most: int) -> Columns:
         """The allowed features in most segments. Measures are in all, so they come first."""
-        spread = np.bincount(self.counts.features, minlength=len(self.is_allowed)) * self.is_allowed
-        chosen = np.argsort(-spread, kind="stable")[: min(most, np.count_nonzero(spread))]
+        segment_frequency = np.bincount(self.counts.features, minlength=len(self.is_allowed)) * self.is_allowed
+        chosen = np.argsort(-segment_frequency, kind="stable")[: min(most, np.count_nonzero(segment_frequency))]
         features = np.sort(chosen).astype(np.int32)
         return Columns(features, self.is_count[features])
 
@@ -114,13 +115,13 @@ class Scorer(Protocol):
     """Also a dataclass of arrays and of other such dataclasses, which is how it is stored."""
 
     def segment_scores(self, counts: Counts) -> Floats:
-        """By segment, then by class."""
+        """(segments, classes), as scikit-learn's `decision_function`."""
 
     def weigh(self, counts: Counts) -> ExplainedScores:
         """The mean of the segments' scores."""
 
     def strengths(self) -> tuple[Ints, Floats]:
-        """The features in use, and by class how much a high value of each speaks for it."""
+        """The features in use, and (classes, those features) how much a high value of each speaks for it."""
 
     def check(self, features: int, classes: int) -> None:
         """Raise `MisfitError` unless the arrays are safe to score with, for this many features and classes."""

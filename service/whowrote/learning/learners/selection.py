@@ -10,6 +10,7 @@ from whowrote.learning.learners import markers
 from whowrote.learning.learners.scorer import Examples
 from whowrote.learning.recipe import SelectorSpec
 
+# Bounds the dense table that the markers are scored on.
 _MOST_CANDIDATES = 20_000
 
 SELECTORS: dict[str, Callable[[Floats, Flags], Floats]] = {

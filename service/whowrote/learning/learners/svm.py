@@ -1,4 +1,9 @@
-"""Fits one-against-rest linear SVMs with squared hinge or least-squares loss."""
+"""One-against-rest linear SVMs on tf-idf, with y = ±1 and a weight s for each segment.
+
+Each minimises `|w|² / 2 + C * sum(s * loss)`. The loss is the squared hinge (`LinearSVC`), or `(y - w·x - b)²`, which
+is ridge regression with `alpha = 1 / (2 C)`. Columns may first be scaled by their naive Bayes log-count ratios, and
+latent semantic analysis (LSA) components added. Both are linear, and are folded back into one weight a feature.
+"""
 
 import warnings
 
@@ -16,8 +21,11 @@ from whowrote.learning.learners.matrices import gram_matrix, rarities, tf_idf_ma
 from whowrote.learning.learners.scorer import Columns, Examples, Standardiser
 from whowrote.learning.recipe import LearnerSpec
 
+# Tuned values: the root mean square norm of a segment's LSA components, where a tf-idf block has 1; and the
+# pseudo-count in the log-count ratios.
 _TOPIC_LENGTH = 0.35
 _RATIO_SMOOTHING = 0.75
+# The Gram matrix of this many segments takes 800 MB.
 _MOST_GRAM_ROWS = 10_000
 
 
@@ -32,7 +40,7 @@ def learn(spec: LearnerSpec, extractor: Extractor, examples: Examples) -> Linear
     standardiser = Standardiser.fit(table)
     # Together the measures are as long as one block.
     measure_weights = block_weights[measures] / np.sqrt(max(len(measures), 1))
-    matrix = _beside(matrix, standardiser.apply(table) * measure_weights)
+    matrix = _with_columns(matrix, standardiser.apply(table) * measure_weights)
 
     memberships = [examples.truth == c for c in (range(examples.classes) if examples.classes > 2 else [1])]
     shares_gram = spec.loss == "least_squares" and not spec.ratio_power and not spec.topics
@@ -47,7 +55,7 @@ def learn(spec: LearnerSpec, extractor: Extractor, examples: Examples) -> Linear
     return MeasuredLinearScorer(linear, columns, standardiser, mirrored(weights[features:].T.copy()))
 
 
-def _beside(matrix: sparse.csr_matrix, table: Floats) -> sparse.csr_matrix:
+def _with_columns(matrix: sparse.csr_matrix, table: Floats) -> sparse.csr_matrix:
     if not table.shape[1]:
         return matrix
     return sparse.hstack([matrix, sparse.csr_matrix(table, dtype=matrix.dtype)], format="csr")
@@ -60,11 +68,12 @@ def _fit_on_features(
     examples: Examples,
     first_block: int,
 ) -> tuple[Floats, Floats]:
+    """The primal, a class at a time: weights (features, classes) and intercepts. LSA reads `first_block` columns."""
     features = matrix.shape[1]
-    energy = np.bincount(matrix.indices, matrix.data**2, features) / matrix.shape[0]
+    mean_squares = np.bincount(matrix.indices, matrix.data**2, features) / matrix.shape[0]
     ratios = _log_ratios(matrix, memberships, examples.groups) if spec.ratio_power else None
     axes, centre, positions = _topics(matrix[:, :first_block], spec.topics)
-    matrix = _beside(matrix, positions)
+    matrix = _with_columns(matrix, positions)
     weights, intercepts = np.zeros((features, len(memberships)), np.float32), np.zeros(len(memberships))
     for column, is_member in enumerate(memberships):
         if is_member.all() or not is_member.any():
@@ -75,7 +84,7 @@ def _fit_on_features(
             counted = len(examples.is_count)
             scale[:counted] = ratios[column, :counted] ** spec.ratio_power
         # Rows keep unit length on average, so that `c` means the same in every recipe.
-        scale[:features] /= np.sqrt(energy @ scale[:features] ** 2) or 1
+        scale[:features] /= np.sqrt(mean_squares @ scale[:features] ** 2) or 1
         scaled = sparse.csr_matrix((scale[matrix.indices], matrix.indices, matrix.indptr), matrix.shape)
         scaled.data *= matrix.data
         coefficients, intercept = _solve(spec, scaled, is_member, examples.weights)
@@ -97,7 +106,10 @@ def _solve(spec: LearnerSpec, matrix: sparse.csr_matrix, is_member: Flags, weigh
 
 
 def _log_ratios(matrix: sparse.csr_matrix, memberships: list[Flags], groups: Ints) -> Floats:
-    """By class. They go by whether each group uses each feature, so that one prolific writer's habit counts once."""
+    """(classes, features): `|log((p / sum(p)) / (q / sum(q)))|`, for smoothed counts p in the class and q outside it.
+
+    They count the groups that use a feature, so that one prolific writer's habit counts once.
+    """
     used = sparse.csr_matrix((np.ones(len(groups), np.float32), (groups, np.arange(len(groups))))) @ matrix
     used.data[:] = 1
     ratios = np.ones((len(memberships), matrix.shape[1]), np.float32)
@@ -111,7 +123,7 @@ def _log_ratios(matrix: sparse.csr_matrix, memberships: list[Flags], groups: Int
 
 
 def _topics(block: sparse.csr_matrix, topics: int) -> tuple[Floats, Floats, Floats]:
-    """Axes, centre and each row's position, where `positions = block @ axes - centre`."""
+    """LSA axes (features, topics), centre and positions, where `positions = block @ axes - centre`."""
     topics = min(topics, min(block.shape) - 1)
     if topics <= 0:
         return np.zeros((block.shape[1], 0)), np.zeros(0), np.zeros((block.shape[0], 0), np.float32)
@@ -124,7 +136,10 @@ def _topics(block: sparse.csr_matrix, topics: int) -> tuple[Floats, Floats, Floa
 
 
 def _fit_on_gram(matrix: sparse.csr_matrix, memberships: list[Flags], costs: Floats) -> tuple[Floats, Floats]:
-    """Least squares for all classes in one solve. Adding one to the kernel fits the intercepts."""
+    """Kernel ridge regression in the dual, all classes in one solve: `(K + 1 + diag(1 / (2 costs))) a = y`.
+
+    K is the Gram matrix, scaled to a mean diagonal of 1. Adding 1 to it fits the intercepts.
+    """
     gram = gram_matrix(matrix).astype(np.float64)
     mean_square = gram.diagonal().mean() or 1
     gram /= mean_square

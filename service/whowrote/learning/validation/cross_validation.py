@@ -27,6 +27,12 @@ from whowrote.learning.recipe import Recipe
 
 Strongest = dict[str, list[TopFeature]]
 TOP_A_FOLD = 10
+_TEXTS_AT_ONCE = 500
+_NO_FOLD = -1
+# Open-set probabilities assume even odds that the writer is none of the known authors. A convention, not an estimate.
+_STRANGER_PRIOR = 0.5
+# How much of that prior goes to known authors who stand in for strangers (`_as_strangers`). A tuned value.
+_NEAR_STRANGER_SHARE = 1 / 3
 
 
 def top_features(extractor: Extractor, labels: Sequence[str], scorer: Scorer, most: int) -> Strongest:
@@ -52,12 +58,6 @@ def stable_features(tops: Sequence[Strongest]) -> dict[str, list[str]]:
     return stable
 
 
-_PROBES_AT_ONCE = 500
-_NO_FOLD = -1
-_STRANGER_PRIOR = 0.5
-_NEAR_STRANGER_SHARE = 1 / 3
-
-
 @dataclass(frozen=True)
 class Outcomes:
     """One row for each validation text, in the order of `documents`, which are positions in the task."""
@@ -65,14 +65,14 @@ class Outcomes:
     documents: Ints
     crop_words: Ints
     folds: Ints
-    probabilities: Floats
+    probabilities: Floats  # (texts, classes)
 
 
 @dataclass(frozen=True)
-class _Scored:
-    """Trials, and for each its document's position in the task and the length that it was cropped to."""
+class _OutOfFold:
+    """Held-out scores, and for each its document's position in the task and the length that it was cropped to."""
 
-    trials: HeldOutScores
+    held_out: HeldOutScores
     documents: Ints
     crop_words: Ints
     strongest: list[Strongest]
@@ -87,49 +87,54 @@ class Fit:
 
 
 def fit_classifier(recipe: Recipe, sample: Sample, task: Task, progress: Progress = silent) -> Fit:
+    """As `CalibratedClassifierCV(ensemble=False)`: calibrate on out-of-fold scores, then fit one scorer on everything.
+
+    Folds are stratified and never split a group.
+    """
     folds = np.full(len(task.rows), _NO_FOLD)
     groups_seen = np.unique(task.groups[task.is_original], return_inverse=True)[1]
     folds[task.is_original] = assign_folds(task.truth[task.is_original], groups_seen, recipe.folds)
     priors = _priors(recipe, task)
     scored = _out_of_fold(recipe, sample, task, folds, part(progress, 0, 0.4 if task.open_set else 0.7))
-    trials, documents, real = scored.trials, scored.documents, len(scored.documents)
+    held_out, documents, validated = scored.held_out, scored.documents, len(scored.documents)
     is_whole = scored.crop_words == WHOLE
     if task.open_set:
-        near = _as_strangers(recipe, sample, task, part(progress, 0.4, 0.7))
-        trials, documents = trials.joined(near.trials), np.append(documents, near.documents)
-        is_whole = np.append(is_whole, near.crop_words == WHOLE)
+        posing = _as_strangers(recipe, sample, task, part(progress, 0.4, 0.7))
+        held_out, documents = (held_out.joined(posing.held_out), np.append(documents, posing.documents))
+        is_whole = np.append(is_whole, posing.crop_words == WHOLE)
     if recipe.target == "author":
-        kinds = np.append(trials.truth[:real], np.full(len(documents) - real, task.classes))
+        # Reweight to the priors. The strata are the classes, and one more for known authors posing as strangers.
+        strata = np.append(held_out.truth[:validated], np.full(len(documents) - validated, task.classes))
         shares = np.append(priors, priors[-1] * _NEAR_STRANGER_SHARE)
         shares[-2] *= 1 - _NEAR_STRANGER_SHARE * task.open_set
-        trials = replace(trials, weights=_reweighted(trials.weights, kinds, shares))
+        held_out = replace(held_out, weights=_reweighted(held_out.weights, strata, shares))
     groups = len(np.unique(task.groups[documents]))
 
-    def finish(seen: Flags) -> tuple[Floats, Calibration]:
-        mixture = _mixture(recipe, trials.select(seen & is_whole), task.classes)
-        mixed = replace(trials, scores=trials.scores @ mixture).select(seen)
-        return mixture, fit_calibration(mixed, priors, groups, task.open_set)
+    def calibrate(seen: Flags) -> tuple[Floats, Calibration]:
+        stacking = _stacking_matrix(recipe, held_out.select(seen & is_whole), task.classes)
+        stacked = replace(held_out, scores=held_out.scores @ stacking).select(seen)
+        return stacking, fit_calibration(stacked, priors, groups, task.open_set)
 
     # The figures in the card come from calibrations that did not see their fold either.
-    probabilities = np.zeros_like(trials.scores)
+    probabilities = np.zeros_like(held_out.scores)
     for fold in tracked(np.unique(folds[documents]).tolist(), part(progress, 0.7, 0.85), "calibrating"):
         held = folds[documents] == fold
-        mixture, calibration = finish(~held)
-        rows = zip(trials.scores[held] @ mixture, trials.words[held].tolist(), strict=True)
+        stacking, calibration = calibrate(~held)
+        rows = zip(held_out.scores[held] @ stacking, held_out.words[held].tolist(), strict=True)
         probabilities[held] = [calibration.probabilities(scores, words) for scores, words in rows]
 
-    mixture, calibration = finish(np.ones(len(documents), bool))
+    stacking, calibration = calibrate(np.ones(len(documents), bool))
     progress(0.87, "fitting on all documents")
     sample = sample.without([])
     scorer = fit_scorer(recipe, sample, task, np.ones(len(task.rows), bool))
     if recipe.learner.stack and isinstance(scorer, LinearScorer):
-        scorer = scorer.mixed(mixture)
+        scorer = scorer.stacked(stacking)
     classifier = Classifier(scorer, calibration, votes=recipe.combine == "vote")
-    outcomes = Outcomes(scored.documents, scored.crop_words, folds[scored.documents], probabilities[:real])
+    outcomes = Outcomes(scored.documents, scored.crop_words, folds[scored.documents], probabilities[:validated])
     return Fit(sample.extractor, classifier, outcomes, stable_features(scored.strongest))
 
 
-def _out_of_fold(recipe: Recipe, sample: Sample, task: Task, folds: Ints, progress: Progress) -> _Scored:
+def _out_of_fold(recipe: Recipe, sample: Sample, task: Task, folds: Ints, progress: Progress) -> _OutOfFold:
     splits = [((folds != f) & task.is_original, folds == f) for f in np.unique(folds[task.is_original])]
     # A label with a single group cannot be validated on another.
     splits = [(seen, held & np.isin(task.truth, task.truth[seen])) for seen, held in splits]
@@ -143,7 +148,7 @@ def _out_of_fold(recipe: Recipe, sample: Sample, task: Task, folds: Ints, progre
     return _score(recipe, sample, task, splits, progress)
 
 
-def _as_strangers(recipe: Recipe, sample: Sample, task: Task, progress: Progress) -> _Scored:
+def _as_strangers(recipe: Recipe, sample: Sample, task: Task, progress: Progress) -> _OutOfFold:
     """Each known author, scored by a model without them.
 
     The corpus's own strangers may differ from its known authors in period or genre. A calibration on them
@@ -154,42 +159,40 @@ def _as_strangers(recipe: Recipe, sample: Sample, task: Task, progress: Progress
     scored = _score(
         recipe, sample, task, [(~held & task.is_original, held & task.is_original) for held in absent], progress
     )
-    truth = np.full_like(scored.trials.truth, len(task.labels))
+    truth = np.full_like(scored.held_out.truth, len(task.labels))
     # Every author stands in for a stranger equally, however many works they have.
-    weights = _reweighted(scored.trials.weights, scored.trials.truth, np.ones(task.classes))
-    return replace(scored, trials=replace(scored.trials, truth=truth, weights=weights))
+    weights = _reweighted(scored.held_out.weights, scored.held_out.truth, np.ones(task.classes))
+    return replace(scored, held_out=replace(scored.held_out, truth=truth, weights=weights))
 
 
 def _score(
     recipe: Recipe, sample: Sample, task: Task, splits: list[tuple[Flags, Flags]], progress: Progress
-) -> _Scored:
+) -> _OutOfFold:
     """For each split, fit on its first documents and score its second."""
     rows, strongest = [], []
     for seen, held in tracked(splits, progress, "validating"):
         fold = sample.without(task.rows[~seen].tolist())
         scorer = fit_scorer(recipe, fold, task, seen)
         strongest.append(top_features(fold.extractor, task.labels, scorer, TOP_A_FOLD))
-        probes = [
-            (document, probe) for document in np.flatnonzero(held) for probe in sample.probes[task.rows[document]]
-        ]
-        scored = score_probes(recipe, fold, scorer, [probe for _, probe in probes])
+        texts = [(document, text) for document in np.flatnonzero(held) for text in sample.texts[task.rows[document]]]
+        scored = score_texts(recipe, fold, scorer, [text for _, text in texts])
         rows += [
-            (row, max(probe.words, 1), document, probe.crop_words)
-            for row, (document, probe) in zip(scored, probes, strict=True)
+            (row, max(text.words, 1), document, text.crop_words)
+            for row, (document, text) in zip(scored, texts, strict=True)
         ]
     rows.sort(key=lambda row: row[2])
     scores, words, documents, crop_words = map(np.array, zip(*rows, strict=True))
     # Crops of one length from one document share its weight.
     _, kind, copies = np.unique([documents, crop_words], axis=1, return_inverse=True, return_counts=True)
-    trials = HeldOutScores(scores, words, task.truth[documents], task.weights[documents] / copies[kind])
-    return _Scored(trials, documents, crop_words, strongest)
+    held_out = HeldOutScores(scores, words, task.truth[documents], task.weights[documents] / copies[kind])
+    return _OutOfFold(held_out, documents, crop_words, strongest)
 
 
-def score_probes(recipe: Recipe, sample: Sample, scorer: Scorer, probes: Sequence[ValidationText]) -> Floats:
+def score_texts(recipe: Recipe, sample: Sample, scorer: Scorer, texts: Sequence[ValidationText]) -> Floats:
     """The scores that `Classifier.classify` would give, many texts at a time."""
     means = []
-    for first in range(0, len(probes), _PROBES_AT_ONCE):
-        parts = [sample.counts(probe) for probe in probes[first : first + _PROBES_AT_ONCE]]
+    for first in range(0, len(texts), _TEXTS_AT_ONCE):
+        parts = [sample.counts(text) for text in texts[first : first + _TEXTS_AT_ONCE]]
         sizes = np.array([each.segments for each in parts])
         scores = scorer.segment_scores(Counts.join(parts))
         totals = np.add.reduceat(ballots(scores) if recipe.combine == "vote" else scores, sizes.cumsum() - sizes)
@@ -198,7 +201,7 @@ def score_probes(recipe: Recipe, sample: Sample, scorer: Scorer, probes: Sequenc
 
 
 def fit_scorer(recipe: Recipe, sample: Sample, task: Task, seen: Flags) -> Scorer:
-    wholes = [sample.probes[row][0] for row in task.rows[seen]]
+    wholes = [sample.texts[row][0] for row in task.rows[seen]]
     counts = Counts.join([sample.counts(whole) for whole in wholes])
     documents = np.flatnonzero(seen).repeat([whole.counts.segments for whole in wholes])
     truth, groups, weights = task.truth[documents], task.groups[documents], task.weights[documents]
@@ -230,10 +233,10 @@ def _reweighted(weights: Floats, truth: Ints, shares: Floats) -> Floats:
     return result
 
 
-def _mixture(recipe: Recipe, wholes: HeldOutScores, classes: int) -> Floats:
-    """The matrix that turns one-against-rest scores into stacked ones."""
+def _stacking_matrix(recipe: Recipe, wholes: HeldOutScores, classes: int) -> Floats:
+    """Stacked generalisation: (classes, classes) weights of a logistic regression on the out-of-fold scores."""
     if not recipe.learner.stack or classes == 2 or len(np.unique(wholes.truth)) < classes:
         return np.eye(classes)
     stacker = LogisticRegression(C=10, max_iter=500).fit(wholes.scores, wholes.truth, wholes.weights)
-    mixture: Floats = stacker.coef_.T
-    return mixture
+    stacking: Floats = stacker.coef_.T
+    return stacking

@@ -15,7 +15,7 @@ from whowrote.learning.data.corpus import STRANGER
 
 ABSTAINED = "(abstained)"
 _BINS = 10
-_Z = 1.96
+_Z = 1.96  # the normal quantile of a two-sided 95% interval
 
 
 def calibration_error(confidence: Floats, is_right: Flags, weights: Floats | None = None) -> float:
@@ -94,16 +94,16 @@ class Answers:
         return Breakdown(beats_baseline=self._beats_baseline(), confusion=confusion, reliability=reliability)
 
     def _interval(self) -> list[float]:
-        """Wilson's, on as many independent texts as would give the variance that is seen between groups."""
+        """Wilson's score interval, on the effective sample size `p (1 - p) / cluster-robust variance` of the groups."""
         weights, accuracy = self._weights, float(self._weights @ self._is_right)
         variance = (np.bincount(self.groups, weights * (self._is_right - accuracy)) ** 2).sum()
         if variance > 1e-12:
             texts = min(accuracy * (1 - accuracy) / variance, 1 / (weights**2).sum())
         else:
             texts = 1 / (np.bincount(self.groups, weights) ** 2).sum()
-        pull = _Z**2 / texts
-        margin = _Z * math.sqrt(max(accuracy * (1 - accuracy), 0) / texts + pull / (4 * texts))
-        return [round(abs((accuracy + pull / 2 + side * margin) / (1 + pull)), 4) for side in (-1, 1)]
+        z2_over_n = _Z**2 / texts
+        margin = _Z * math.sqrt(max(accuracy * (1 - accuracy), 0) / texts + z2_over_n / (4 * texts))
+        return [round(abs((accuracy + z2_over_n / 2 + side * margin) / (1 + z2_over_n)), 4) for side in (-1, 1)]
 
     def _beats_baseline(self) -> bool:
         """More accurate than the commonest label, with more recall than answers blind to the text would get."""

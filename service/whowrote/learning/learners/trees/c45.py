@@ -18,11 +18,14 @@ from whowrote.learning.learners.trees.ensemble import Trees, TreeScorer
 from whowrote.learning.learners.trees.packing import LEAF, Grown, pack
 from whowrote.learning.recipe import LearnerSpec
 
-TOLERANCE = 1e-6
+# These follow J48, so that both grow the same trees.
+_TOLERANCE = 1e-6
 _GAIN_SLACK = 1e-3
+_MIN_SIDE_SHARE, _MIN_SIDE_CAP = 0.1, 25
+_COLLAPSE_SLACK = 1e-3
+_PRUNING_SLACK = 0.1
+# A weight found by subtraction is rounding noise below this.
 _NO_WEIGHT = 1e-9
-_MIN_SIDE_SHARE = 0.1
-_MIN_SIDE_CAP = 25
 
 
 class Cells(NamedTuple):
@@ -63,9 +66,9 @@ def best_cut(cells: Cells, row_weights: Floats, totals: Floats, min_leaf: int) -
     in C4.5", 1996). `row_weights` ends with a zero for the row of zeros; `totals` is the node's weight by class.
     """
     total = float(totals.sum())
-    weights, mixing = _weigh(cells, row_weights, totals)
+    weights, class_information = _weigh(cells, row_weights, totals)
     below = weights.cumsum() - cells.columns * total
-    min_side = _min_side(total / len(totals), min_leaf) - TOLERANCE
+    min_side = _min_side(total / len(totals), min_leaf) - _TOLERANCE
     # Cells of no weight stand for zeros that this node lacks, and a cut beside them would be counted twice.
     real = np.flatnonzero(weights)
     values, below = cells.values.take(real), below.take(real)
@@ -76,26 +79,26 @@ def best_cut(cells: Cells, row_weights: Floats, totals: Floats, min_leaf: int) -
 
     places, below = real.take(cuts), below.take(cuts)
     split_information = _information(below, total)
-    gains = (split_information - mixing.take(places)) / total
+    gains = (split_information - class_information.take(places)) / total
     columns = cells.columns.take(places)
     starts = np.concatenate([[0], np.flatnonzero(columns[1:] != columns[:-1]) + 1])
     counts = np.diff(starts, append=len(cuts))
-    near_best = np.flatnonzero(gains >= np.maximum.reduceat(gains, starts).repeat(counts) - TOLERANCE)
+    near_best = np.flatnonzero(gains >= np.maximum.reduceat(gains, starts).repeat(counts) - _TOLERANCE)
     best = near_best[near_best.searchsorted(starts)]
     corrected = gains[best] - np.log2(counts) / total
-    best, corrected = best[corrected > TOLERANCE], corrected[corrected > TOLERANCE]
+    best, corrected = best[corrected > _TOLERANCE], corrected[corrected > _TOLERANCE]
     if not len(best):
         return None
 
     ratios = np.where(corrected >= corrected.mean() - _GAIN_SLACK, corrected * total / split_information[best], 0.0)
-    winner = best[np.argmax(ratios >= ratios.max() - min(TOLERANCE, ratios.max() / 2))]
+    winner = best[np.argmax(ratios >= ratios.max() - min(_TOLERANCE, ratios.max() / 2))]
     return Cut(int(columns[winner]), (float(values[cuts[winner]]) + float(values[cuts[winner] + 1])) / 2)
 
 
 def _min_side(weight_per_class: float, min_leaf: int) -> float:
     """C4.5 applies the cap last, so in a large node it overrides a `min_leaf` above 25."""
     share = _MIN_SIDE_SHARE * weight_per_class
-    return min_leaf if share <= min_leaf + TOLERANCE else min(share, _MIN_SIDE_CAP)
+    return min_leaf if share <= min_leaf + _TOLERANCE else min(share, _MIN_SIDE_CAP)
 
 
 def _weigh(cells: Cells, row_weights: Floats, totals: Floats) -> tuple[Floats, Floats]:
@@ -129,10 +132,6 @@ def _information(part: Floats, whole: Floats | float) -> Floats:
     share += rest
     share *= -whole
     return share
-
-
-_COLLAPSE_SLACK = 1e-3
-_PRUNING_SLACK = 0.1
 
 
 @dataclass(eq=False)
@@ -204,7 +203,7 @@ class _Learner:
             node.column, node.threshold = cut.column, float(values[values <= np.float64(cut.midpoint)].max())
             node.children = tuple(map(self._node, self._divide(node, node.rows)))
             for child in node.children:
-                if np.count_nonzero(child.totals) > 1 and child.totals.sum() >= 2 * min_leaf - TOLERANCE:
+                if np.count_nonzero(child.totals) > 1 and child.totals.sum() >= 2 * min_leaf - _TOLERANCE:
                     is_member = np.zeros(len(row_weights), bool)
                     is_member[child.rows] = is_member[-1] = True
                     kept = is_member.take(cells.rows)
@@ -222,23 +221,26 @@ class _Learner:
             if not node.children:
                 continue
             below, above = node.children
-            is_above_larger = above.totals.sum() >= below.totals.sum() - TOLERANCE
+            is_above_larger = above.totals.sum() >= below.totals.sum() - _TOLERANCE
             larger, smaller = (above, below) if is_above_larger else (below, above)
             as_tree, as_branch = below.errors + above.errors, self._estimate_with(larger, smaller.rows)
-            if as_leaf <= min(as_tree, as_branch) + _PRUNING_SLACK + TOLERANCE:
+            if as_leaf <= min(as_tree, as_branch) + _PRUNING_SLACK + _TOLERANCE:
                 node.children = ()
-            elif as_branch <= as_tree + _PRUNING_SLACK + TOLERANCE:
+            elif as_branch <= as_tree + _PRUNING_SLACK + _TOLERANCE:
                 node.column, node.threshold, node.children = larger.column, larger.threshold, larger.children
                 pending.append(node)
                 # Only the nodes that gain rows can be judged differently the second time.
-                for heir, rows in self._descend(node, smaller.rows)[1:]:
-                    heir.rows, heir.totals = np.concatenate([heir.rows, rows]), heir.totals + self._totals(rows)
-                    pending.append(heir)
+                for descendant, rows in self._descend(node, smaller.rows)[1:]:
+                    descendant.rows, descendant.totals = (
+                        np.concatenate([descendant.rows, rows]),
+                        descendant.totals + self._totals(rows),
+                    )
+                    pending.append(descendant)
             else:
                 node.errors = as_tree
 
     def _estimate(self, totals: Floats) -> float:
-        return pessimistic_errors(float(totals.sum()), _mistaken(totals), self.confidence)
+        return pessimistic_errors(float(totals.sum()), _leaf_errors(totals), self.confidence)
 
     def _estimate_with(self, branch: _Node, extra_rows: Ints) -> float:
         """The estimated errors of a pruned branch, were it given these rows too."""
@@ -268,7 +270,7 @@ class _Learner:
         return np.bincount(self.truth[rows], self.weights[rows], self.classes).astype(np.float64, copy=False)
 
 
-def _mistaken(totals: Floats) -> float:
+def _leaf_errors(totals: Floats) -> float:
     return float(totals.sum() - totals.max())
 
 
@@ -282,7 +284,7 @@ def _top_down(root: _Node) -> list[_Node]:
 def _collapse(root: _Node) -> None:
     """Make a leaf of every subtree that gets no more training rows right than a leaf would."""
     for node in reversed(_top_down(root)):
-        as_leaf = _mistaken(node.totals)
+        as_leaf = _leaf_errors(node.totals)
         node.errors = sum(child.errors for child in node.children) if node.children else as_leaf
         if node.errors >= as_leaf - _COLLAPSE_SLACK:
             node.children = ()

@@ -64,7 +64,7 @@ class Trees:
 
     - *Voting* (C4.5, forests): amounts are training weights. A node's are the sums of those under it, and its value is
       `(amount + smoothing) / (total + classes * smoothing) / trees`.
-    - *Additive* (LADTree): each tree is one test behind the tests that guard it. Amounts are logits, splits are worth
+    - *Additive* (LADTree): each tree is one test under its preconditions. Amounts are logits, splits are worth
       zero, and `leaf_weights`, empty for voting trees, holds the training weight of each leaf.
 
     Crediting a split's change in value to its column is from Saabas, "Interpreting random forests" (2014).
@@ -86,7 +86,7 @@ class Trees:
         return self._sum_values(np.arange(self._trees)[None]).ravel()
 
     def scores(self, table: Floats) -> Floats:
-        """By row, then by class. A row's scores do not depend on the other rows."""
+        """(rows, classes). A row's scores do not depend on the other rows."""
         blocks = [self._sum_values(self._walk(block)[-1]) for block in _blocks(table)]
         return np.concatenate(blocks) if blocks else np.empty((0, self._classes))
 
@@ -109,7 +109,7 @@ class Trees:
         visited = np.stack(self._walk(row[None]))[:, 0]
         moved = visited[:-1] != visited[1:]
         if self.is_additive:
-            # A leaf without entries is where a failed guard leads.
+            # A leaf without entries is where a failed precondition leads.
             leaves, starts = visited[-1], self._values.starts
             reached = np.flatnonzero((starts[leaves + 1] > starts[leaves]) & moved.any(axis=0))
             parents, children = visited[moved.sum(axis=0)[reached] - 1, reached], leaves[reached]
@@ -124,7 +124,7 @@ class Trees:
         ]
 
     def importances(self, columns: int) -> Floats:
-        """By class, then by column: over the column's splits, the sum of `a b / (a + b) * (above - below)`.
+        """(classes, columns): over the column's splits, the sum of `a b / (a + b) * (above - below)`.
 
         `above` and `below` are the children's values, and `a` and `b` their shares of the training weight.
         """
@@ -133,7 +133,7 @@ class Trees:
         reach = weights[below] * weights[below + 1] / (weights[below] + weights[below + 1])
         reach /= weights[: self._trees].mean()
         if self.is_additive:
-            # A guard is counted in its own tree, where both its children are leaves.
+            # A precondition is counted in its own tree, where both its children are leaves.
             reach[self._is_split[below] | self._is_split[below + 1]] = 0
         gaps = (self._value(below + 1, label) - self._value(below, label) for label in range(self._classes))
         return np.array([np.bincount(self.split_columns, reach * gap, columns) for gap in gaps], dtype=np.float64)
@@ -247,9 +247,8 @@ class Trees:
         starts = values.starts[flat]
         sizes = values.starts[flat + 1] - starts
         places = (starts - sizes.cumsum() + sizes).repeat(sizes) + np.arange(sizes.sum())
-        cells = (np.arange(len(flat)) // self._trees * self._classes).repeat(sizes) + values.keys[
-            places
-        ] % self._classes
+        row_starts = (np.arange(len(flat)) // self._trees * self._classes).repeat(sizes)
+        cells = row_starts + values.keys[places] % self._classes
         sums = np.bincount(cells, values.entries[places], rows * self._classes).reshape(rows, -1)
         floors: Floats = values.floors[nodes].sum(axis=1, keepdims=True)
         return sums + floors

@@ -21,6 +21,15 @@ from whowrote.learning.learners.trees.ensemble import Trees, TreeScorer
 from whowrote.learning.learners.trees.packing import LEAF, Grown, pack
 from whowrote.learning.recipe import LearnerSpec
 
+_MAX_RESPONSE = 4.0
+# Added to sums of weights: those found by subtraction are rounding noise where they should be zero.
+_WEIGHT_FLOOR = 1e-8
+_TIE = 1e-7
+# Scanning a node costs bins x columns x classes, and the scans grow in number as the square of the rounds. Within this
+# budget for their product, small tables and short runs get a bin for every value, which makes the search exact.
+_SCAN_BUDGET = 150_000_000
+_MIN_BINS = 16
+
 
 class Histograms:
     """A column with at most `most_bins` values has a bin for each; any other is cut at quantiles."""
@@ -64,23 +73,13 @@ def _bin(values: Floats, most_bins: int) -> Ints:
     return np.unique(bins, return_inverse=True)[1].take(ranks)
 
 
-_MAX_RESPONSE = 4.0
-# Added to sums of weights: those found by subtraction are rounding noise where they should be zero.
-_WEIGHT_FLOOR = 1e-8
-_TIE = 1e-7
-# Scanning a node costs bins x columns x classes, and the scans grow in number as the square of the rounds. Within this
-# budget for their product, small tables and short runs get a bin for every value, which makes the search exact.
-_SCAN_BUDGET = 150_000_000
-_MIN_BINS = 16
-
-
 @dataclass(eq=False)
 class _PredictionNode:
-    """A prediction node. Any number of tests may hang under it."""
+    """Any number of tests may hang under it. `preconditions` are the tests and outcomes that lead to it."""
 
     rows: Ints
     logits: Floats
-    guards: tuple[tuple["_Test", bool], ...] = ()
+    preconditions: tuple[tuple["_Test", bool], ...] = ()
     tests: list["_Test"] = field(default_factory=list)
     best_gain: float = 0.0
     best_column: int = 0
@@ -106,7 +105,7 @@ def fit_ladtree(table: Floats, truth: Ints, weights: Floats, classes: int, *, ro
         # Nothing tells the rows apart, so only the classes' shares are left to learn.
         shares = np.log(np.bincount(truth, weights, classes) + 1)
         return pack([_leaf(shares - shares.mean(), float(weights.sum()))])
-    return pack(_guarded(test, weights) for test in tests)
+    return pack(_as_tree(test, weights) for test in tests)
 
 
 def _boost(root: _PredictionNode, table: Floats, targets: Floats, weights: Floats, rounds: int) -> list[_Test]:
@@ -124,11 +123,11 @@ def _boost(root: _PredictionNode, table: Floats, targets: Floats, weights: Float
         test = _Test(parent.best_column, _best_threshold(values, statistics[parent.rows]))
         for is_above in (False, True):
             rows = parent.rows[(values > np.float64(test.threshold)) == is_above]
-            residuals, curvatures = np.split(statistics[rows].sum(axis=0), 2)
-            means = residuals / (curvatures + _WEIGHT_FLOOR)
+            residuals, hessians = np.split(statistics[rows].sum(axis=0), 2)
+            means = residuals / (hessians + _WEIGHT_FLOOR)
             logits = (classes - 1) / classes * (means - means.mean())
             scores[rows] += logits
-            test.sides.append(_PredictionNode(rows, logits, (*parent.guards, (test, is_above))))
+            test.sides.append(_PredictionNode(rows, logits, (*parent.preconditions, (test, is_above))))
         parent.tests.append(test)
         tests.append(test)
     return tests
@@ -138,8 +137,8 @@ def _statistics(scores: Floats, targets: Floats, weights: Floats) -> Floats:
     """By row: w z for each class, then w for each class."""
     probabilities = softmax(scores, axis=1)
     residuals = targets - probabilities
-    curvatures = np.maximum(probabilities * (1 - probabilities), np.abs(residuals) / _MAX_RESPONSE)
-    statistics: Floats = np.hstack([residuals, curvatures]) * weights[:, None]
+    hessians = np.maximum(probabilities * (1 - probabilities), np.abs(residuals) / _MAX_RESPONSE)
+    statistics: Floats = np.hstack([residuals, hessians]) * weights[:, None]
     return statistics
 
 
@@ -181,9 +180,9 @@ def _gains(sums: Floats) -> Floats:
     """From running sums by statistic, cut and column, each cut's fall in squared error: (sum w z)² / sum w a side."""
     gains = np.zeros(sums.shape[1:])
     # A class at a time, to stay in the processor's cache.
-    for residuals, curvatures in zip(*np.split(sums, 2), strict=True):
-        gains += residuals**2 / (curvatures + _WEIGHT_FLOOR)
-        gains += (residuals[-1] - residuals) ** 2 / (curvatures[-1] + _WEIGHT_FLOOR - curvatures)
+    for residuals, hessians in zip(*np.split(sums, 2), strict=True):
+        gains += residuals**2 / (hessians + _WEIGHT_FLOOR)
+        gains += (residuals[-1] - residuals) ** 2 / (hessians[-1] + _WEIGHT_FLOOR - hessians)
     unsplit: Floats = gains[-1]
     return gains - unsplit
 
@@ -206,16 +205,16 @@ def _leaf(logits: Floats, weight: float) -> Grown:
     return Grown(np.full((1, 2), LEAF), np.zeros(1, np.intp), np.zeros(1), logits[None], np.array([weight]))
 
 
-def _guarded(test: _Test, weights: Floats) -> Grown:
-    """A test as a tree of its own: a chain of its guards, where failing one leads to a leaf that adds nothing."""
-    chain = test.sides[0].guards
+def _as_tree(test: _Test, weights: Floats) -> Grown:
+    """A test under the chain of its preconditions, where failing one leads to a leaf that adds nothing."""
+    chain = test.sides[0].preconditions
     nodes, at = 2 * len(chain) + 1, 0
     children, columns, thresholds = np.full((nodes, 2), LEAF), np.zeros(nodes, np.intp), np.zeros(nodes)
     amounts, node_weights = np.zeros((nodes, len(test.sides[0].logits))), np.zeros(nodes)
-    for depth, (guard, is_above) in enumerate(chain):
+    for depth, (precondition, is_above) in enumerate(chain):
         sides = [2 * depth + 1, 2 * depth + 2]
-        children[at], columns[at], thresholds[at] = sides, guard.column, guard.threshold
-        node_weights[sides] = [weights[side.rows].sum() for side in guard.sides]
+        children[at], columns[at], thresholds[at] = sides, precondition.column, precondition.threshold
+        node_weights[sides] = [weights[side.rows].sum() for side in precondition.sides]
         at = sides[is_above]
     amounts[-2:] = [side.logits for side in test.sides]
     return Grown(children, columns, thresholds, amounts, node_weights)
