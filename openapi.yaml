@@ -597,6 +597,7 @@ paths:
                     - errors
                     - stylometric
                     - stylometric_raw
+                    - stems
                     type: string
                 language:
                   pattern: ^[a-z]{2,3}$
@@ -4243,6 +4244,7 @@ components:
             - errors
             - stylometric
             - stylometric_raw
+            - stems
             type: string
         language:
           title: Language

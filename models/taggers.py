@@ -10,8 +10,7 @@ import pycrfsuite
 
 from models.treebanks import Sentence, accuracy, read_treebank
 from whowrote.text.characters import NAME_MASK, without_accents
-from whowrote.text.clitics import split_clitics
-from whowrote.text.tagging import Tagger, sentence_cues, tagger_path, token_strings
+from whowrote.text.tagging import Tagger, sentence_attributes, tagging_rules, token_strings
 
 TRAINING_PARTS = {"en": ["train"], "es": ["train", "pud-test"]}
 # On held-out sentences, this much L1 scored as well as mostly L2 did, with weights under half the size.
@@ -29,11 +28,11 @@ def fit(sentences: list[Sentence], language: str) -> bytes:
     trainer = pycrfsuite.Trainer("lbfgs", SETTINGS, verbose=False)
     for number, sentence in enumerate(sentences):
         words, labels = zip(*labelled_words(sentence, language), strict=True)
-        trainer.append(sentence_cues(words), labels)
+        trainer.append(sentence_attributes(words), labels)
         if number % _LITERARY_ONE_IN == 0:
             literary = tuple(map(_as_literary, words, labels))
             if literary != words:
-                trainer.append(sentence_cues(literary), labels)
+                trainer.append(sentence_attributes(literary), labels)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "weights"
         trainer.train(str(path))
@@ -44,7 +43,7 @@ def labelled_words(sentence: Sentence, language: str) -> Iterator[tuple[str, str
     """The words that the tagger will be asked about, each with the label that it should give."""
     last = _INNER_SIGN[language]
     for token, gold in zip(token_strings(sentence.passage), sentence.gold, strict=True):
-        words = split_clitics(token, language)
+        words = tagging_rules(language).split_clitics(token)
         if not gold:
             # The rest of a word keeps its tag, but the dots of `U.S.` must not count as nouns.
             labels = [last if token[0].isalnum() or last in _SIGN_TAGS else _INNER_SIGN[language]] * len(words)
@@ -64,7 +63,7 @@ def main(languages: list[str]) -> None:
     for language in languages:
         sentences = [sentence for part in TRAINING_PARTS[language] for sentence in read_treebank(language, part)]
         weights = fit(sentences, language)
-        size = tagger_path(language).write_bytes(lzma.compress(weights))
+        size = tagging_rules(language).weights.write_bytes(lzma.compress(weights))
         score = accuracy(Tagger(weights, language).tag, read_treebank(language, "test"))
         print(f"{language}: {score:.4f} on the test file, {size:,} bytes ({len(weights):,} unpacked)")
 

@@ -15,7 +15,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from models.corpora import load
-from whowrote.text.spelling import FOLDER
+from whowrote.text.spelling import spelling_rules
 
 _CORPORA = {"en": ("pan17-en", "pan14-reviews-en", "novels-en"), "es": ("pan17-es", "hispablogs-es", "novels-es")}
 _MIN_AUTHORS = 5
@@ -46,7 +46,7 @@ def main(root: Path) -> None:
         for name in ("american-english", "american-english-large", "british-english")
     )
     pairs = dict(_us_spellings(british, american)) | dict(pair.split("=") for pair in _FURTHER_BRITISH.split())
-    _write("en-british", (f"{word} {us}" for word, us in sorted(pairs.items())))
+    _write("en", "british", (f"{word} {us}" for word, us in sorted(pairs.items())))
     _write_language("en", (american | large) - pairs.keys(), suggestible=american - pairs.keys())
     spanish = _lowered(_hunspell_forms(root / "usr/share/hunspell/es_ES"))
     _write_language("es", spanish, suggestible=spanish)
@@ -55,18 +55,18 @@ def main(root: Path) -> None:
 def _write_language(language: str, known: set[str], suggestible: set[str]) -> None:
     authors = _authors_by_word(_CORPORA[language])
     common = [word for word in suggestible if authors[word] >= _MIN_AUTHORS]
-    _write(f"{language}-known", sorted(known))
-    _write(f"{language}-common", sorted(common, key=lambda word: (-authors[word], word)))
+    _write(language, "known", sorted(known))
+    _write(language, "common", sorted(common, key=lambda word: (-authors[word], word)))
 
 
-def _write(name: str, lines: Iterable[str]) -> None:
+def _write(language: str, name: str, lines: Iterable[str]) -> None:
     content = "".join(f"{line}\n" for line in lines)
-    size = (FOLDER / f"{name}.txt.xz").write_bytes(lzma.compress(content.encode()))
-    print(f"{name}: {len(content.splitlines()):,} lines, {size:,} bytes")
+    size = (spelling_rules(language).folder / f"{name}.txt.xz").write_bytes(lzma.compress(content.encode()))
+    print(f"{language} {name}: {len(content.splitlines()):,} lines, {size:,} bytes")
 
 
 def _lowered(entries: Iterable[str]) -> set[str]:
-    """Without acronyms, which would excuse typing slips that happen to spell one."""
+    """Without acronyms, which would excuse typing errors that happen to spell one."""
     return {entry.lower() for entry in entries if entry[1:] == entry[1:].lower() and _WORD.fullmatch(entry)}
 
 

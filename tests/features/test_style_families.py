@@ -7,7 +7,7 @@ from whowrote.features.family import FamilySpec, NameList
 from whowrote.text.function_words import function_words
 from whowrote.text.text import Text
 
-NGRAM_FAMILIES = ["word", "char", "frequent", "function", "content", "pos", "distorted"]
+NGRAM_FAMILIES = ["word", "char", "frequent", "function", "content", "pos", "distorted", "stems"]
 SENTENCE = "The cat doesn't like the 2 dogs of Ⓝ."
 
 
@@ -97,6 +97,23 @@ def test_every_listed_word_is_one_token_and_is_listed_once(language):
 
 @pytest.mark.parametrize("family", ["function", "content", "pos", "distorted"])
 def test_a_missing_language_is_named(family):
-    assert FAMILIES[family].needs_language
+    assert FAMILIES[family].needs
     with pytest.raises(ValueError, match=f"the {family} family needs a language"):
         describe(family, Text(SENTENCE).normal, language=None)
+
+
+@pytest.mark.parametrize(
+    ("family", "style", "topic"),
+    [
+        ("word", ["of the", ", very", "of Ⓝ"], ["kitchen", "the kitchen", "absent"]),
+        ("stems", ["veri", "of the"], ["paint"]),
+        ("char", ["ing ", "the ", ", ", "zzz"], ["itch", " Pain"]),
+        ("distorted", ["the *"], []),
+        ("pos", ["DT NN"], []),
+    ],
+)
+def test_features_are_style_or_topic(family, style, topic):
+    passage = Text("Ah, Painting the kitchen of Ⓝ, very slowly.").normal
+    block = FAMILIES[family](FamilySpec(family=family, language="en", longest=5), NameList.of(style + topic))
+    kinds = [block.kind(at, passage, block.locate(at, passage, 20), "en") for at in range(len(block.names))]
+    assert kinds == ["style"] * len(style) + ["topic"] * len(topic)

@@ -6,9 +6,8 @@ import pytest
 from models.taggers import labelled_words
 from models.treebanks import accuracy, parse_sentence, read_treebank
 from tests.samples import LETTER, NOVEL
-from whowrote.text.clitics import split_clitics
 from whowrote.text.passage import Passage
-from whowrote.text.tagging import tags, universal
+from whowrote.text.tagging import tagging_rules, tags, universal
 from whowrote.text.text import Text
 
 CONLLU = "\n".join(
@@ -52,7 +51,7 @@ def test_tags(language, string, expected):
     ],
 )
 def test_clitics(language, token, expected):
-    assert split_clitics(token, language) == tuple(expected.split())
+    assert tagging_rules(language).split_clitics(token) == tuple(expected.split())
 
 
 def test_universal_classes():

@@ -15,8 +15,7 @@ from whowrote.text.passage import Passage
 from whowrote.text.text import Text
 
 MOST_SPANS = 20
-_OVERLAPPING = frozenset(["word", "char", "frequent", "function", "content", "distorted"])
-_CANDIDATES_A_PLACE = 6
+_CANDIDATES_PER_FEATURE = 6
 _NEGLIGIBLE = 1e-12
 
 
@@ -56,21 +55,21 @@ def explain_votes(text: Text, model: Model, counts: Counts, top: int) -> list[Vo
 
 def _features(text: Text, passage: Passage, extractor: Extractor, terms: Terms, top: int) -> list[Feature]:
     """The strongest features, less n-grams that mostly point at words which a stronger one already shows."""
-    places = {True: top - top // 4, False: top // 2}
+    quota = {True: top - top // 4, False: top // 2}
     codes, starts = passage.codes, passage.tokens.starts
     is_shown = np.zeros(len(starts) + 2, np.uint8)
     features, values, contributions = terms.features.data, terms.values.data, terms.contributions.data
     weights, distances = (None if each is None else each.data for each in (terms.weights, terms.distances))
     listed: list[Feature] = []
-    for index in loops.strongest(terms.contributions, top * _CANDIDATES_A_PLACE, _NEGLIGIBLE):
+    for index in loops.strongest(terms.contributions, top * _CANDIDATES_PER_FEATURE, _NEGLIGIBLE):
         contribution = contributions[index]
-        if not places[is_for := contribution > 0]:
+        if not quota[is_for := contribution > 0]:
             continue
         block, position = extractor.block_of(features[index])
         family, spans = block.spec.family, block.locate(position, passage, MOST_SPANS)
-        if family in _OVERLAPPING and not loops.claim_tokens(spans, codes, starts, is_shown):
+        if block.overlaps and not loops.claim_tokens(spans, codes, starts, is_shown):
             continue
-        places[is_for] -= 1
+        quota[is_for] -= 1
         name, weight, sent = block.names[position], weights[index] if weights else None, text.as_sent(passage, spans)
         distance, notes = distances[index] if distances else None, block.notes(position, passage, spans) or None
         listed.append(Feature(family, name, values[index], weight, contribution, sent, distance, notes))

@@ -1,20 +1,16 @@
 """The features of one text by name, with no model."""
 
 from collections.abc import Sequence
-from typing import cast, get_args
 
 from pydantic import BaseModel, Field
 
 from whowrote.errors import InvalidInputError
 from whowrote.features.families import FAMILIES
-from whowrote.features.family import FamilySpec, Language
+from whowrote.features.family import FamilySpec
+from whowrote.languages import LANGUAGES
 from whowrote.text.text import Form, Text
 
 TOP = 10_000
-
-_LONGEST_NGRAM = {"word": 4, "char": 4, "pos": 3, "distorted": 5}
-# These measure tabs, spaces and length, which the normal form changes.
-_READ_RAW = ("stylometric", "stylometric_raw")
 
 
 class FeatureListing(BaseModel):
@@ -40,7 +36,7 @@ def list_features(
     features, omitted = {}, {}
     for spec in specs:
         family = FAMILIES[spec.family]
-        passage = text.view(form or ("raw" if spec.family in _READ_RAW else "normal"), mask_names)
+        passage = text.view(form or family.listed_form, mask_names)
         if family.is_count:
             features[spec.family], total = family.commonest(spec, passage, top)
             if total > top:
@@ -50,19 +46,15 @@ def list_features(
     return FeatureListing(language=language, features=features, omitted=omitted)
 
 
-def _spec(family: str, language: str) -> FamilySpec:
-    if family not in FAMILIES:
+def _spec(name: str, language: str) -> FamilySpec:
+    if (family := FAMILIES.get(name)) is None:
         raise InvalidInputError(f"A family must be one of {', '.join(FAMILIES)}.", "families")
-    is_supported = language in get_args(Language)
-    if FAMILIES[family].needs_language and not is_supported:
-        neutral = ", ".join(name for name, kind in FAMILIES.items() if not kind.needs_language)
+    if not family.reads(language):
+        *others, last = filter(family.reads, LANGUAGES)
+        neutral = ", ".join(other for other in FAMILIES if not FAMILIES[other].needs)
         raise InvalidInputError(
-            f"The {family} family reads only {' and '.join(get_args(Language))}, and the language was taken to be "
-            f"'{language}'. Set `language` if that is wrong. These families read any language: {neutral}.",
+            f"The {name} family reads only {', '.join(others)}{' and ' * bool(others)}{last}, and the language was "
+            f"taken to be '{language}'. Set `language` if that is wrong. These families read any language: {neutral}.",
             "language",
         )
-    return FamilySpec(
-        family=family,
-        language=cast(Language, language) if is_supported else None,
-        longest=_LONGEST_NGRAM.get(family, 1),
-    )
+    return FamilySpec(family=name, language=language if family.needs else None, longest=family.listed_longest)

@@ -16,6 +16,7 @@ from whowrote.text.passage import Passage
 class ChosenWords(WordNgrams):
     """An n-gram is a run of adjacent chosen words. The vocabulary holds no others, so counting needs no filter."""
 
+    listed_longest = 1
     ranks_by_uses = True
 
     @staticmethod
@@ -36,8 +37,8 @@ class ChosenWords(WordNgrams):
         return np.concatenate([windows.take(cls._firsts(spec, passage, length)) for length, windows in by_length])
 
     @classmethod
-    def _votes(cls, spec: FamilySpec, passage: Passage) -> Keys:
-        # Every long passage has all the common words, so one vote a passage could not rank them.
+    def _ranking_keys(cls, spec: FamilySpec, passage: Passage) -> Keys:
+        # Every long passage has all the common words, so document frequency could not rank them.
         return cls._occurrences(spec, passage)
 
 
@@ -50,13 +51,16 @@ def is_spelt_word(passage: Passage) -> Flags:
 
 
 class FrequentWords(ChosenWords):
+    title = "frequent word"
+
     @staticmethod
     def _is_chosen(spec: FamilySpec, passage: Passage) -> Flags:
         return is_spelt_word(passage)
 
 
 class FunctionWords(ChosenWords):
-    needs_language = True
+    title = "function word"
+    needs = ("function_words",)
 
     @staticmethod
     def _is_chosen(spec: FamilySpec, passage: Passage) -> Flags:
@@ -67,7 +71,8 @@ class FunctionWords(ChosenWords):
 
 
 class ContentWords(ChosenWords):
-    needs_language = True
+    title = "content word"
+    needs = ("function_words",)
     ranks_by_uses = False
 
     @staticmethod
@@ -75,8 +80,8 @@ class ContentWords(ChosenWords):
         return is_spelt_word(passage) & ~is_function_word(passage, spec.required_language())
 
     @classmethod
-    def _votes(cls, spec: FamilySpec, passage: Passage) -> Keys:
-        # One vote a passage, or one text's favourite subject would fill the vocabulary.
+    def _ranking_keys(cls, spec: FamilySpec, passage: Passage) -> Keys:
+        # By document frequency, or one text's favourite subject would fill the vocabulary.
         return tally(cls._occurrences(spec, passage))[0]
 
     def resources(self) -> str:

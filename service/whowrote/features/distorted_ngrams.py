@@ -8,13 +8,16 @@ import numpy as np
 
 from whowrote.arrays import Array
 from whowrote.features.char_ngrams import CharNgrams
-from whowrote.features.family import FamilySpec
+from whowrote.features.family import FamilySpec, Kind
 from whowrote.text.function_words import function_words_digest, is_function_word
 from whowrote.text.passage import Passage, Span, covered
 
 
 class DistortedNgrams(CharNgrams):
-    needs_language = True
+    title = "pattern, with * for rarer words"
+    unit = "topic-masked character"
+    listed_longest = 5
+    needs = ("function_words",)
 
     @staticmethod
     def _units(spec: FamilySpec, passage: Passage) -> Array:
@@ -27,6 +30,9 @@ class DistortedNgrams(CharNgrams):
     def locate(self, feature: int, passage: Passage, most: int) -> list[Span]:
         view = distorted(passage, self.spec.required_language())
         return [(start, end) for start, end in view.origins(super().locate(feature, view, most))]
+
+    def kind(self, feature: int, passage: Passage, spans: list[Span], language: str) -> Kind:
+        return "style"
 
     def resources(self) -> str:
         return function_words_digest(self.spec.required_language())

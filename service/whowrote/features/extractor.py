@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import Self, get_args
+from typing import Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -14,7 +14,8 @@ from whowrote.arrays import Flags
 from whowrote.errors import InvalidInputError
 from whowrote.features.counts import Counts
 from whowrote.features.families import FAMILIES
-from whowrote.features.family import Family, FamilySpec, Language, NameList
+from whowrote.features.family import Family, FamilySpec, NameList
+from whowrote.languages import LANGUAGES
 from whowrote.text.passage import Passage
 from whowrote.text.text import Form, Text
 
@@ -60,6 +61,9 @@ class FeatureSpec(BaseModel):
     def _families_exist(cls, families: list[FamilySpec]) -> list[FamilySpec]:
         if any(spec.family not in FAMILIES for spec in families):
             raise ValueError(f"a family must be one of {', '.join(FAMILIES)}")
+        for spec in families:
+            if spec.language and not FAMILIES[spec.family].reads(spec.language):
+                raise ValueError(f"the {spec.family} family reads {_languages_of(spec)}")
         return families
 
     @property
@@ -70,10 +74,10 @@ class FeatureSpec(BaseModel):
         """With the corpus's language given to each family that needs one and names none."""
         families = list(self.families)
         for index, spec in enumerate(families):
-            if FAMILIES[spec.family].needs_language and spec.language is None:
-                if len(languages) != 1 or languages[0] not in get_args(Language):
+            if FAMILIES[spec.family].needs and spec.language is None:
+                if len(languages) != 1 or not FAMILIES[spec.family].reads(languages[0]):
                     raise InvalidInputError(
-                        f"The family '{spec.family}' reads English or Spanish, and the corpus is in "
+                        f"The family '{spec.family}' reads {_languages_of(spec)}, and the corpus is in "
                         f"{', '.join(languages)}. Choose other families, or set this one's `language`.",
                         "families",
                     )
@@ -82,6 +86,10 @@ class FeatureSpec(BaseModel):
 
     def read(self, text: Text) -> Passage:
         return text.view(self.form, self.mask_names)
+
+
+def _languages_of(spec: FamilySpec) -> str:
+    return " or ".join(language.name for code, language in LANGUAGES.items() if FAMILIES[spec.family].reads(code))
 
 
 class Extractor:

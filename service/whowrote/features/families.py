@@ -5,6 +5,7 @@ from whowrote.features.chosen_words import ContentWords, FrequentWords, Function
 from whowrote.features.distorted_ngrams import DistortedNgrams
 from whowrote.features.family import Family
 from whowrote.features.idiosyncrasies import Idiosyncrasies
+from whowrote.features.stems import Stems
 from whowrote.features.stylometry import StylometricCounts, StylometricRates
 from whowrote.features.tag_ngrams import TagNgrams
 from whowrote.features.word_ngrams import WordNgrams
@@ -20,4 +21,5 @@ FAMILIES: dict[str, type[Family]] = {
     "errors": Idiosyncrasies,
     "stylometric": StylometricRates,
     "stylometric_raw": StylometricCounts,
+    "stems": Stems,
 }

@@ -5,14 +5,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from heapq import nsmallest
-from typing import ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WithJsonSchema, model_validator
 
 from whowrote.arrays import Array, Ints
+from whowrote.languages import LANGUAGES, get_language
 from whowrote.text.characters import encode
 from whowrote.text.passage import Passage, Span
+from whowrote.text.text import Form
+
+Language = Literal["en", "es"]
+Kind = Literal["style", "topic"]
 
 
 class NameList:
@@ -36,7 +41,18 @@ class NameList:
         return iter(self.lines.split("\n")[:-1])
 
 
-Language = Literal["en", "es"]
+def _registered(code: str) -> str:
+    if code not in LANGUAGES:
+        raise ValueError(f"a language must be one of {', '.join(LANGUAGES)}")
+    return code
+
+
+# The schema names the languages that have a tagger, which every bundled family reads.
+_LanguageCode = Annotated[
+    str,
+    AfterValidator(_registered),
+    WithJsonSchema({"enum": [code for code, language in LANGUAGES.items() if language.tagging], "type": "string"}),
+]
 
 
 class FamilySpec(BaseModel):
@@ -45,7 +61,7 @@ class FamilySpec(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     family: str = Field(description="The name of a feature family, such as `word` or `char`.")
-    language: Language | None = Field(None, description="For families that need one. By default, the corpus's.")
+    language: _LanguageCode | None = Field(None, description="For families that need one. By default, the corpus's.")
     shortest: int = Field(1, ge=1, le=8, description="The shortest n-gram.")
     longest: int = Field(1, ge=1, le=8, description="The longest n-gram.")
     max_features: int = Field(100_000, ge=1, description="Keep this many of the most widespread features.")
@@ -57,14 +73,28 @@ class FamilySpec(BaseModel):
             raise ValueError("shortest must not exceed longest")
         return self
 
-    def required_language(self) -> Language:
+    def required_language(self) -> str:
         if self.language is None:
             raise ValueError(f"the {self.family} family needs a language")
         return self.language
 
 
 class Family(ABC):
-    needs_language: ClassVar[bool] = False
+    """One block of features. The class describes the family, and an instance holds a vocabulary."""
+
+    # What one feature is called in a report.
+    title: ClassVar[str]
+    # What the n-grams are made of, where the family's name does not say it in words.
+    unit: ClassVar[str | None] = None
+    # Whether names are shown in brackets, because spaces at their ends matter.
+    is_bracketed: ClassVar[bool] = False
+    # Whether an explanation leaves out a feature whose words a stronger one already points at.
+    overlaps: ClassVar[bool] = False
+    # How a text's features are listed when there is no recipe.
+    listed_longest: ClassVar[int] = 1
+    listed_form: ClassVar[Form] = "normal"
+    # The fields of a language that the family cannot do without.
+    needs: ClassVar[tuple[str, ...]] = ()
     # Counts are whole numbers that grow with the text. Other families give measures, used as they are.
     is_count: ClassVar[bool] = True
     # Whether the vocabulary is the features used most often, and not those in most passages.
@@ -73,6 +103,10 @@ class Family(ABC):
     def __init__(self, spec: FamilySpec, names: NameList) -> None:
         self.spec = spec
         self.names = names
+
+    @classmethod
+    def reads(cls, language: str) -> bool:
+        return all(getattr(get_language(language), part) for part in cls.needs)
 
     @classmethod
     @abstractmethod
@@ -87,11 +121,12 @@ class Family(ABC):
     @classmethod
     def commonest(cls, spec: FamilySpec, passage: Passage, most: int) -> tuple[dict[str, float], int]:
         """The largest counts, with equal ones in order of name, and how many distinct features there are in all."""
-        values, total = cls._contenders(spec, passage, most)
+        values, total = cls._top_candidates(spec, passage, most)
         return dict(nsmallest(most, values.items(), key=lambda item: (-item[1], item[0]))), total
 
     @classmethod
-    def _contenders(cls, spec: FamilySpec, passage: Passage, most: int) -> tuple[dict[str, float], int]:
+    def _top_candidates(cls, spec: FamilySpec, passage: Passage, most: int) -> tuple[dict[str, float], int]:
+        """Features that include the `most` commonest, and how many there are in all."""
         return (values := cls.describe(spec, passage)), len(values)
 
     @abstractmethod
@@ -102,13 +137,17 @@ class Family(ABC):
     def locate(self, feature: int, passage: Passage, most: int) -> list[Span]:
         """The first places where a feature occurs, in the passage's own offsets."""
 
+    def kind(self, feature: int, passage: Passage, spans: list[Span], language: str) -> Kind:
+        """Whether a feature tells how a text is written or what it is about. `spans` are those of `locate`."""
+        return "style"
+
     @cached_property
     def tie_breakers(self) -> Ints:
         """A number for each feature that depends on its name alone."""
         return np.fromiter((zlib.crc32(name.encode()) for name in self.names), np.uint32, len(self.names))
 
     def resources(self) -> str:
-        """A digest of the taggers and word lists that the counts depend on."""
+        """A digest of the taggers, stemmers and word lists that the counts depend on."""
         return ""
 
     def notes(self, feature: int, passage: Passage, spans: list[Span]) -> list[str]:

@@ -1,28 +1,78 @@
-"""Koppel and Schler's error features: departures from standard spelling, typing and grammar."""
+"""Koppel and Schler's error features: departures from standard spelling, typing and grammar.
 
+A misspelling is named by the edit that separates it from its suggested correction.
+"""
+
+import re
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import chain
-from typing import Self
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import accumulate, chain
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from whowrote.arrays import Ints
 from whowrote.features.family import Family, FamilySpec, NameList
-from whowrote.features.slips.grammar import grammar_slips
-from whowrote.features.slips.misspellings import misspellings
-from whowrote.features.slips.slip import Slip, TokenList
-from whowrote.features.slips.typing_habits import typing_habits
+from whowrote.languages import get_language
 from whowrote.text.passage import Passage, Span
 from whowrote.text.sentences import sentence_starts
-from whowrote.text.spelling import word_list_digest
+from whowrote.text.spelling import WordList, suggest, word_list, word_list_digest
 from whowrote.text.tagging import tagger_digest, tags
 
 _MIN_PASSAGES = 2
+_VOWELS = "aeiouáéíóúü"
+_UNACCENTED = str.maketrans("áéíóúüñ", "aeiouun")
+_VERY_COMMON_WORDS = 2000
+_RUN = re.compile(r"(.)\1*")
+# Laughter, hums and clipped words have no standard spelling to depart from.
+_UNREGULATED = re.compile(r"a?(?:[hj]+[aei]+){2,}[hj]*|h+m+|m+|a+w+|u+m+|[aeou]+h+|x+|z+|lo+l|gonna|wanna|gotta")
+# Spelt like a word, but capitals are their standard form.
+_INITIALISMS = {"us", "it", "ok", "am", "pm", "ad", "id", "tv", "la", "ii", "iii", "iv", "vi", "xi", "aids", "who"}
+# By length, how common a short word must be for capitals not to mean an acronym.
+_WORST_RANK = {1: 0, 2: 300, 3: 3000}
+# The slashes of a link are not the writer's doing.
+_REPEATED_SIGN = re.compile(r"://|([^\w\sⓃ]|_)\1+")
+
+
+class _Error(NamedTuple):
+    """One occurrence of the feature `name`, in the passage's own offsets."""
+
+    name: str
+    start: int
+    end: int
+    suggestion: str = ""
+
+
+class _TokenList:
+    """A passage's tokens as lists, which rules index far faster than arrays."""
+
+    def __init__(self, passage: Passage, language: str, sentence_starts: list[int]) -> None:
+        self.string = passage.string
+        self.language = language
+        self.starts: list[int] = passage.tokens.starts.tolist()
+        self.ends: list[int] = passage.tokens.ends.tolist()
+        lower = passage.lower.replace("’", "'")
+        self.words = [lower[start:end] for start, end in zip(self.starts, self.ends, strict=True)]
+        self.sentence_starts = set(sentence_starts)
+
+    def as_written(self, token: int) -> str:
+        return self.string[self.starts[token] : self.ends[token]]
+
+    def is_in_identifier(self, token: int) -> bool:
+        """Whether the token is part of a tag, path, address or name in code, which no dictionary governs."""
+        start, end = self.starts[token], self.ends[token]
+        before, after = self.string[max(start - 1, 0) : start], self.string[end : end + 2]
+        return before in ("#", "@", "/", "\\", "_", "$", "&") or after[:1] in ("_", "(", "\\") or after == ":/"
+
+    def error(self, name: str, first: int, last: int, suggestion: str = "") -> _Error:
+        return _Error(name, self.starts[first], self.ends[last], suggestion)
 
 
 class Idiosyncrasies(Family):
-    needs_language = True
+    title = "slip or habit"
+    needs = ("spelling", "tagging")
 
     def __init__(self, spec: FamilySpec, names: NameList) -> None:
         super().__init__(spec, names)
@@ -33,7 +83,7 @@ class Idiosyncrasies(Family):
         passages: Counter[str] = Counter()
         authors: Counter[str] = Counter()
         for own_passages in by_author:
-            own = Counter(name for passage in own_passages for name in _slips(spec, passage))
+            own = Counter(name for passage in own_passages for name in _errors(spec, passage))
             passages.update(own)
             authors.update(own.keys())
         eligible = [name for name in passages if passages[name] >= _MIN_PASSAGES and authors[name] >= min_authors]
@@ -42,36 +92,180 @@ class Idiosyncrasies(Family):
 
     @classmethod
     def describe(cls, spec: FamilySpec, passage: Passage) -> dict[str, float]:
-        return {name: float(len(slips)) for name, slips in _slips(spec, passage).items()}
+        return {name: float(len(errors)) for name, errors in _errors(spec, passage).items()}
 
     def count(self, passage: Passage) -> tuple[Ints, Ints]:
-        found = {self._positions[n]: len(s) for n, s in _slips(self.spec, passage).items() if n in self._positions}
+        found = {self._positions[n]: len(s) for n, s in _errors(self.spec, passage).items() if n in self._positions}
         return np.fromiter(found, np.int32), np.fromiter(found.values(), np.int32)
 
     def locate(self, feature: int, passage: Passage, most: int) -> list[Span]:
-        return [(slip.start, slip.end) for slip in self._occurrences(feature, passage)[:most]]
+        return [(error.start, error.end) for error in self._occurrences(feature, passage)[:most]]
 
     def notes(self, feature: int, passage: Passage, spans: list[Span]) -> list[str]:
-        suggestions = {(slip.start, slip.end): slip.suggestion for slip in self._occurrences(feature, passage)}
+        suggestions = {(error.start, error.end): error.suggestion for error in self._occurrences(feature, passage)}
         return [suggestions.get(span, "") for span in spans] if any(suggestions.values()) else []
 
     def resources(self) -> str:
         language = self.spec.required_language()
         return word_list_digest(language) + tagger_digest(language)
 
-    def _occurrences(self, feature: int, passage: Passage) -> list[Slip]:
-        return _slips(self.spec, passage).get(self.names[feature], [])
+    def _occurrences(self, feature: int, passage: Passage) -> list[_Error]:
+        return _errors(self.spec, passage).get(self.names[feature], [])
 
 
-def _slips(spec: FamilySpec, passage: Passage) -> dict[str, list[Slip]]:
+def _errors(spec: FamilySpec, passage: Passage) -> dict[str, list[_Error]]:
     """By feature name, in text order."""
     language = spec.required_language()
-    if ("slips", language) not in passage.views:
-        reading = TokenList(passage, language, sentence_starts(passage, language).tolist())
-        found = chain(misspellings(reading), typing_habits(reading), grammar_slips(reading, tags(passage, language)))
-        by_name: dict[str, list[Slip]] = {}
-        for slip in sorted(set(found)):
-            by_name.setdefault(slip.name, []).append(slip)
-        passage.views["slips", language] = by_name
-    slips: dict[str, list[Slip]] = passage.views["slips", language]
-    return slips
+    if ("errors", language) not in passage.views:
+        tokens = _TokenList(passage, language, sentence_starts(passage, language).tolist())
+        found = chain(_misspellings(tokens), _typing_errors(tokens), _grammar_errors(tokens, tags(passage, language)))
+        by_name: dict[str, list[_Error]] = {}
+        for error in sorted(set(found)):
+            by_name.setdefault(error.name, []).append(error)
+        passage.views["errors", language] = by_name
+    errors: dict[str, list[_Error]] = passage.views["errors", language]
+    return errors
+
+
+def _misspellings(tokens: _TokenList) -> Iterator[_Error]:
+    language, words = tokens.language, word_list(tokens.language)
+    suspects = [at for at, word in enumerate(tokens.words) if word not in words.rank and word[0].isalpha()]
+    capitalised = {at for at in suspects if not tokens.as_written(at).islower()}
+    names = {tokens.words[at] for at in capitalised - tokens.sentence_starts}
+    for at in suspects:
+        word = tokens.words[at]
+        if word in words.rules.abbreviations or tokens.is_in_identifier(at):
+            continue
+        if at in capitalised and (word in names or not tokens.as_written(at)[1:].islower()):
+            continue
+        if (suggestion := suggest(word, language)) is None or _UNREGULATED.fullmatch(word):
+            continue
+        is_variant = word in words.standard_spelling
+        if at in capitalised and not is_variant and _may_be_name(word, suggestion, words):
+            continue
+        if is_variant:
+            yield tokens.error(f"{words.rules.variety} spelling", at, at, suggestion)
+        for name in _edit_kinds(word, suggestion):
+            yield tokens.error(name, at, at, suggestion)
+
+
+def _may_be_name(word: str, suggestion: str, words: WordList) -> bool:
+    """A sentence's first word is trusted unless it has just the letters of a very common word."""
+    is_very_common = words.rank.get(suggestion, len(words.rank)) < _VERY_COMMON_WORDS
+    return not is_very_common or set(word) != set(suggestion.translate(_UNACCENTED)) - {"'"}
+
+
+@lru_cache(maxsize=20_000)
+def _edit_kinds(word: str, suggestion: str) -> tuple[str, ...]:
+    """The distinct kinds of error that turn `suggestion` into `word`."""
+    written, right = ([match[0] for match in _RUN.finditer(string)] for string in (word, suggestion))
+    if [run[0] for run in written] == [run[0] for run in right]:
+        names = [
+            _wrong_length(run, len(expected)) for run, expected in zip(written, right, strict=True) if run != expected
+        ]
+    else:
+        names = list(_edits(word, suggestion))
+    return tuple(dict.fromkeys(names))
+
+
+def _wrong_length(run: str, expected: int) -> str:
+    letter = run[0]
+    if len(run) < expected:
+        return f"one of a doubled letter: {letter}" if letter in _VOWELS else f"single consonant for double: {letter}"
+    if len(run) == 2 and letter not in _VOWELS:
+        return f"double consonant for single: {letter}"
+    return f"repeated letter: {letter}"
+
+
+def _edits(word: str, suggestion: str) -> Iterator[str]:
+    """Walks both words together, taking at each difference the edit that leaves them closest."""
+    from rapidfuzz.distance import OSA
+
+    i = j = 0
+    while word[i:] != suggestion[j:]:
+        written, expected = word[i : i + 1], suggestion[j : j + 1]
+        if written == expected:
+            i, j = i + 1, j + 1
+            continue
+        options = []
+        if written and expected and word[i : i + 2] == suggestion[j : j + 2][::-1]:
+            options.append((2, 2, "letter inversion"))
+        if written and expected:
+            options.append((1, 1, _substitution(written, expected)))
+        if written:
+            options.append((1, 0, _wrong_length(written * 2, 1) if word[i - 1 : i] == written else "inserted letter"))
+        if expected:
+            options.append(
+                (0, 1, _wrong_length(expected, 2) if suggestion[j - 1 : j] == expected else _omission(expected))
+            )
+        costs = [OSA.distance(word[i + di :], suggestion[j + dj :]) for di, dj, _ in options]
+        di, dj, name = options[costs.index(min(costs))]
+        i, j = i + di, j + dj
+        yield name
+
+
+def _substitution(written: str, expected: str) -> str:
+    if written == expected.translate(_UNACCENTED):
+        return f"missing accent: {expected}"
+    if written.translate(_UNACCENTED) == expected:
+        return f"needless accent: {written}"
+    kind = "wrong vowel" if written in _VOWELS and expected in _VOWELS else "confused letters"
+    return f"{kind}: {written} for {expected}"
+
+
+def _omission(expected: str) -> str:
+    return "missing apostrophe" if expected == "'" else f"missing letter: {expected}"
+
+
+def _typing_errors(tokens: _TokenList) -> Iterator[_Error]:
+    known, previous = word_list(tokens.language), ""
+    abbreviations, rightly_doubled = known.rules.abbreviations, known.rules.rightly_doubled
+    for at, word in enumerate(tokens.words):
+        if word == previous and word.isalpha() and word not in rightly_doubled and tokens.as_written(at).islower():
+            yield tokens.error("repeated word", at - 1, at, word)
+        previous = word
+        if word in abbreviations:
+            if not tokens.is_in_identifier(at) and (len(word) > 1 or _is_lone_small_letter(tokens, at)):
+                yield tokens.error("abbreviated word", at, at, abbreviations[word])
+        elif tokens.as_written(at).isupper() and _is_ordinary(word, known) and not tokens.is_in_identifier(at):
+            yield tokens.error("ALL CAPS word", at, at, word)
+    for match in _REPEATED_SIGN.finditer(tokens.string):
+        if match[1]:
+            yield _Error(f"repeated sign: {match[1]}", *match.span(), match[1])
+
+
+def _is_ordinary(word: str, known: WordList) -> bool:
+    if word in _INITIALISMS:
+        return False
+    if len(word) in _WORST_RANK:
+        return known.rank.get(word, len(known.rank)) < _WORST_RANK[len(word)]
+    return word in known
+
+
+def _is_lone_small_letter(tokens: _TokenList, at: int) -> bool:
+    """Not an initial, an item of a list, or a part of "u.s." or "u-turn"."""
+    start, end = tokens.starts[at], tokens.ends[at]
+    before, after = tokens.string[max(start - 1, 0) : start], tokens.string[end : end + 2]
+    is_joined = after[:1] == ")" or (after[:1] in ".-" and after[1:].isalnum())
+    return tokens.as_written(at).islower() and not before.strip() and not is_joined
+
+
+@cache
+def _grammar_patterns(language: str) -> list[tuple[str, re.Pattern[str]]]:
+    table = get_language(language).grammar
+    return [(name, re.compile(pattern, re.MULTILINE)) for name, patterns in table.items() for pattern in patterns]
+
+
+def _grammar_errors(tokens: _TokenList, tags: list[str]) -> Iterator[_Error]:
+    cells = [f" {word}/{tag}" for word, tag in zip(tokens.words, tags, strict=True)]
+    for first in tokens.sentence_starts - {0}:
+        cells[first - 1] += "\n"
+    ends, tagged = list(accumulate(map(len, cells))), "".join(cells)
+    common = word_list(tokens.language).rank
+    for name, pattern in _grammar_patterns(tokens.language):
+        for match in pattern.finditer(tagged):
+            # A noun's number shows only if it has both forms: "el lunes" merely looks plural.
+            singular = match.groupdict().get("singular")
+            if singular is None or (singular in common and f"{singular}s" in common):
+                start, end = match.span("error" if "error" in pattern.groupindex else 0)
+                yield tokens.error(name, bisect_right(ends, start), bisect_right(ends, end - 1))

@@ -1,5 +1,6 @@
 """N-grams of any unit, counted by 64-bit key without ever building their strings."""
 
+import hashlib
 import sys
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
@@ -12,7 +13,7 @@ from whowrote.arrays import Array, Floats, Ints, Keys
 from whowrote.features.family import Family, FamilySpec, NameList
 from whowrote.kernels import loops
 from whowrote.text.hashing import KeyIndex, first_of_each, tally
-from whowrote.text.passage import Passage
+from whowrote.text.passage import Passage, Span
 
 _MIN_PASSAGES = 2
 _BATCH_KEYS = 16_000_000
@@ -29,9 +30,9 @@ class _Counter:
         self._pending.append(keys)
         self._pending_keys += len(keys)
         if self._pending_keys > max(_BATCH_KEYS, len(self.keys)):
-            self.settle()
+            self.flush()
 
-    def settle(self) -> None:
+    def flush(self) -> None:
         if not self._pending_keys:
             return
         new_keys, new_counts = tally(np.concatenate(self._pending))
@@ -44,7 +45,9 @@ class _Counter:
         self.counts = np.add.reduceat(np.concatenate([self.counts, new_counts])[order], firsts)
 
 
-class Spread:
+class _DocumentFrequencies:
+    """In how many passages, and by how many authors, each key is used."""
+
     def __init__(self) -> None:
         self._passages = _Counter()
         self._authors = _Counter()
@@ -55,13 +58,13 @@ class Spread:
         for keys in passages:
             self._passages.add(keys)
             own.add(keys)
-        own.settle()
+        own.flush()
         self._authors.add(own.keys)
 
-    def most_widespread(self, limit: int, min_authors: int) -> tuple[Keys, Ints]:
+    def highest(self, limit: int, min_authors: int) -> tuple[Keys, Ints]:
         """The keys in most passages, and in how many, among those in two passages and `min_authors` or more."""
-        self._passages.settle()
-        self._authors.settle()
+        self._passages.flush()
+        self._authors.flush()
         passages = self._passages.counts
         eligible = np.flatnonzero((passages >= _MIN_PASSAGES) & (self._authors.counts >= min_authors))
         chosen = eligible[np.argsort(-passages[eligible], kind="stable")[:limit]]
@@ -102,8 +105,8 @@ class NgramFamily(Family):
         return loops.ngram_keys(cls._units(spec, passage), spec.shortest, spec.longest)
 
     @classmethod
-    def _votes(cls, spec: FamilySpec, passage: Passage) -> Keys:
-        """The passage's votes for the vocabulary: one for each n-gram that it has."""
+    def _ranking_keys(cls, spec: FamilySpec, passage: Passage) -> Keys:
+        """What a passage adds to the counts that choose the vocabulary. Each n-gram once gives document frequency."""
         return tally(cls._all_keys(spec, passage))[0]
 
     @classmethod
@@ -116,7 +119,7 @@ class NgramFamily(Family):
         return cls.commonest(spec, passage, sys.maxsize)[0]
 
     @classmethod
-    def _contenders(cls, spec: FamilySpec, passage: Passage, most: int) -> tuple[dict[str, float], int]:
+    def _top_candidates(cls, spec: FamilySpec, passage: Passage, most: int) -> tuple[dict[str, float], int]:
         """A long text has millions of n-grams, so only those that may be among the commonest are named."""
         by_length = []
         for length, windows in enumerate(cls._keys_by_length(spec, passage), spec.shortest):
@@ -147,13 +150,13 @@ class NgramFamily(Family):
 
     @classmethod
     def learn(cls, spec: FamilySpec, by_author: Sequence[Iterable[Passage]], min_authors: int) -> Self:
-        spread = Spread()
+        frequencies = _DocumentFrequencies()
         for passages in by_author:
-            spread.add_author(cls._votes(spec, passage) for passage in passages)
-        keys, votes = spread.most_widespread(spec.max_features, min_authors)
+            frequencies.add_author(cls._ranking_keys(spec, passage) for passage in passages)
+        keys, counts = frequencies.highest(spec.max_features, min_authors)
         names = cls._names_of(keys, spec, chain.from_iterable(by_author))
         # Common features first keeps a text's weights close in memory; then by name, which compresses well.
-        ranked = sorted((-int(n).bit_length(), names[int(key)]) for key, n in zip(keys, votes, strict=True))
+        ranked = sorted((-int(n).bit_length(), names[int(key)]) for key, n in zip(keys, counts, strict=True))
         return cls(spec, NameList.of(name for _, name in ranked))
 
     @classmethod
@@ -174,3 +177,42 @@ class NgramFamily(Family):
                     names[windows.item(first)] = cls._name(spec, passage, first, length)
                 is_unnamed[positions] = False
         return names
+
+
+class LabelNgrams(NgramFamily):
+    """N-grams of a label that each token has, such as its tag or its stem, named with a space between labels."""
+
+    @staticmethod
+    @abstractmethod
+    def _labels(spec: FamilySpec, passage: Passage) -> list[str]:
+        """A label for each token, without white space. It is asked for often, so keep it in `passage.views`."""
+
+    @classmethod
+    def _units(cls, spec: FamilySpec, passage: Passage) -> Array:
+        view = (f"{spec.family} keys", spec.language or "")
+        if view not in passage.views:
+            passage.views[view] = _label_keys(cls._labels(spec, passage))
+        keys: Keys = passage.views[view]
+        return keys
+
+    @staticmethod
+    def _units_of_names(names: NameList) -> tuple[Array, Ints, Ints]:
+        lengths = np.array([name.count(" ") + 1 for name in names], np.intp)
+        return _label_keys(names.lines.split()), lengths.cumsum() - lengths, lengths
+
+    @classmethod
+    def _name(cls, spec: FamilySpec, passage: Passage, first: int, length: int) -> str:
+        return " ".join(cls._labels(spec, passage)[first : first + length])
+
+    def locate(self, feature: int, passage: Passage, most: int) -> list[Span]:
+        further = self.names[feature].count(" ")
+        windows = self._keys_by_length(self.spec, passage)[further + 1 - self.spec.shortest]
+        firsts = (windows == self._keys[feature]).nonzero()[0][:most]
+        starts, ends = passage.tokens.starts.data, passage.tokens.ends.data
+        return [(starts[first], ends[first + further]) for first in firsts.tolist()]
+
+
+def _label_keys(labels: Sequence[str]) -> Keys:
+    digests = {each: hashlib.blake2b(each.encode("utf-8", "surrogatepass"), digest_size=8) for each in set(labels)}
+    keys = {label: int.from_bytes(digest.digest()) for label, digest in digests.items()}
+    return np.fromiter(map(keys.__getitem__, labels), np.uint64, len(labels))

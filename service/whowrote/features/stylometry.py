@@ -14,9 +14,9 @@ from whowrote.text.characters import BLANK, DIGIT, KIND, LETTER, LOWER, SIGN, UN
 from whowrote.text.hashing import tally
 from whowrote.text.passage import Passage, Span
 from whowrote.text.sentences import sentence_starts
-from whowrote.text.tagging import tagger_digest, tags, universal
+from whowrote.text.tagging import tagger_digest, tagging_rules, tags, universal
 
-Places = tuple[Ints, Ints]
+Spans = tuple[Ints, Ints]
 
 _WORD_CLASSES = {
     "adjectives": ("ADJ",),
@@ -32,8 +32,6 @@ _WORD_CLASSES = {
     "foreign words": ("X",),
     "pronouns": ("PRON",),
 }
-# Universal tags have no class for these, but Spanish marks them with an accent.
-_SPANISH_INTERROGATIVE = re.compile(r"\b(?:qué|quién(?:es)?|cuál(?:es)?|cómo|a?dónde|cuándo|cuánt[oa]s?)\b")
 _SIGNS = {
     "apostrophes": "'’",
     "brackets": "()[]{}",
@@ -54,7 +52,7 @@ _SPECIAL = "#%&*@_/\\"
 
 class Measure(NamedTuple):
     value: float
-    places: Places | None = None
+    spans: Spans | None = None
     is_total: bool = False
 
 
@@ -63,30 +61,30 @@ _Named = Iterator[tuple[str, Measure]]
 
 def measure(passage: Passage, language: str, as_rates: bool) -> dict[str, Measure]:
     """With `as_rates`, each total is given per 100 words."""
-    openers = sentence_starts(passage, language)
-    parts = (_lexical(passage, openers), _syntactic(passage, language), _characters(passage), _richness(passage))
+    firsts = sentence_starts(passage, language)
+    parts = (_lexical(passage, firsts), _syntactic(passage, language), _characters(passage), _richness(passage))
     measures = {}
     for name, found in (named for part in parts for named in part):
         if as_rates and found.is_total:
             # Words per 100 words would say nothing.
-            name, total = ("sentences", len(openers)) if name == "words" else (name, found.value)
-            measures[f"{name} per 100 words"] = Measure(_ratio(100 * total, passage.words), found.places)
+            name, total = ("sentences", len(firsts)) if name == "words" else (name, found.value)
+            measures[f"{name} per 100 words"] = Measure(_ratio(100 * total, passage.words), found.spans)
         else:
             measures[name] = found
     return measures
 
 
-def _lexical(passage: Passage, openers: Ints) -> _Named:
+def _lexical(passage: Passage, firsts: Ints) -> _Named:
     tokens, words = passage.tokens, passage.words
     lengths = tokens.ends - tokens.starts
-    closers = np.append(openers[1:], len(tokens))[: len(openers)] - 1
-    starts, ends = tokens.starts[openers], tokens.ends[closers]
+    lasts = np.append(firsts[1:], len(tokens))[: len(firsts)] - 1
+    starts, ends = tokens.starts[firsts], tokens.ends[lasts]
     marks = np.flatnonzero(passage.codes == ord("?"))
     asks = marks.searchsorted(starts) < marks.searchsorted(ends)
-    yield "mean sentence length in characters", Measure(_ratio((ends - starts).sum(), len(openers)))
-    yield "mean sentence length in words", Measure(_ratio(words, len(openers)))
+    yield "mean sentence length in characters", Measure(_ratio((ends - starts).sum(), len(firsts)))
+    yield "mean sentence length in words", Measure(_ratio(words, len(firsts)))
     yield "mean word length", Measure(_ratio(lengths[tokens.is_word].sum(), words))
-    yield "percentage of questions", Measure(_ratio(100 * asks.sum(), len(openers)), (starts[asks], ends[asks]))
+    yield "percentage of questions", Measure(_ratio(100 * asks.sum(), len(firsts)), (starts[asks], ends[asks]))
     yield "words", Measure(float(words), is_total=True)
     yield "distinct words", Measure(float(len(np.unique(tokens.keys[tokens.is_word]))), is_total=True)
     yield "share of three-letter words", _share(_of_tokens(passage, tokens.is_word & (lengths == 3)), words)
@@ -96,20 +94,21 @@ def _syntactic(passage: Passage, language: str) -> _Named:
     numbers: dict[str, int] = {}
     sequence = np.array([numbers.setdefault(tag, len(numbers)) for tag in tags(passage, language)], np.int64)
 
-    def tagged(test: Callable[[str], bool]) -> Places:
+    def tagged(test: Callable[[str], bool]) -> Spans:
         # A contraction belongs to the class of each of its parts.
         passes = np.array([any(map(test, tag.split("+"))) for tag in numbers], bool)
         return _of_tokens(passage, passes[sequence])
 
-    def in_classes(classes: tuple[str, ...]) -> Places:
+    def in_classes(classes: tuple[str, ...]) -> Spans:
         return tagged(lambda tag: universal(tag, language) in classes)
 
     for name, classes in _WORD_CLASSES.items():
         yield name, _total(in_classes(classes))
-    if language == "en":
-        yield "interrogatives", _total(tagged(lambda tag: tag.startswith("W")))
+    rules = tagging_rules(language)
+    if rules.interrogative_words:
+        yield "interrogatives", _total(_matches(rules.interrogative_words, passage.lower))
     else:
-        yield "interrogatives", _total(_matches(_SPANISH_INTERROGATIVE, passage.lower))
+        yield "interrogatives", _total(tagged(rules.interrogative_tags.__contains__))
     ngrams = sequence
     for length, name in enumerate(("unigram", "bigram", "trigram"), 1):
         yield f"POS {name} density", Measure(_ratio(len(np.unique(ngrams)), len(ngrams)))
@@ -139,8 +138,8 @@ def _characters(passage: Passage) -> _Named:
     yield "digits", _total(digits)
     yield "ellipses", _total(_matches(_ELLIPSIS, passage.string))
     yield "full stops", _total(_matches(_FULL_STOP, passage.string))
-    for name, places in signs.items():
-        yield name, _total(places)
+    for name, spans in signs.items():
+        yield name, _total(spans)
 
 
 def _richness(passage: Passage) -> _Named:
@@ -162,30 +161,33 @@ def _ratio(part: float, whole: int) -> float:
     return float(part / whole) if whole else 0.0
 
 
-def _total(places: Places) -> Measure:
-    return Measure(float(len(places[0])), places, is_total=True)
+def _total(spans: Spans) -> Measure:
+    return Measure(float(len(spans[0])), spans, is_total=True)
 
 
-def _share(places: Places, whole: int) -> Measure:
-    return Measure(_ratio(len(places[0]), whole), places)
+def _share(spans: Spans, whole: int) -> Measure:
+    return Measure(_ratio(len(spans[0]), whole), spans)
 
 
-def _where(characters: Flags) -> Places:
+def _where(characters: Flags) -> Spans:
     starts = np.flatnonzero(characters)
     return starts, starts + 1
 
 
-def _of_tokens(passage: Passage, chosen: Flags) -> Places:
+def _of_tokens(passage: Passage, chosen: Flags) -> Spans:
     return passage.tokens.starts[chosen], passage.tokens.ends[chosen]
 
 
-def _matches(pattern: re.Pattern[str], string: str) -> Places:
+def _matches(pattern: re.Pattern[str], string: str) -> Spans:
     spans = np.array([match.span() for match in pattern.finditer(string)], np.int64).reshape(-1, 2)
     return spans[:, 0], spans[:, 1]
 
 
 class _Stylometric(Family):
-    needs_language = True
+    title = "measure of style"
+    # The normal form changes the tabs, spaces and length that are measured.
+    listed_form = "raw"
+    needs = ("tagging",)
     is_count = False
     as_rates: ClassVar[bool]
 
@@ -203,8 +205,8 @@ class _Stylometric(Family):
         return np.arange(len(self.names), dtype=np.int32), np.array([values[name] for name in self.names])
 
     def locate(self, feature: int, passage: Passage, most: int) -> list[Span]:
-        places = self._measures(self.spec, passage)[self.names[feature]].places
-        return [] if places is None else list(zip(places[0][:most].tolist(), places[1][:most].tolist(), strict=True))
+        spans = self._measures(self.spec, passage)[self.names[feature]].spans
+        return [] if spans is None else list(zip(spans[0][:most].tolist(), spans[1][:most].tolist(), strict=True))
 
     def resources(self) -> str:
         return tagger_digest(self.spec.required_language())

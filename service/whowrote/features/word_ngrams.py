@@ -1,15 +1,20 @@
 """N-grams of lower-cased words and signs, named with a space between tokens."""
 
 from whowrote.arrays import Array, Ints
-from whowrote.features.family import FamilySpec, NameList
+from whowrote.features.family import FamilySpec, Kind, NameList
 from whowrote.features.ngrams import NgramFamily
 from whowrote.kernels import loops
 from whowrote.text.characters import encode
+from whowrote.text.function_words import function_word_forms
 from whowrote.text.passage import Passage, Span
 from whowrote.text.tokens import tokenise
 
 
 class WordNgrams(NgramFamily):
+    title = "word or phrase"
+    overlaps = True
+    listed_longest = 4
+
     @staticmethod
     def _units(spec: FamilySpec, passage: Passage) -> Array:
         return passage.tokens.keys
@@ -31,3 +36,12 @@ class WordNgrams(NgramFamily):
             further = self.names[feature].count(" ")
         keys = tokens.ngram_keys(further + 1)
         return loops.find_spans(keys, self._keys.item(feature), most, tokens.starts, tokens.ends, further)
+
+    def kind(self, feature: int, passage: Passage, spans: list[Span], language: str) -> Kind:
+        return kind_of_words(self.names[feature], function_word_forms(language))
+
+
+def kind_of_words(name: str, function_words: frozenset[str]) -> Kind:
+    """Topic if any word is not a function word. Signs and masked names are not words here."""
+    words = name.replace("’", "'").split(" ")
+    return "topic" if any(word[0].isalnum() and word not in function_words for word in words) else "style"

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from whowrote.arrays import Ints
+from whowrote.languages import LANGUAGES
 from whowrote.text.hashing import KeyIndex
 from whowrote.text.passage import Passage
 from whowrote.text.tokens import token_keys
@@ -15,25 +17,8 @@ if TYPE_CHECKING:
 
 NOT_LANGUAGE = "zxx"
 
-# Common words that the language's neighbours lack, and the share of a text that they must make up.
-_MARKERS = {
-    "en": (
-        "the and that with you this have it it's my they but not are what from she his had would there "
-        "which were about just i'm don't been when your their be",
-        0.10,
-    ),
-    "es": (
-        "y los las muy hay yo sus cuando ya también hoy ahora eso esto ella ellos usted había después "
-        "siempre hasta sin bien puede tiene tengo hace hacer mucho fue qué cómo",
-        0.045,
-    ),
-}
-_MARKER_INDEX = KeyIndex(token_keys(" ".join(words for words, _ in _MARKERS.values())))
-_MARKER_LANGUAGE = np.repeat(np.arange(len(_MARKERS)), [len(words.split()) for words, _ in _MARKERS.values()])
 _MIN_DISTINCT_MARKERS = 7
 
-# The identifier takes informal English, Spanish and Chinese for these relatives more often than it is right.
-_MISTAKEN_FOR = {"pcm": "en", "ext": "es", "an": "es", "wuu": "zh", "yue": "zh"}
 _NOT_PROSE = re.compile(r"http://url|[@#]\w+")
 _SAMPLE_PIECES, _PIECE_CHARACTERS = 8, 200
 
@@ -46,7 +31,7 @@ def identifier() -> "LanguageIdentifier":
 
 
 def detect_language(passage: Passage) -> str:
-    """An ISO 639 code. Marker words settle most English and Spanish far faster than the identifier."""
+    """An ISO 639 code. Marker words settle most texts far faster than the identifier."""
     return _by_marker_words(passage) or _by_identifier(passage.string)
 
 
@@ -57,13 +42,21 @@ def is_in_other_script(passage: Passage) -> bool:
     return 2 * int(is_latin.sum()) < len(initials)
 
 
+@cache
+def _marker_index(codes: tuple[str, ...]) -> tuple[KeyIndex, Ints]:
+    """All marker words, and for each the position of its language in `codes`."""
+    keys = [token_keys(LANGUAGES[code].markers) for code in codes]
+    return KeyIndex(np.concatenate(keys)), np.repeat(np.arange(len(codes)), [len(own) for own in keys])
+
+
 def _by_marker_words(passage: Passage) -> str | None:
-    uses = np.bincount(_MARKER_INDEX.find(passage.tokens.keys)[1], minlength=len(_MARKER_LANGUAGE))
-    totals = np.bincount(_MARKER_LANGUAGE, uses)
+    index, owners = _marker_index(codes := tuple(LANGUAGES))
+    uses = np.bincount(index.find(passage.tokens.keys)[1], minlength=len(owners))
+    totals = np.bincount(owners, uses)
     leader = totals.argmax()
-    language, (_, share) = list(_MARKERS.items())[leader]
-    is_varied = np.count_nonzero(uses[leader == _MARKER_LANGUAGE]) >= _MIN_DISTINCT_MARKERS
-    return language if is_varied and totals[leader] >= share * passage.words else None
+    language = LANGUAGES[codes[leader]]
+    is_varied = np.count_nonzero(uses[leader == owners]) >= _MIN_DISTINCT_MARKERS
+    return language.code if is_varied and totals[leader] >= language.marker_share * passage.words else None
 
 
 def _by_identifier(string: str) -> str:
@@ -71,4 +64,4 @@ def _by_identifier(string: str) -> str:
         starts = range(0, len(string), len(string) // _SAMPLE_PIECES + 1)
         string = " ".join(string[start : start + _PIECE_CHARACTERS] for start in starts)
     language: str = identifier().classify(_NOT_PROSE.sub("", string))[0]
-    return _MISTAKEN_FOR.get(language, language)
+    return next((code for code, known in LANGUAGES.items() if language in known.mistaken_for), language)

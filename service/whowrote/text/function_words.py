@@ -2,11 +2,11 @@
 
 import hashlib
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from whowrote.arrays import Flags
+from whowrote.languages import get_language
 from whowrote.text.characters import without_accents
 from whowrote.text.hashing import KeyIndex
 from whowrote.text.passage import Passage
@@ -15,8 +15,9 @@ from whowrote.text.tokens import token_keys
 
 @cache
 def function_words(language: str) -> tuple[str, ...]:
-    path = Path(__file__).parent.parent / "resources" / f"function-words-{language}.txt"
-    lines = path.read_text(encoding="utf-8").splitlines()
+    """Empty for a language that has no list."""
+    path = get_language(language).function_words
+    lines = path.read_text(encoding="utf-8").splitlines() if path else []
     return tuple(word for line in lines if not line.startswith("#") for word in line.split())
 
 
@@ -33,6 +34,11 @@ def is_function_word(passage: Passage, language: str) -> Flags:
 
 
 @cache
+def function_word_forms(language: str) -> frozenset[str]:
+    """In lower case, with and without their accents."""
+    return frozenset(form for word in function_words(language) for form in (word, without_accents(word)))
+
+
+@cache
 def _index(language: str) -> KeyIndex:
-    words = " ".join(function_words(language))
-    return KeyIndex(np.unique(token_keys(f"{words} {without_accents(words)}")))
+    return KeyIndex(np.unique(token_keys(" ".join(function_word_forms(language)))))

@@ -13,7 +13,18 @@ from pathlib import Path
 
 import numpy as np
 
-FOLDER = Path(__file__).parents[1] / "resources" / "spelling"
+from whowrote.languages import get_language
+from whowrote.languages.base import Spelling
+
+# No listed word is longer, and the bound keeps both the search and the memo small.
+_LONGEST_WORD = 40
+# Shorter words are one edit from too many others for a suggestion to mean anything.
+_SHORTEST_WORD, _SHORTEST_FOR_ONE_EDIT, _SHORTEST_FOR_TWO_EDITS = 3, 4, 8
+# A short unknown word is seldom a misspelling of a rare one. By its length, how far down the list to look.
+_WORST_RANK = {3: 300, 4: 3000, 5: 10_000}
+_MOST_RUNS = 4
+_RUN = re.compile(r"(.)\1*")
+_STRETCH = re.compile(r"(.)\1\1")
 
 _loading = threading.Lock()
 
@@ -21,17 +32,18 @@ _loading = threading.Lock()
 class WordList:
     """One language's words, in lower case."""
 
-    def __init__(self, language: str) -> None:
+    def __init__(self, rules: Spelling) -> None:
+        self.rules = rules
         # Searched in place: as a set, the Spanish inflections would take several times the memory.
-        self._known = b"\n" + _read(f"{language}-known")
+        self._known = b"\n" + _read(rules.folder, "known")
         self._breaks = np.flatnonzero(np.frombuffer(self._known, np.uint8) == ord("\n")).astype(np.int32).data
         # Only words in common use are suggested, the most widespread first.
-        self.rank = {word: rank for rank, word in enumerate(_read(f"{language}-common").decode().split())}
+        self.rank = {word: rank for rank, word in enumerate(_read(rules.folder, "common").decode().split())}
         self.common_by_shape: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
         for word in self.rank:
             self.common_by_shape[word[0], len(word)].append(word)
-        pairs = _read("en-british").decode().split() if language == "en" else []
-        self.us_spelling = dict(zip(pairs[::2], pairs[1::2], strict=True))
+        pairs = _read(rules.folder, rules.variety.lower()).decode().split() if rules.variety else []
+        self.standard_spelling = dict(zip(pairs[::2], pairs[1::2], strict=True))
 
     def __contains__(self, word: str) -> bool:
         if word in self.rank:
@@ -44,6 +56,12 @@ class WordList:
         return self._known[self._breaks[index] + 1 : self._breaks[index + 1]]
 
 
+def spelling_rules(language: str) -> Spelling:
+    if (rules := get_language(language).spelling) is None:
+        raise ValueError(f"'{language}' has no spelling lists")
+    return rules
+
+
 def word_list(language: str) -> WordList:
     with _loading:
         return _load(language)
@@ -51,31 +69,17 @@ def word_list(language: str) -> WordList:
 
 @cache
 def word_list_digest(language: str) -> str:
-    files = sorted(FOLDER.glob(f"{language}-*.txt.xz"))
+    files = sorted(spelling_rules(language).folder.glob("*.txt.xz"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 @cache
 def _load(language: str) -> WordList:
-    return WordList(language)
+    return WordList(spelling_rules(language))
 
 
-def _read(name: str) -> bytes:
-    return lzma.decompress((FOLDER / f"{name}.txt.xz").read_bytes())
-
-
-# No listed word is longer, and the bound keeps both the search and the memo small.
-_LONGEST_WORD = 40
-# Shorter words are one edit from too many others for a suggestion to mean anything.
-_SHORTEST_WORD, _SHORTEST_FOR_ONE_EDIT, _SHORTEST_FOR_TWO_EDITS = 3, 4, 8
-# A short unknown word is seldom a slip for a rare one. By its length, how far down the list to look.
-_WORST_RANK = {3: 300, 4: 3000, 5: 10_000}
-_MOST_RUNS = 4
-_ALPHABETS = {"en": "abcdefghijklmnopqrstuvwxyz'", "es": "abcdefghijklmnopqrstuvwxyzáéíóúüñ"}
-_ACCENTED = dict(zip("aeioun", "áéíóúñ", strict=True))
-_RUN = re.compile(r"(.)\1*")
-_CONTRACTION = re.compile(r"(.+)('(?:s|d|ll|ve|re|n))")
-_STRETCH = re.compile(r"(.)\1\1")
+def _read(folder: Path, name: str) -> bytes:
+    return lzma.decompress((folder / f"{name}.txt.xz").read_bytes())
 
 
 def suggest(word: str, language: str) -> str | None:
@@ -86,30 +90,21 @@ def suggest(word: str, language: str) -> str | None:
 @lru_cache(maxsize=100_000)
 def _suggest(word: str, language: str) -> str | None:
     words = word_list(language)
-    if word in words.us_spelling:
-        return words.us_spelling[word]
-    if len(word) < _SHORTEST_WORD or not set(word) <= set(_ALPHABETS[language]) or word in words:
+    rules = words.rules
+    if word in words.standard_spelling:
+        return words.standard_spelling[word]
+    if len(word) < _SHORTEST_WORD or not set(word) <= set(rules.alphabet) or word in words:
         return None
-    if contraction := _CONTRACTION.fullmatch(word):
+    if rules.contraction and (contraction := rules.contraction.fullmatch(word)):
         stem = _suggest(contraction[1], language)
         return stem and stem + contraction[2]
     worst_rank = len(words.rank) if _STRETCH.search(word) else _WORST_RANK.get(len(word), len(words.rank))
-    # The likelier slip wins over the commoner word: "realy" is "really" and not "real".
-    for candidates in (_unmarked(word, language), _other_run_lengths(word), _swaps(word), _one_edit(word, language)):
+    # The likelier error wins over the commoner word: "realy" is "really" and not "real".
+    by_likelihood = rules.restore_marks(word), _other_run_lengths(word), _swaps(word), _one_edit(word, rules.alphabet)
+    for candidates in by_likelihood:
         if found := [(rank, c) for c in candidates if (rank := words.rank.get(c, worst_rank)) < worst_rank]:
             return min(found)[1]
     return _two_edits_away(word, words) if len(word) >= _SHORTEST_FOR_TWO_EDITS else None
-
-
-def _unmarked(word: str, language: str) -> Iterator[str]:
-    """The word with an apostrophe or an accent put back."""
-    for at, letter in enumerate(word):
-        if language == "en":
-            # "thats" lacks an apostrophe, but a longer word in "s" is more likely a plural.
-            if word[at:] != "s" or len(word) <= 6:
-                yield f"{word[:at]}'{word[at:]}"
-        elif letter in _ACCENTED:
-            yield word[:at] + _ACCENTED[letter] + word[at + 1 :]
 
 
 def _other_run_lengths(word: str) -> Iterator[str]:
@@ -125,13 +120,13 @@ def _swaps(word: str) -> Iterator[str]:
     return (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1))
 
 
-def _one_edit(word: str, language: str) -> Iterator[str]:
+def _one_edit(word: str, alphabet: str) -> Iterator[str]:
     if len(word) < _SHORTEST_FOR_ONE_EDIT:
         return
     for at in range(len(word) + 1):
         head, tail, rest = word[:at], word[at:], word[at + 1 :]
         yield head + rest
-        for letter in _ALPHABETS[language]:
+        for letter in alphabet:
             yield head + letter + tail
             yield head + letter + rest
 
@@ -140,7 +135,7 @@ def _two_edits_away(word: str, words: WordList) -> str | None:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA, Indel
 
-    # Two letters more or fewer are mostly an affix, and so a coinage rather than a slip.
+    # Two letters more or fewer are mostly an affix, and so a coinage rather than an error.
     shapes = (words.common_by_shape.get((word[0], len(word) + change), []) for change in (-1, 0, 1))
     nearest = (process.extractOne(word, shape, scorer=OSA.distance, score_cutoff=2) for shape in shapes)
     # Two replaced letters mostly make another real word.

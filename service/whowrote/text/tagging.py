@@ -1,4 +1,4 @@
-"""Parts of speech: Penn tags for English and Universal Dependencies tags for Spanish."""
+"""Part-of-speech tagging, in the tag set of each language's treebank."""
 
 import hashlib
 import lzma
@@ -7,21 +7,24 @@ import threading
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import islice, pairwise
-from pathlib import Path
 from typing import NamedTuple
 
+from whowrote.languages import get_language
+from whowrote.languages.base import Tagging
 from whowrote.text.characters import NAME_MASK, without_accents
-from whowrote.text.clitics import split_clitics
 from whowrote.text.passage import Passage
 from whowrote.text.sentences import sentence_starts
 
 _RUN = re.compile(r"(.)\1+")
+# Made for Spanish, but every bundled tagger was trained with this attribute.
 _ENCLITIC = re.compile(r"(?:[aei]r|ndo)(?:me|te|se|nos|os|l[aeo]s?){1,2}$")
 _LONGEST_WORD = 32
+# Bounds the memory, and the wait of other threads, on a text with no sentence end.
+_LONGEST_SENTENCE = 300
 
 
-class _Cues(NamedTuple):
-    """Cues are bytes because the tagger would otherwise encode each at every use."""
+class _Attributes(NamedTuple):
+    """A word's CRF attributes, as bytes because CRFsuite would otherwise encode each at every use."""
 
     plain: bytes
     own: list[bytes]
@@ -29,11 +32,11 @@ class _Cues(NamedTuple):
     as_next: list[bytes]
 
 
-_EDGE = _Cues(b"", [], [b"first"], [b"last"])
+_EDGE = _Attributes(b"", [], [b"first"], [b"last"])
 
 
-def sentence_cues(words: Sequence[str]) -> list[list[bytes]]:
-    padded = [_EDGE, _EDGE, *(_word_cues(word[-_LONGEST_WORD:]) for word in words), _EDGE, _EDGE]
+def sentence_attributes(words: Sequence[str]) -> list[list[bytes]]:
+    padded = [_EDGE, _EDGE, *(_word_attributes(word[-_LONGEST_WORD:]) for word in words), _EDGE, _EDGE]
     return [
         [
             *word.own,
@@ -49,7 +52,7 @@ def sentence_cues(words: Sequence[str]) -> list[list[bytes]]:
 
 
 @lru_cache(maxsize=8192)
-def _word_cues(word: str) -> _Cues:
+def _word_attributes(word: str) -> _Attributes:
     lower = word.lower()
     plain, shape = without_accents(lower), _shape(word)
     own = [f"w={plain}", f"h={shape}", f"hs={shape[:2]} {plain[-1]}", f"n={min(len(plain), 8)}"]
@@ -60,11 +63,11 @@ def _word_cues(word: str) -> _Cues:
     if _ENCLITIC.search(plain):
         own.append("enclitic")
     as_neighbour = [f"w={plain}".encode(), f"h={shape}".encode(), f"s={plain[-2:]}".encode()]
-    return _Cues(
+    return _Attributes(
         plain.encode(),
-        [cue.encode() for cue in own],
-        [b"-" + cue for cue in as_neighbour],
-        [b"+" + cue for cue in as_neighbour],
+        [each.encode() for each in own],
+        [b"-" + each for each in as_neighbour],
+        [b"+" + each for each in as_neighbour],
     )
 
 
@@ -74,42 +77,18 @@ def _shape(word: str) -> str:
     return _RUN.sub(r"\1", "".join(classes))
 
 
-_PROPER_NOUN = {"en": "NNP", "es": "PROPN"}
-# Bounds the memory, and the wait of other threads, on a text with no sentence end.
-_LONGEST_SENTENCE = 300
-
-_PENN_TAGS = {
-    "ADJ": "JJ JJR JJS AFX",
-    "ADP": "IN RP",
-    "ADV": "RB RBR RBS WRB",
-    "AUX": "MD",
-    "CCONJ": "CC",
-    "DET": "DT PDT WDT",
-    "INTJ": "UH",
-    "NOUN": "NN NNS",
-    "NUM": "CD LS",
-    "PART": "TO POS",
-    "PRON": "PRP PRP$ WP WP$ EX",
-    "PROPN": "NNP NNPS",
-    "PUNCT": ". , : `` '' -LRB- -RRB- HYPH NFP",
-    "SYM": "SYM $",
-    "VERB": "VB VBD VBG VBN VBP VBZ",
-}
-_UNIVERSAL = {tag: name for name, penn in _PENN_TAGS.items() for tag in penn.split()}
-
-
 class Tagger:
     """A linear-chain conditional random field."""
 
     def __init__(self, weights: bytes, language: str) -> None:
         import pycrfsuite
 
-        self._language = language
+        self._language, self._rules = language, tagging_rules(language)
         # CRFsuite reads this buffer in place, and keeps the current sentence in the tagger.
         self._weights = weights
         self._lock = threading.Lock()
-        self._field = pycrfsuite.Tagger()
-        self._field.open_inmemory(weights)
+        self._crf = pycrfsuite.Tagger()
+        self._crf.open_inmemory(weights)
 
     def tag(self, passage: Passage) -> list[str]:
         tokens = token_strings(passage)
@@ -120,12 +99,12 @@ class Tagger:
         return found
 
     def _tag_sentence(self, tokens: Sequence[str]) -> list[str]:
-        split = [split_clitics(token, self._language) for token in tokens]
+        split = [self._rules.split_clitics(token) for token in tokens]
         words = [word for parts in split for word in parts]
-        cues = sentence_cues(words)
+        attributes = sentence_attributes(words)
         with self._lock:
-            labels = self._field.tag(cues)
-        name = _PROPER_NOUN[self._language]
+            labels = self._crf.tag(attributes)
+        name = self._rules.proper_noun
         in_turn = (name if word == NAME_MASK else label for word, label in zip(words, labels, strict=True))
         return ["+".join(islice(in_turn, len(parts))) for parts in split]
 
@@ -139,18 +118,21 @@ def tags(passage: Passage, language: str) -> list[str]:
 
 
 def universal(tag: str, language: str) -> str:
-    """The Universal Dependencies class of a tag, or of a contraction's first part. Of Penn verbs only MD is AUX."""
-    first = tag.partition("+")[0]
-    return _UNIVERSAL.get(first, "X") if language == "en" else first
+    """The Universal Dependencies class of a tag, or of a contraction's first part."""
+    first, classes = tag.partition("+")[0], tagging_rules(language).universal
+    return first if classes is None else classes.get(first, "X")
 
 
 @cache
 def tagger_digest(language: str) -> str:
-    return hashlib.sha256(tagger_path(language).read_bytes()).hexdigest()
+    return hashlib.sha256(tagging_rules(language).weights.read_bytes()).hexdigest()
 
 
-def tagger_path(language: str) -> Path:
-    return Path(__file__).parent.parent / "resources" / f"tagger-{language}.crfsuite.xz"
+@cache
+def tagging_rules(language: str) -> Tagging:
+    if (rules := get_language(language).tagging) is None:
+        raise ValueError(f"'{language}' has no tagger")
+    return rules
 
 
 def token_strings(passage: Passage) -> list[str]:
@@ -160,4 +142,4 @@ def token_strings(passage: Passage) -> list[str]:
 
 @cache
 def _tagger(language: str) -> Tagger:
-    return Tagger(lzma.decompress(tagger_path(language).read_bytes()), language)
+    return Tagger(lzma.decompress(tagging_rules(language).weights.read_bytes()), language)

@@ -13,6 +13,7 @@ from pypdf.errors import DependencyError, FileNotDecryptedError, LimitReachedErr
 
 from whowrote.errors import InvalidInputError, LimitError, WhowroteError
 from whowrote.formats.documents import Extracted, counted
+from whowrote.languages import get_language
 from whowrote.text.spelling import word_list
 from whowrote.text.text import Text
 
@@ -28,6 +29,11 @@ _LIMITS = {
     f"{kind}_maximum_output_length": _MOST_STREAM_BYTES
     for kind in ("zlib", "lzw", "run_length", "brotli", "array_based_stream")
 }
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_PAGE_NUMBER = re.compile(r"[-–—\[ ]*(?:(?:page|p[aá]gina|p\.) ?)?\d{1,4}(?: ?(?:of|de|/) ?\d{1,4})?[-–—\] ]*", re.I)
+_BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]{1,40}) ?([-‐\u00ad])\n([^\W\d_]{1,40})")
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
+_EDGE_LINES, _HEAD_WORDS = 2, 12
 
 
 def read_pdf(content: bytes, name: str) -> Extracted:
@@ -79,14 +85,6 @@ def _drawn_sizes(owner: Any, stream: Any, parents: tuple[Any, ...] = ()) -> Iter
                 yield from _drawn_sizes(form, form, (*parents, form))
 
 
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-_PAGE_NUMBER = re.compile(r"[-–—\[ ]*(?:(?:page|p[aá]gina|p\.) ?)?\d{1,4}(?: ?(?:of|de|/) ?\d{1,4})?[-–—\] ]*", re.I)
-_BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]{1,40}) ?([-‐\u00ad])\n([^\W\d_]{1,40})")
-_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
-_EDGE_LINES, _HEAD_WORDS = 2, 12
-_LISTED_LANGUAGES = ("en", "es")
-
-
 def without_typesetting(pages: list[str]) -> Extracted:
     lines = [[" ".join(line.split()) for line in page.translate(_LIGATURES).strip().splitlines()] for page in pages]
     lines = [page for page in lines if page]
@@ -117,7 +115,7 @@ def _rejoined(text: str) -> str:
         return text
     whole = set(_WORD.findall(_BROKEN_WORD.sub(" ", text).lower()))
     language = Text(text[:5000]).language
-    is_listed = word_list(language).__contains__ if language in _LISTED_LANGUAGES else whole.__contains__
+    is_listed = word_list(language).__contains__ if get_language(language).spelling else whole.__contains__
 
     def rejoin(broken: re.Match[str]) -> str:
         start, hyphen, end = broken.groups()

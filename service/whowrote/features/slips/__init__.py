@@ -1,1 +1,0 @@
-"""Detectors for the `errors` family, one module for each sort of slip."""
