@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from models.corpora import is_held_out, load
-from whowrote.analysis.attribution.attributor import SecondOpinion
-from whowrote.analysis.attribution.calibration import NO_OPINION, Observation, Opinion
-from whowrote.analysis.attribution.model import Panel
+from whowrote.analysis.attribution.attributor import CandidateVerifier
+from whowrote.analysis.attribution.calibration import NOT_VERIFIED, Observation, VerifierScore
+from whowrote.analysis.attribution.model import CandidateModel
 from whowrote.analysis.attribution.pieces import Indexed, Known
 from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
 from whowrote.analysis.verification.model import Verifier
@@ -34,7 +34,7 @@ class Trial:
     case: int
     truth: int
     observation: Observation
-    opinion: Opinion
+    verified: VerifierScore
 
 
 @cache
@@ -92,12 +92,12 @@ def simulate(case: int, held_out: bool = False) -> Iterator[Trial]:
         own_words = max(int(words * 2.7 ** rng.uniform(-unevenness, unevenness)), 100)
         candidates[f"{number:02}"] = [Indexed.of(known) for known in _known(rng, texts[:cut], own_words, is_novel)]
         spare.append(texts[cut:])
-    panel, second = Panel.fit(candidates, language), SecondOpinion(bundled_verifier(), candidates)
+    model, verifier = CandidateModel.fit(candidates, language), CandidateVerifier(bundled_verifier(), candidates)
     for question in range(_QUESTIONS):
         truth = NONE if question % 2 else rng.randrange(count)
         texts, length = rng.choice(writers[count:]) if truth == NONE else spare[truth], rng.choice(_QUESTIONED_WORDS)
         source = rng.choice(texts) if is_novel or length < 2000 else "\n\n".join(rng.sample(texts, min(len(texts), 2)))
         text = Text(_excerpt(rng, source, length))
-        observation = panel.observe(panel.extractor.extract(text))[1]
-        opinion = second.on(panel.labels[observation.scores.argmax()], text) if language == "en" else NO_OPINION
-        yield Trial(corpus, case, truth, observation, opinion)
+        observation = model.observe(model.extractor.extract(text))[1]
+        verified = verifier.score(model.labels[observation.scores.argmax()], text) if language == "en" else NOT_VERIFIED
+        yield Trial(corpus, case, truth, observation, verified)

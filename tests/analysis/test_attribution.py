@@ -11,7 +11,7 @@ from models import corpora
 from models.attribution_cases import bundled_verifier
 from tests.samples import FOREIGN, HABITS, LETTER, SOURCE_CODE, SPANISH, synthetic_text
 from whowrote.analysis.attribution.attributor import Attributor, Known
-from whowrote.analysis.attribution.calibration import AttributionCalibration, Opinion
+from whowrote.analysis.attribution.calibration import AttributionCalibration, VerifierScore
 from whowrote.analysis.attribution.model import _ridge
 from whowrote.errors import InvalidInputError, LimitError
 from whowrote.learning.recipe import Recipe
@@ -27,34 +27,37 @@ CANDIDATES = {author: [Known(written(author, n)) for n in range(8)] for author i
 
 
 @pytest.fixture(scope="module")
-def lineup():
+def attributor():
     return Attributor(CANDIDATES)
 
 
-def test_the_writer_is_named_and_the_explanation_adds_up(lineup):
+def test_the_writer_is_named_and_the_explanation_adds_up(attributor):
     for author, habits in HABITS.items():
         text = f"😀 {written(author, 'new')}"
-        found = lineup.attribute(text)
+        found = attributor.attribute(text)
         assert (found.label, found.warnings) == (author, [])
-        assert found.base + math.fsum(f.contribution for f in found.features) + found.rest == pytest.approx(found.score)
+        model = attributor._candidate_model("en")
+        terms = model.scorer.weigh(model.extractor.extract(Text(text))).terms(model.labels.index(author))
+        assert found.base + math.fsum(terms.contributions) == pytest.approx(found.score, abs=1e-6)
+        assert {feature.contribution for feature in found.features} <= set(terms.contributions.tolist())
         start, end = found.features[0].spans[0]
         assert any(text[start:end].strip() in habit for habit in habits)
 
 
-def test_a_stranger_is_declined_unless_the_set_is_closed(lineup):
+def test_a_stranger_is_declined_unless_the_set_is_closed(attributor):
     text = synthetic_text(["nevertheless", "cheers", "mate"], 0, 300, strength=0.12)
-    declined, forced = lineup.attribute(text), Attributor(CANDIDATES, open_set=False).attribute(text)
+    declined, forced = attributor.attribute(text), Attributor(CANDIDATES, open_set=False).attribute(text)
     assert (declined.reason, declined.label) == ("unknown_author", None)
     assert declined.probabilities == forced.probabilities
     assert (forced.status, forced.none_probability) == ("ok", None)
 
 
-def test_order_repeats_and_other_questions_change_nothing(lineup):
+def test_order_repeats_and_other_questions_change_nothing(attributor):
     text = written("Ash", "new")
-    lineup.attribute(written("Birch", "other"))
+    attributor.attribute(written("Birch", "other"))
     shuffled = {author: texts[::-1] + texts[:3] for author, texts in reversed(CANDIDATES.items())}
-    assert Attributor(shuffled).attribute(text) == lineup.attribute(text)
-    assert lineup.attribute(f"{text} " * 5).probabilities == lineup.attribute(text).probabilities
+    assert Attributor(shuffled).attribute(text) == attributor.attribute(text)
+    assert attributor.attribute(f"{text} " * 5).probabilities == attributor.attribute(text).probabilities
 
 
 @pytest.mark.parametrize(
@@ -78,11 +81,11 @@ def test_a_note_does_not_go_to_whoever_once_wrote_in_its_language():
     assert (found.reason, found.probabilities) == ("unsupported_language", {})
 
 
-def test_a_candidate_who_cannot_be_compared_is_not_ruled_out(lineup):
+def test_a_candidate_who_cannot_be_compared_is_not_ruled_out(attributor):
     text = written("Ash", "new")
     found = Attributor(CANDIDATES | {"Olmo": [Known(SPANISH)]}).attribute(text)
     assert "Olmo" in found.warnings[0]
-    assert found.none_probability > lineup.attribute(text).none_probability
+    assert found.none_probability > attributor.attribute(text).none_probability
 
 
 def test_a_candidate_does_not_win_by_having_more_text():
@@ -90,27 +93,27 @@ def test_a_candidate_does_not_win_by_having_more_text():
         name: [Known(synthetic_text(["so"], f"{name}{n}", 300)) for n in range(texts)]
         for name, texts in (("Much", 80), ("Little", 4))
     }
-    lineup = Attributor(alike, open_set=False)
-    shares = [lineup.attribute(synthetic_text(["so"], n, 300), 0).probabilities["Much"] for n in range(40)]
+    attributor = Attributor(alike, open_set=False)
+    shares = [attributor.attribute(synthetic_text(["so"], n, 300), 0).probabilities["Much"] for n in range(40)]
     assert 0.3 < np.mean(shares) < 0.7
 
 
-def test_a_questioned_text_among_the_known_is_pointed_out(lineup):
-    found = lineup.attribute(f"Hello there. {CANDIDATES['Birch'][3].text.upper()}")
+def test_a_questioned_text_among_the_known_is_pointed_out(attributor):
+    found = attributor.attribute(f"Hello there. {CANDIDATES['Birch'][3].text.upper()}")
     assert [(copy.candidate, copy.index) for copy in found.also_known] == [("Birch", 3)]
     assert "no evidence of style" in found.warnings[0]
 
 
-def test_a_stranger_who_quotes_a_candidate_is_judged_by_their_own_words(lineup):
+def test_a_stranger_who_quotes_a_candidate_is_judged_by_their_own_words(attributor):
     own, quotation = synthetic_text(["cheers", "mate"], 0, 150), " ".join(CANDIDATES["Ash"][2].text.split()[5:105])
     text = f"😀 {own} {quotation} {LETTER}"
-    found = lineup.attribute(text)
+    found = attributor.attribute(text)
     ((start, end),) = found.copied
     assert text[start:end] == quotation.strip(".,")
     assert "left out" in found.warnings[0]
-    assert found.probabilities == pytest.approx(lineup.attribute(f"😀 {own} {LETTER}").probabilities, abs=0.05)
+    assert found.probabilities == pytest.approx(attributor.attribute(f"😀 {own} {LETTER}").probabilities, abs=0.05)
     assert found.label is None
-    assert lineup.attribute([own, quotation, LETTER]).copied == [[0, end - start, 1]]
+    assert attributor.attribute([own, quotation, LETTER]).copied == [[0, end - start, 1]]
 
 
 def test_each_text_is_normalised_once(monkeypatch):
@@ -122,10 +125,10 @@ def test_each_text_is_normalised_once(monkeypatch):
     assert {seen.count(each) for each in [text, *(known.text for own in CANDIDATES.values() for known in own)]} == {1}
 
 
-def test_rolling_finds_the_change_of_writer(lineup):
+def test_rolling_finds_the_change_of_writer(attributor):
     first = written("Ash", "new", 900)
     text = f"{first}\n\n{written('Cedar', 'new', 900)}"
-    windows = lineup.attribute(text, window_words=300).windows
+    windows = attributor.attribute(text, window_words=300).windows
     assert (windows[0].span[0], windows[-1].span[1], len(windows)) == (0, len(text), 11)
     assert {w.label for w in windows if w.span[1] <= len(first) + 2} == {"Ash"}
     assert {w.label for w in windows if w.span[0] >= len(first)} == {"Cedar"}
@@ -140,8 +143,8 @@ def test_rolling_finds_the_change_of_writer(lineup):
         (SOURCE_CODE, "out_of_domain"),
     ],
 )
-def test_unreadable_texts_are_declined(lineup, text, reason):
-    assert lineup.attribute(text, window_words=50).reason == reason
+def test_unreadable_texts_are_declined(attributor, text, reason):
+    assert attributor.attribute(text, window_words=50).reason == reason
 
 
 @pytest.mark.parametrize(("texts", "words"), [(1, 25), (1, 3000), (2, 30), (400, 5)])
@@ -181,16 +184,16 @@ def test_left_out_scores_equal_those_of_a_fit_without_the_group():
     assert _ridge(gram, members, groups)[1][~seen] == pytest.approx((gram[~seen][:, seen] + 1) @ duals)
 
 
-def test_a_verifiers_ratio_moves_only_the_doubt_and_only_as_far_as_it_is_trusted(lineup):
-    panel, verdict = lineup._panel("en"), AttributionCalibration.bundled()
-    _, observation = panel.observe(panel.extractor.extract(Text(written("Ash", "new"))))
-    among, none = verdict.probabilities(observation)
+def test_a_verifiers_ratio_moves_only_the_probability_of_a_stranger_and_by_its_weight(attributor):
+    model, calibration = attributor._candidate_model("en"), AttributionCalibration.bundled()
+    _, observation = model.observe(model.extractor.extract(Text(written("Ash", "new"))))
+    among, none = calibration.probabilities(observation)
     (unchanged, against), (_, even), (_, support) = (
-        verdict.probabilities(observation, Opinion(n, 1)) for n in (-2, 0, 2)
+        calibration.probabilities(observation, VerifierScore(n, 1)) for n in (-2, 0, 2)
     )
     assert against > even > support
     assert among.tolist() == unchanged.tolist()
-    assert verdict.probabilities(observation, Opinion(-2, 0))[1] == none
+    assert calibration.probabilities(observation, VerifierScore(-2, 0))[1] == none
 
 
 needs_corpora = pytest.mark.skipif("WHOWROTE_CORPORA" not in os.environ, reason="WHOWROTE_CORPORA is not set")
@@ -206,11 +209,11 @@ def test_the_verifier_helps_to_decline_other_bloggers():
     candidates = {"first": first[:30], "second": second[:30]}
     alone, helped = Attributor(candidates), Attributor(candidates, verifier=bundled_verifier())
 
-    def doubt(lineup, texts):
-        return np.mean([lineup.attribute(known.text, 0).none_probability for known in texts])
+    def mean_none(attributor, texts):
+        return np.mean([attributor.attribute(known.text, 0).none_probability for known in texts])
 
     own, others = first[30:38] + second[30:38], [texts[0] for texts in strangers]
-    assert doubt(helped, others) - doubt(helped, own) > doubt(alone, others) - doubt(alone, own) > 0
+    assert mean_none(helped, others) - mean_none(helped, own) > mean_none(alone, others) - mean_none(alone, own) > 0
     reordered = Attributor({"second": second[29::-1], "first": first[:30] * 2}, verifier=bundled_verifier())
     assert reordered.attribute(own[0].text) == helped.attribute(own[0].text)
 
@@ -221,8 +224,8 @@ def test_the_disputed_federalist_papers_go_to_madison_and_never_firmly_to_anothe
 
     def answers(*authors):
         candidates = {a: [Known(paper.text) for paper in papers if paper.author == a] for a in authors}
-        lineup = Attributor(candidates, verifier=bundled_verifier())
-        return [lineup.attribute(paper.text, 0) for paper in papers if paper.author == "disputed"]
+        attributor = Attributor(candidates, verifier=bundled_verifier())
+        return [attributor.attribute(paper.text, 0) for paper in papers if paper.author == "disputed"]
 
     assert [found.label for found in answers("Hamilton", "Jay", "Madison")].count("Madison") >= 11
     assert all(max(f.probabilities.values()) * (1 - f.none_probability) < 0.8 for f in answers("Hamilton", "Jay"))

@@ -8,7 +8,7 @@ from scipy.stats import norm
 
 from whowrote.analysis.verification.calibration import Pairs
 from whowrote.analysis.verification.comparison import in_words
-from whowrote.analysis.verification.fitting.calibration import fit_judge
+from whowrote.analysis.verification.fitting.calibration import fit_calibrator
 from whowrote.analysis.verification.fitting.trials import Trials
 from whowrote.analysis.verification.fitting.validation import cllr, score_trials, tippett
 
@@ -23,9 +23,9 @@ def trials(gap, authors=100, texts=50, size=6000, signs=2):
     return Trials(pairs, np.column_stack([known, asked]), np.column_stack([asked, rng.integers(texts, size=size)]))
 
 
-def pairs(values, strangeness=(0, 0)):
+def pairs(values, atypicality=(0, 0)):
     return Pairs(
-        np.array(values, float)[:, None], np.full((len(values), 2), 300), np.tile(strangeness, (len(values), 2, 1))
+        np.array(values, float)[:, None], np.full((len(values), 2), 300), np.tile(atypicality, (len(values), 2, 1))
     )
 
 
@@ -56,29 +56,29 @@ def test_silence_scores_one():
 
 def test_calibration_finds_the_true_ratio():
     scores = np.array([0, 1, 2])
-    found = fit_judge(trials(gap=2)).rule(pairs(scores)).log10_lrs
+    found = fit_calibrator(trials(gap=2)).ratios(pairs(scores)).log10_lrs
     assert found == pytest.approx((2 * scores - 2) / math.log(10), abs=0.06)
 
 
 @pytest.mark.parametrize(("authors", "texts", "most"), [(5, 50, 20), (30, 1, 30), (100, 50, 3000)])
 def test_no_ratio_passes_the_number_of_author_pairs_or_texts(authors, texts, most):
-    judge = fit_judge(trials(20, authors, texts))
-    low, high = judge.rule(pairs([-1000, 1000])).log10_lrs
+    calibrator = fit_calibrator(trials(20, authors, texts))
+    low, high = calibrator.ratios(pairs([-1000, 1000])).log10_lrs
     assert most / 2 < 10**high <= most
     assert low == -high
 
 
 def test_scores_that_tell_nothing_support_nothing():
-    assert np.abs(fit_judge(trials(gap=0)).rule(pairs([-50, 50])).log10_lrs).max() < 0.1
+    assert np.abs(fit_calibrator(trials(gap=0)).ratios(pairs([-50, 50])).log10_lrs).max() < 0.1
 
 
 def test_support_for_one_writer_fades_towards_another_genre_and_then_nothing_is_said():
-    judge = fit_judge(trials(gap=3, signs=5))
-    rulings = [judge.rule(pairs([0, 1000], (0, 0, 0, 0, lean))) for lean in (0, 1, 2.5, 9)]
-    against, support = np.array([each.log10_lrs for each in rulings]).T
+    calibrator = fit_calibrator(trials(gap=3, signs=5))
+    results = [calibrator.ratios(pairs([0, 1000], (0, 0, 0, 0, lean))) for lean in (0, 1, 2.5, 9)]
+    against, support = np.array([each.log10_lrs for each in results]).T
     assert support[0] > support[1] > support[2] == support[3] == 0
     assert against[0] == against[1] == against[2] < against[3] == 0
-    assert [each.is_answered.tolist() for each in rulings[1:]] == [[True, True], [True, False], [False, False]]
+    assert [each.is_answered.tolist() for each in results[1:]] == [[True, True], [True, False], [False, False]]
 
 
 @pytest.mark.parametrize(

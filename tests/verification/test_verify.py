@@ -6,6 +6,7 @@ import pytest
 from tests.samples import FOREIGN, LETTER, LOG, NOVEL, SOURCE_CODE, SPANISH
 from tests.verification.writers import known_of, written
 from whowrote.analysis.verification.comparison import verify
+from whowrote.analysis.verification.explanation import linear_form
 from whowrote.analysis.verification.fitting.validation import score_trials
 from whowrote.text.text import Text
 
@@ -31,12 +32,10 @@ def _strangers():
 
 
 @pytest.mark.parametrize("questioned", [OWN, OTHER])
-def test_the_explanation_adds_up_and_points_at_the_text(verifier, questioned):
+def test_the_explanation_points_at_the_text(verifier, questioned):
     found = verify(verifier, KNOWN, questioned)
     assert (found.log10_lr > 0) == (questioned == OWN)
     assert {method.method for method in found.methods} == {"similarity", "impostors", "lambdag"}
-    assert found.base + sum(m.value * m.weight for m in found.methods) == pytest.approx(found.score)
-    assert found.base + sum(f.contribution for f in found.features) + found.rest == pytest.approx(found.score)
     assert found.bounded == (found.score != found.log10_lr)
     words = [(f.feature, questioned[start:end]) for f in found.features if f.family == "word" for start, end in f.spans]
     assert words
@@ -44,6 +43,31 @@ def test_the_explanation_adds_up_and_points_at_the_text(verifier, questioned):
     sentences = [questioned[slice(*passage.span)] for passage in found.passages]
     assert sentences
     assert all(sentence[0].isupper() and sentence[-1] in ".!" for sentence in sentences)
+
+
+@pytest.mark.parametrize("questioned", [OWN, OTHER])
+def test_all_contributions_add_up_to_the_calibrated_score(verifier, questioned):
+    found, background = verify(verifier, KNOWN, questioned), verifier.background
+    passages = [verifier.extractor.spec.read(Text(content)) for content in (KNOWN, questioned)]
+    most_words = verifier.calibrator.fusion.word_ranges[:, 1]
+    comparison = background.compare(*([verifier.read(p.sample(n))] for p, n in zip(passages, most_words, strict=True)))
+    pair = comparison.pair()
+    score = (verifier.calibrator.fusion.scores(pair) * verifier.calibrator.ratios(pair).factors).item()
+    assert found.score == pytest.approx(score)
+    assert found.base + sum(method.contribution for method in found.methods) == pytest.approx(score)
+
+    contributions = np.multiply(*linear_form(verifier, comparison, np.array([m.weight for m in found.methods])))
+    sides, cohort = (comparison.known.directions, comparison.questioned.directions), background._cohort.members
+    total = found.base + contributions.sum() + sum(m.contribution for m in found.methods if m.method != "similarity")
+    for n, block in enumerate(background.space.blocks):
+        # S-norm's offset belongs to no feature.
+        error = sides[0].errors[0, n] * sides[1].errors[0, n]
+        cosines = [cohort[:, block] @ side.vectors[0, block] for side in sides]
+        total -= found.methods[n].weight * np.mean([(error + each.mean()) / each.std() for each in cosines])
+    assert total == pytest.approx(score)
+    names = [(block.spec.family, name) for block in verifier.extractor.blocks for name in block.names]
+    listed = [contributions[names.index((f.family, f.feature))] for f in found.features]
+    assert [f.contribution for f in found.features] == pytest.approx(listed)
 
 
 def test_order_repeats_and_the_explanation_change_no_digit(verifier):
@@ -69,7 +93,7 @@ def test_a_known_text_in_another_language_is_left_out(verifier):
 
 def test_no_more_is_compared_than_was_validated(verifier):
     found = verify(verifier, [written(20, "long", 3000)], OWN)
-    assert found.known_words <= verifier.judge.fusion.word_ranges[0, 1] < 3000
+    assert found.known_words <= verifier.calibrator.fusion.word_ranges[0, 1] < 3000
     assert "an even sample" in found.warnings[0]
 
 

@@ -6,18 +6,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from whowrote.analysis.answers import Prediction, abstention
 from whowrote.analysis.attribution.answer import Attribution, AttributionValidation, Window
-from whowrote.analysis.attribution.calibration import NO_OPINION, AttributionCalibration, Opinion
+from whowrote.analysis.attribution.calibration import NOT_VERIFIED, AttributionCalibration, VerifierScore
 from whowrote.analysis.attribution.pieces import Indexed, Known, ShingleIndex, pooled
 from whowrote.analysis.explanation import explain
 from whowrote.analysis.profile.prediction import predict
 from whowrote.analysis.question import TOP_FEATURES
 from whowrote.analysis.screening import NOT_PROSE, Case, screen_text
-from whowrote.analysis.verification.background import Writing
-from whowrote.analysis.verification.fitting.trials import pairs_of
+from whowrote.analysis.verification.background import TextFeatures
 from whowrote.analysis.verification.model import Verifier
 from whowrote.errors import InvalidInputError, LimitError
 from whowrote.formats.records import folded
@@ -28,10 +25,11 @@ from whowrote.learning.recipe import Recipe
 from whowrote.text.text import Text
 
 if TYPE_CHECKING:
-    from whowrote.analysis.attribution.model import Panel
+    from whowrote.analysis.attribution.model import CandidateModel
 
 MOST_CANDIDATES, MOST_KNOWN_TEXTS, MOST_WINDOWS = 200, 50_000, 2000
-_ODDER_THAN_KNOWN = 1.25
+# A text is not prose if its texture is this far above every known piece's. The margin is a choice, not a fit.
+_TEXTURE_MARGIN = 1.25
 _METHOD = (
     "A linear model is fitted on the known texts, with every candidate weighing the same. Its scores become "
     "probabilities by a calibration that was fitted on simulated cases from blogs, novels and tweets, and tested on "
@@ -41,33 +39,32 @@ _METHOD = (
 )
 
 
-class SecondOpinion:
-    """What a verifier makes of the leading candidate. Unlike the candidates, it knows how other people write."""
+class CandidateVerifier:
+    """Verifies a text against one candidate. Unlike the candidates' model, a verifier knows how other people write."""
 
     def __init__(self, verifier: Verifier, candidates: Mapping[str, Sequence[Indexed]]) -> None:
         self._verifier, self._candidates = verifier, candidates
-        self._most_known, self._most_questioned = verifier.judge.fusion.word_ranges[:, 1].tolist()
-        self._known: dict[str, Writing | None] = {}
+        self._most_known, self._most_questioned = verifier.calibrator.fusion.word_ranges[:, 1].tolist()
+        self._known: dict[str, TextFeatures | None] = {}
 
-    def on(self, candidate: str, text: Text) -> Opinion:
+    def score(self, candidate: str, text: Text) -> VerifierScore:
         if candidate not in self._known:
             self._known[candidate] = self._read(pooled(self._candidates[candidate]), self._most_known)
         known, questioned = self._known[candidate], self._read(text, self._most_questioned)
         if known is None or questioned is None:
-            return NO_OPINION
-        judge, first = self._verifier.judge, np.zeros(1, int)
-        pair = pairs_of(self._verifier.background.compare([known], [questioned]), first, first)
-        trust, is_near = judge.fit.trust(pair)
-        return Opinion(judge.fusion.scores(pair).item(), (trust * is_near).item())
+            return NOT_VERIFIED
+        calibrator, pair = self._verifier.calibrator, self._verifier.background.compare([known], [questioned]).pair()
+        weight, is_in_domain = calibrator.fit.support_weights(pair)
+        return VerifierScore(calibrator.fusion.scores(pair).item(), (weight * is_in_domain).item())
 
-    def _read(self, text: Text, most_words: int) -> Writing | None:
+    def _read(self, text: Text, most_words: int) -> TextFeatures | None:
         passage = self._verifier.extractor.spec.read(text).sample(most_words)
         is_usable = passage.words >= self._verifier.min_words and not self._verifier.domain.objection(passage)
         return self._verifier.read(passage) if is_usable else None
 
 
 class Attributor:
-    """With a `recipe`, its model chooses among the candidates, and the default method still judges strangers.
+    """With a `recipe`, its model chooses among the candidates, and the default method still detects strangers.
 
     In its own language and population, the `verifier` helps with that.
     """
@@ -87,15 +84,15 @@ class Attributor:
             for language, own in _by_language(name, texts).items():
                 self._by_language[language][name] = own
         self._shingles = ShingleIndex(indexed)
-        self._panels: dict[str, Panel] = {}
-        self._models: dict[str, Model] = {}
-        self._verdict = AttributionCalibration.bundled()
-        self._second_opinions = {
-            language: SecondOpinion(verifier, own)
+        self._candidate_models: dict[str, CandidateModel] = {}
+        self._recipe_models: dict[str, Model] = {}
+        self._calibration = AttributionCalibration.bundled()
+        self._verifiers = {
+            language: CandidateVerifier(verifier, own)
             for language, own in self._by_language.items()
             if open_set and verifier and language in verifier.languages
         }
-        method = f"{self._verdict.digest}{verifier and verifier.version}{recipe and recipe.model_dump_json()}"
+        method = f"{self._calibration.digest}{verifier and verifier.version}{recipe and recipe.model_dump_json()}"
         self._identity = ModelId(name="attribution", version=hashlib.sha256(method.encode()).hexdigest()[:12])
 
     def attribute(
@@ -123,14 +120,14 @@ class Attributor:
                 "Part of this text is also in the known texts, word for word. It was left out: a copy is not style."
             )
         if prediction.probabilities and case.language:
-            panel = self._panel(case.language)
-            result.warnings += _cautions(panel, sorted(set(self._candidates) - set(panel.labels)), case.language)
+            model = self._candidate_model(case.language)
+            result.warnings += _cautions(model, sorted(set(self._candidates) - set(model.labels)), case.language)
             result.validation = AttributionValidation(
                 method=_METHOD + " This case's recipe chose among the candidates instead." * bool(self._recipe),
-                known_words=dict(zip(panel.labels, panel.yardstick.words.tolist(), strict=True)),
-                known_accuracy=round(panel.yardstick.accuracy, 4),
-                trials=self._verdict.trials,
-                reliability=list(self._verdict.reliability),
+                known_words=dict(zip(model.labels, model.validation.words.tolist(), strict=True)),
+                known_accuracy=round(model.validation.accuracy, 4),
+                trials=self._calibration.trials,
+                reliability=list(self._calibration.reliability),
             )
         return result
 
@@ -138,24 +135,24 @@ class Attributor:
         if refusal := self._screen(case):
             return refusal
         language = case.language or ""
-        panel = self._panel(language)
-        evidence, observation = panel.observe(case.counts(panel.extractor))
-        second = self._second_opinions.get(language)
-        opinion = second.on(panel.labels[evidence.scores.argmax()], case.text) if second else NO_OPINION
+        model = self._candidate_model(language)
+        evidence, observation = model.observe(case.counts(model.extractor))
+        verifier = self._verifiers.get(language)
+        verified = verifier.score(model.labels[evidence.scores.argmax()], case.text) if verifier else NOT_VERIFIED
         # Candidates who could not be compared are among the strangers.
-        prior_odds = 2 * len(self._candidates) / len(panel.labels) - 1
-        among, none = self._verdict.probabilities(observation, opinion, prior_odds)
+        prior_odds = 2 * len(self._candidates) / len(model.labels) - 1
+        among, none = self._calibration.probabilities(observation, verified, prior_odds)
         ranking = (-among).argsort(kind="stable").tolist()
-        best, passage = ranking[0], panel.extractor.spec.read(case.text)
+        best, passage = ranking[0], model.extractor.spec.read(case.text)
         if self._recipe:
-            chosen = predict(case, self._model(self._recipe, language), top_features)
+            chosen = predict(case, self._recipe_model(self._recipe, language), top_features)
         else:
             chosen = Prediction(
                 status="ok",
-                label=panel.labels[best],
-                probabilities={panel.labels[label]: among.item(label) for label in ranking},
+                label=model.labels[best],
+                probabilities={model.labels[label]: among.item(label) for label in ranking},
                 **explain(
-                    case.text, passage, panel.extractor, evidence.terms(best), evidence.scores.item(best), top_features
+                    case.text, passage, model.extractor, evidence.terms(best), evidence.scores.item(best), top_features
                 ),
             )
         fields: dict[str, Any] = {"model": self._identity}
@@ -182,32 +179,32 @@ class Attributor:
             return abstention(reason, detail, self._identity)
         if objection := screen_text(case, [language], MIN_WORDS):
             return abstention(*objection, self._identity)
-        panel = self._panel(language)
-        rates = zip(panel.extractor.spec.read(case.text).texture, NOT_PROSE, panel.oddest, strict=True)
-        if any(rate > max(limit, _ODDER_THAN_KNOWN * known) for rate, limit, known in rates):
+        model = self._candidate_model(language)
+        rates = zip(model.extractor.spec.read(case.text).texture, NOT_PROSE, model.highest_texture, strict=True)
+        if any(rate > max(limit, _TEXTURE_MARGIN * known) for rate, limit, known in rates):
             detail = "The text reads like code, a log or a table, and the known texts do not. Send a person's prose."
             return abstention("out_of_domain", detail, self._identity)
         return None
 
-    def _panel(self, language: str) -> "Panel":
-        from whowrote.analysis.attribution.model import Panel  # scipy takes half a second to import.
+    def _candidate_model(self, language: str) -> "CandidateModel":
+        from whowrote.analysis.attribution.model import CandidateModel  # scipy takes half a second to import.
 
-        if language not in self._panels:
-            self._panels[language] = Panel.fit(self._by_language[language], language)
-        return self._panels[language]
+        if language not in self._candidate_models:
+            self._candidate_models[language] = CandidateModel.fit(self._by_language[language], language)
+        return self._candidate_models[language]
 
-    def _model(self, recipe: Recipe, language: str) -> Model:
+    def _recipe_model(self, recipe: Recipe, language: str) -> Model:
         from whowrote.learning.training import train
 
-        if language not in self._models:
+        if language not in self._recipe_models:
             documents = [
                 CorpusDocument(f"{name}\n{index}", known.text, {"author": name}, group=known.group)
                 for name, texts in sorted(self._by_language[language].items())
                 for index, known in enumerate(texts)
             ]
             for_authors = recipe.model_copy(update={"target": "author", "group_by": None})
-            self._models[language] = replace(train(for_authors, documents), languages=[language])
-        return self._models[language]
+            self._recipe_models[language] = replace(train(for_authors, documents), languages=[language])
+        return self._recipe_models[language]
 
     def _windows(self, text: Text, words: int) -> list[Window]:
         """Stretches that overlap by half, so that a change of writer is near the edge of one."""
@@ -264,12 +261,12 @@ def _by_language(name: str, texts: Sequence[Indexed]) -> dict[str, list[Indexed]
     return found
 
 
-def _cautions(panel: "Panel", left_out: list[str], language: str) -> list[str]:
+def _cautions(model: "CandidateModel", left_out: list[str], language: str) -> list[str]:
     cautions = []
     if left_out:
         cautions.append(
             f"Not compared, and so not ruled out, for want of writing in '{language}': {'; '.join(left_out)}."
         )
-    if divided := [label for label, flag in zip(panel.labels, panel.yardstick.is_divided, strict=True) if flag]:
+    if divided := [label for label, flag in zip(model.labels, model.validation.is_divided, strict=True) if flag]:
         cautions.append(f"Known from one text or group, whose topic may pass for style: {'; '.join(divided)}.")
     return cautions

@@ -1,7 +1,12 @@
-"""From a panel's scores to probabilities, by a calibration that was fitted on simulated cases.
+"""From the candidates' ridge scores to probabilities, by three models that were fitted on simulated cases.
+
+    P(candidate | one of them) = softmax(scores / T), where log T is linear in `case_inputs`
+    logit P(stranger) = the mean logit of six small neural networks on `stranger_inputs`
+                        + a term that is linear in `verifier_inputs` + log prior odds
 
 A case has too few known texts to calibrate itself, and no strangers at all. What it can show is how its own texts
-score when they are left out, and those figures are among the calibration's inputs.
+score in cross-validation, and those figures are among the inputs. `models/attribution_calibration.py` does the fitting.
+The inputs were chosen by trial, and their order is that of the stored weights.
 """
 
 import hashlib
@@ -17,93 +22,97 @@ import numpy as np
 from whowrote.arrays import Floats, Ints
 from whowrote.learning.card import Bin
 
-VERDICT_FILE = Path(__file__).parents[2] / "resources" / "attribution-calibration.json"
+CALIBRATION_FILE = Path(__file__).parents[2] / "resources" / "attribution-calibration.json"
+# The longest simulated question. A longer text gains no further confidence.
 _LONGEST_WORDS = 2000
-_SMALL = 0.02
-# The last inputs of a lead say how like the known texts a text is, which a change of topic also moves.
+# Keep logarithms and quotients finite. The stored weights were fitted with these values.
+_EPSILON, _SCORE_FLOOR = 0.02, 0.1
+# The last `stranger_inputs` are cosines with the known texts, which a change of topic also moves.
 TOPICAL_INPUTS = 2
 
 
-class Opinion(NamedTuple):
-    """A verifier's unbounded ratio for the leading candidate, and from 0 to 1 how well the texts fit its population."""
+class VerifierScore(NamedTuple):
+    """A verifier's unbounded ratio for the best candidate, and from 0 to 1 how well the texts fit its population."""
 
     log10_lr: float
-    trust: float
+    weight: float
 
 
-NO_OPINION = Opinion(0, 0)
+NOT_VERIFIED = VerifierScore(0, 0)
 
 
 @dataclass(frozen=True)
-class Yardstick:
-    """By candidate: how much they wrote, and how their left-out pieces and the others' compare with them."""
+class CrossValidation:
+    """How the known pieces score when their group is left out. Arrays have the shape (candidates,)."""
 
     words: Ints
-    piece_words: Floats
-    is_divided: Floats
-    own_scores: Floats
-    own_likeness: Floats
-    other_likeness: Floats
-    own_spread: float
-    other_spread: float
-    accuracy: float
+    piece_words: Floats  # The mean length of a piece.
+    is_divided: Floats  # 1 if parts of one text or group stand in for groups.
+    own_scores: Floats  # The mean score of a candidate's own pieces.
+    own_cosines: Floats  # Their mean cosine with the candidate's pieces of other groups.
+    other_cosines: Floats  # The same for the other candidates' pieces.
+    own_spread: float  # The standard deviation of target scores, about `own_scores`.
+    other_spread: float  # That of non-target scores.
+    accuracy: float  # Balanced over the candidates.
 
 
 @dataclass(frozen=True)
 class Observation:
-    """A questioned text's ridge score and mean cosine for each candidate."""
+    """A questioned text's ridge score and mean cosine for each candidate, both of shape (candidates,)."""
 
     scores: Floats
-    likeness: Floats
+    cosines: Floats
     words: int
-    yardstick: Yardstick
+    validation: CrossValidation
 
-    def setting(self) -> Floats:
+    def case_inputs(self) -> dict[str, float]:
         """What decides how much a gap between two scores is worth."""
-        known = self.yardstick
-        return np.array(
-            [
-                math.log(min(max(self.words, 1), _LONGEST_WORDS)),
-                math.log(len(self.scores)),
-                1 / len(self.scores),
-                np.log(known.words).mean(),
-                np.log(known.piece_words).mean(),
-                known.is_divided.mean(),
-                known.own_scores.mean(),
-                known.accuracy,
-                math.log(known.own_spread + _SMALL),
-                math.log(known.other_spread + _SMALL),
-            ]
-        )
+        known = self.validation
+        return {
+            "log_questioned_words": math.log(min(max(self.words, 1), _LONGEST_WORDS)),
+            "log_candidates": math.log(len(self.scores)),
+            "chance_accuracy": 1 / len(self.scores),
+            "mean_log_known_words": np.log(known.words).mean(),
+            "mean_log_piece_words": np.log(known.piece_words).mean(),
+            "share_divided": known.is_divided.mean(),
+            "mean_own_score": known.own_scores.mean(),
+            "accuracy": known.accuracy,
+            "log_own_spread": math.log(known.own_spread + _EPSILON),
+            "log_other_spread": math.log(known.other_spread + _EPSILON),
+        }
 
-    def lead(self, among: Floats) -> Floats:
-        """What tells the leading candidate's own text from a stranger's."""
-        known, best = self.yardstick, int(among.argmax())
-        score, others = self.scores[best], np.arange(len(among)) != best
-        likeness, own, other = (np.log(x + _SMALL) for x in (self.likeness, known.own_likeness, known.other_likeness))
-        excess, usual_excess = likeness - other, max(own[best] - other[best], 0) + _SMALL
-        return np.array(
-            [
-                *self.setting(),
-                *(np.log(amounts[best]) - np.log(amounts).mean() for amounts in (known.words, known.piece_words)),
-                math.log(among[best] / (among[others].sum() + 1e-4)),
-                score,
-                score - self.scores[others].max(),
-                score / (max(known.own_scores[best], 0) + 5 * _SMALL),
-                score / (max(known.own_scores.mean(), 0) + 5 * _SMALL),
-                score / (known.other_spread + _SMALL),
-                (score - self.scores[others].max()) / (known.own_spread + _SMALL),
-                (score - known.own_scores[best]) / (known.own_spread + _SMALL),
-                known.own_scores[best] / (known.own_spread + _SMALL),
-                (excess[best] - excess[others].mean()) / usual_excess,
-                np.tanh(excess[best] / usual_excess / 4),
-                excess[others].mean(),
-            ]
-        )
+    def stranger_inputs(self, among: Floats) -> dict[str, float]:
+        """What tells the best candidate's own text from a stranger's. `among` are the closed-set probabilities."""
+        known, best = self.validation, int(among.argmax())
+        score, own_score, others = self.scores[best], known.own_scores[best], np.arange(len(among)) != best
+        margin, own_spread = score - self.scores[others].max(), known.own_spread + _EPSILON
+        cosines, own, other = (np.log(x + _EPSILON) for x in (self.cosines, known.own_cosines, known.other_cosines))
+        # How much nearer the text is to each candidate than non-targets are, and how much nearer targets are.
+        excess, usual_excess = cosines - other, max(own[best] - other[best], 0) + _EPSILON
+        return self.case_inputs() | {
+            "relative_log_known_words": np.log(known.words[best]) - np.log(known.words).mean(),
+            "relative_log_piece_words": np.log(known.piece_words[best]) - np.log(known.piece_words).mean(),
+            "closed_set_logit": math.log(among[best] / (among[others].sum() + 1e-4)),
+            "score": score,
+            "margin": margin,
+            "score_over_own_score": score / (max(own_score, 0) + _SCORE_FLOOR),
+            "score_over_mean_own_score": score / (max(known.own_scores.mean(), 0) + _SCORE_FLOOR),
+            "z_among_non_targets": score / (known.other_spread + _EPSILON),
+            "margin_over_spread": margin / own_spread,
+            "z_among_targets": (score - own_score) / own_spread,
+            "own_score_over_spread": own_score / own_spread,
+            "excess_cosine_margin": (excess[best] - excess[others].mean()) / usual_excess,
+            "excess_cosine": np.tanh(excess[best] / usual_excess / 4),
+            "others_excess_cosine": excess[others].mean(),
+        }
+
+
+def vector(inputs: dict[str, float]) -> Floats:
+    return np.array(list(inputs.values()))
 
 
 @dataclass(frozen=True)
-class Scale:
+class ClippedScaler:
     """Z-scores of inputs that are first held inside the range that was simulated."""
 
     lowest: Floats
@@ -116,41 +125,42 @@ class Scale:
 
 
 @dataclass(frozen=True)
-class Choice:
-    """A softmax of the scores. `weights` turn a setting into the logarithm of its slope."""
+class TemperatureScaling:
+    """softmax(scores / T), where log(1 / T) = [z, 1] . `weights`, and z are the scaled `case_inputs`."""
 
-    scale: Scale
+    scale: ClippedScaler
     weights: Floats
 
     def probabilities(self, observation: Observation) -> Floats:
-        logits = math.exp(np.append(self.scale.apply(observation.setting()), 1) @ self.weights) * observation.scores
+        inputs = np.append(self.scale.apply(vector(observation.case_inputs())), 1)
+        logits = math.exp(inputs @ self.weights) * observation.scores
         probabilities: Floats = np.exp(logits - np.logaddexp.reduce(logits))
         return probabilities
 
 
 @dataclass(frozen=True)
-class Doubt:
-    """The log-odds of a stranger, from a network with one hidden layer. Each layer's last row is its bias."""
+class StrangerNetwork:
+    """logit P(stranger) = [tanh([z, 1] @ `hidden`), 1] . `output`, where z are the scaled `stranger_inputs`.
 
-    scale: Scale
-    hidden: Floats
-    output: Floats
+    It is the mean of several perceptrons, whose hidden layers stand side by side.
+    """
 
-    def log_odds(self, lead: Floats) -> float:
-        hidden = np.tanh(np.append(self.scale.apply(lead), 1) @ self.hidden)
+    scale: ClippedScaler
+    hidden: Floats  # (inputs + 1, units)
+    output: Floats  # (units + 1,)
+
+    def log_odds(self, observation: Observation, among: Floats) -> float:
+        hidden = np.tanh(np.append(self.scale.apply(vector(observation.stranger_inputs(among))), 1) @ self.hidden)
         return float(np.append(hidden, 1) @ self.output)
 
 
 @dataclass(frozen=True)
 class AttributionCalibration:
-    """`revision` weighs the inputs by which an opinion changes the log-odds of a stranger.
+    """`trials` and `reliability` are from simulated cases on writers that the fit never saw."""
 
-    `trials` and `reliability` are from simulated cases on writers that the fit never saw.
-    """
-
-    choice: Choice
-    doubt: Doubt
-    revision: Floats
+    softmax: TemperatureScaling
+    network: StrangerNetwork
+    verifier_weights: Floats
     trials: int = 0
     reliability: tuple[Bin, ...] = ()
     digest: str = ""
@@ -158,15 +168,15 @@ class AttributionCalibration:
     @classmethod
     @cache
     def bundled(cls) -> Self:
-        content = VERDICT_FILE.read_text("utf-8")
+        content = CALIBRATION_FILE.read_text("utf-8")
         stored = json.loads(content)
         scales, arrays = {}, {}
         for part in ("choice", "doubt"):
-            scales[part] = Scale(**{key: np.array(value) for key, value in stored[part].pop("scale").items()})
+            scales[part] = ClippedScaler(**{key: np.array(value) for key, value in stored[part].pop("scale").items()})
             arrays[part] = {key: np.array(value) for key, value in stored[part].items()}
         return cls(
-            Choice(scales["choice"], **arrays["choice"]),
-            Doubt(scales["doubt"], **arrays["doubt"]),
+            TemperatureScaling(scales["choice"], **arrays["choice"]),
+            StrangerNetwork(scales["doubt"], **arrays["doubt"]),
             np.array(stored["revision"]),
             stored["trials"],
             tuple(Bin(**each) for each in stored["reliability"]),
@@ -174,17 +184,26 @@ class AttributionCalibration:
         )
 
     def probabilities(
-        self, observation: Observation, opinion: Opinion = NO_OPINION, prior_odds: float = 1
+        self, observation: Observation, verified: VerifierScore = NOT_VERIFIED, prior_odds: float = 1
     ) -> tuple[Floats, float]:
         """Among the candidates, and of none of them. By default a stranger is as likely as all of them together."""
-        among = self.choice.probabilities(observation)
-        log_odds = self.doubt.log_odds(observation.lead(among))
-        odds = prior_odds * math.exp(log_odds + revision_inputs(log_odds, among, opinion) @ self.revision)
+        among = self.softmax.probabilities(observation)
+        log_odds = self.network.log_odds(observation, among)
+        odds = prior_odds * math.exp(log_odds + verifier_inputs(log_odds, among, verified) @ self.verifier_weights)
         return among, odds / (1 + odds)
 
 
-def revision_inputs(log_odds: float, among: Floats, opinion: Opinion) -> Floats:
-    """All zero for an opinion that deserves no trust. It is on the leader, so it counts as far as they lead."""
-    ratio, crowd = math.asinh(opinion.log10_lr), math.log(len(among))
-    inputs: Floats = np.array([log_odds, log_odds * crowd, ratio, ratio * crowd, ratio * among.max(), crowd, 1])
-    return inputs * opinion.trust
+def verifier_inputs(log_odds: float, among: Floats, verified: VerifierScore) -> Floats:
+    """For the logistic regression that corrects the networks' `log_odds`. All are 0 outside the population."""
+    ratio, log_candidates = math.asinh(verified.log10_lr), math.log(len(among))
+    inputs = {
+        "log_odds": log_odds,
+        "log_odds_by_candidates": log_odds * log_candidates,
+        "ratio": ratio,
+        "ratio_by_candidates": ratio * log_candidates,
+        # The ratio is for the best candidate only, so it counts as far as they lead.
+        "ratio_by_probability": ratio * among.max(),
+        "log_candidates": log_candidates,
+        "intercept": 1,
+    }
+    return vector(inputs) * verified.weight

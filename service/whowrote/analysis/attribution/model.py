@@ -7,7 +7,7 @@ from typing import Self, get_args
 import numpy as np
 from scipy import linalg
 
-from whowrote.analysis.attribution.calibration import Observation, Yardstick
+from whowrote.analysis.attribution.calibration import CrossValidation, Observation
 from whowrote.analysis.attribution.pieces import Indexed, cut_pieces
 from whowrote.arrays import Floats, Ints
 from whowrote.errors import InvalidInputError
@@ -19,12 +19,14 @@ from whowrote.learning.learners.matrices import gram_matrix, rarities, tf_idf_ma
 from whowrote.learning.learners.scorer import ExplainedScores
 from whowrote.text.passage import Texture
 
+# The dual problem inverts a square matrix with a row for each piece.
 _MOST_PIECES, _MOST_PIECES_EACH = 2000, 150
 _FEATURES_A_BLOCK = 50_000
+# Tuned, as were the blocks and their weights, which were chosen on the PAN 2018 and 2019 problems.
 _IDF_POWER, _RIDGE = 0.75, 0.03
 
 
-def panel_features(language: str) -> FeatureSpec:
+def _feature_spec(language: str) -> FeatureSpec:
     """Names are masked, because the known and the questioned texts are seldom about the same people."""
     families = [
         FamilySpec(family="word", max_features=_FEATURES_A_BLOCK),
@@ -37,19 +39,23 @@ def panel_features(language: str) -> FeatureSpec:
 
 
 @dataclass(frozen=True)
-class Panel:
-    """`likeness` scores a text by its mean cosine with each candidate's pieces."""
+class CandidateModel:
+    """One-against-rest ridge regression on tf-idf vectors.
+
+    `cosines` scores a text by its mean cosine with each candidate's pieces. `highest_texture` has the highest rates of
+    syntax, numbers and repetition in any piece.
+    """
 
     labels: list[str]
     extractor: Extractor
     scorer: LinearScorer
-    likeness: LinearScorer
-    yardstick: Yardstick
-    oddest: Texture
+    cosines: LinearScorer
+    validation: CrossValidation
+    highest_texture: Texture
 
     @classmethod
     def fit(cls, candidates: Mapping[str, Sequence[Indexed]], language: str) -> Self:
-        spec, labels = panel_features(language), sorted(candidates)
+        spec, labels = _feature_spec(language), sorted(candidates)
         most = min(_MOST_PIECES // len(labels), _MOST_PIECES_EACH)
         pieces = [cut_pieces(spec, candidates[label], most) for label in labels]
         passages = [passage for own in pieces for passage in own.passages]
@@ -75,38 +81,41 @@ class Panel:
         biases = (shares.T @ left_out).mean(axis=0)
         left_out -= biases
         apart = (groups[:, None] != groups) * 1.0
-        likeness = (gram * apart) @ members / np.maximum(apart @ members, 1)
+        cosines = (gram * apart) @ members / np.maximum(apart @ members, 1)
         words, own_scores = np.bincount(truth, counts.words).astype(int), left_out[is_own] @ shares
         others = (1 - members) * shares.sum(axis=1, keepdims=True) / (len(labels) - 1)
-        yardstick = Yardstick(
+        validation = CrossValidation(
             words=words,
             piece_words=words / sizes,
             is_divided=np.array([own.is_divided for own in pieces], float),
             own_scores=own_scores,
-            own_likeness=likeness[is_own] @ shares,
-            other_likeness=(likeness * others).sum(axis=0),
+            own_cosines=cosines[is_own] @ shares,
+            other_cosines=(cosines * others).sum(axis=0),
             own_spread=float(np.std(left_out[is_own] - own_scores[truth])),
             other_spread=float(np.std(left_out[~is_own])),
             accuracy=float(((left_out.argmax(axis=1) == truth) @ shares).mean()),
         )
-        oddest = Texture(*np.max([passage.texture for passage in passages], axis=0).tolist())
+        highest_texture = Texture(*np.max([passage.texture for passage in passages], axis=0).tolist())
         by_ridge, by_cosine = scorer(duals, duals.sum(axis=0) - biases), scorer(shares, np.zeros(len(labels)))
-        return cls(labels, extractor, by_ridge, by_cosine, yardstick, oddest)
+        return cls(labels, extractor, by_ridge, by_cosine, validation, highest_texture)
 
     def observe(self, counts: Counts) -> tuple[ExplainedScores, Observation]:
-        evidence, likeness = self.scorer.weigh(counts), self.likeness.weigh(counts).scores
-        return evidence, Observation(evidence.scores, likeness, int(counts.words.sum()), self.yardstick)
+        evidence, cosines = self.scorer.weigh(counts), self.cosines.weigh(counts).scores
+        return evidence, Observation(evidence.scores, cosines, int(counts.words.sum()), self.validation)
 
 
 def _ridge(gram: Floats, members: Floats, groups: Ints) -> tuple[Floats, Floats]:
-    """Class-balanced least squares, and what it would score each piece without its group.
+    """Class-balanced kernel ridge regression: the duals, and the leave-one-group-out scores in closed form.
 
-    A candidate's own pieces aim at 1, and a piece's targets add up to 0. Adding one to the kernel fits intercepts.
+        A = (gram + 1 + diag(penalty))^-1,  duals = A Y,  left_out[g] = Y[g] - A[g, g]^-1 duals[g]
+
+    `gram` is (pieces, pieces), and the one-hot `members`, Y and both results are (pieces, candidates). A piece's target
+    is 1 for its own candidate, and its targets add up to 0. Adding one to the kernel fits intercepts.
     """
     pieces, classes = members.shape
     targets = (members * classes - 1) / (classes - 1)
-    slack = _RIDGE * (members @ members.sum(axis=0)) * classes / pieces
-    inverse = linalg.inv(gram + 1 + np.diag(slack))
+    penalty = _RIDGE * (members @ members.sum(axis=0)) * classes / pieces
+    inverse = linalg.inv(gram + 1 + np.diag(penalty))
     duals, left_out = inverse @ targets, targets.copy()
     for group in range(groups.max() + 1):
         own = np.flatnonzero(groups == group)

@@ -9,14 +9,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from whowrote.analysis.verification.calibration import Pairs
 from whowrote.analysis.verification.lambdag import Grammar
 from whowrote.arrays import Array, Floats, Ints
 from whowrote.features.counts import Counts
 
+# Features are dealt into buckets, so that a round of impostors sums a few partial products. The sizes are not derived
+# from anything, but stored verifiers were calibrated with them.
+_BUCKETS, _BUCKETS_A_ROUND = 16, 6
+_ROUNDS, _IMPOSTORS_A_ROUND = 60, 10
+_LEAST_SPREAD = 1e-4
+
 
 class Directions(NamedTuple):
-    """By text. `errors` is the part of each block's vector that the mean's error accounts for.
+    """Centred, weighted and length-normalised vectors, of shape (texts, features).
 
+    `errors`, (texts, blocks), is the part of each block's vector that the standard error of the mean accounts for.
     That part is the same for all texts, so it adds the product of two texts' `errors` to their cosine.
     """
 
@@ -26,16 +34,13 @@ class Directions(NamedTuple):
 
 @dataclass(frozen=True)
 class Space:
-    """`edges` bounds the blocks, and `error` is how far each one's `mean` is likely to be from the population's.
+    """A text with the profile x has the direction (x - mean) * emphasis, with each block scaled to length one."""
 
-    The other arrays have one value a feature. A feature of no rarity is unused.
-    """
-
-    edges: Ints
-    rarity: Floats
-    mean: Floats
-    emphasis: Floats
-    error: Floats
+    edges: Ints  # (blocks + 1,): where each block of features begins.
+    rarity: Floats  # (features,): inverse document frequency, or 0 for an unused feature.
+    mean: Floats  # (features,): of the reference writers' profiles.
+    emphasis: Floats  # (features,): feature weights, high where a feature is consistent within a writer.
+    error: Floats  # (blocks,): the length of the weighted standard error of `mean`.
 
     @property
     def blocks(self) -> list[slice]:
@@ -60,7 +65,7 @@ class Space:
 
 
 def presence(counts: Counts, rarity: Floats) -> Floats:
-    """A feature counts once a segment, by its rarity. Each block of each segment has length one."""
+    """Binary tf-idf. Each block of each segment has length one."""
     values = rarity.take(counts.features)
     starts, sizes = counts.runs
     if not len(starts):
@@ -75,13 +80,8 @@ def products(rows: Floats, others: Floats) -> Floats:
     return result
 
 
-_BUCKETS, _BUCKETS_A_ROUND = 16, 6
-_ROUNDS, _IMPOSTORS_A_ROUND = 60, 10
-_LEAST_SPREAD = 1e-4
-
-
 class Similarity(NamedTuple):
-    """By known text, questioned text and block. `values` is the cosine times `scales`, less the cohort's level."""
+    """Both are (known, questioned, blocks). `values` is the cosine times `scales`, less the cohort's level."""
 
     values: Floats
     scales: Floats
@@ -89,13 +89,18 @@ class Similarity(NamedTuple):
 
 @dataclass(frozen=True)
 class Cohort:
-    """`members` are directions in `space`: of one reference writer each, or of a few pooled."""
+    """`members`, (size, features), are directions in `space`: of one reference writer each, or of a few pooled."""
 
     space: Space
     members: Floats
 
     def similarity(self, known: Directions, questioned: Directions) -> Similarity:
-        """Symmetric normalisation: each cosine as the mean of its z-scores among either text's with the cohort."""
+        """Cosine scoring with symmetric normalisation (S-norm), block by block.
+
+            s = ((cos - mean_k) / sd_k + (cos - mean_q) / sd_q) / 2
+
+        The means and deviations are those of the known and the questioned text's cosines with the cohort.
+        """
         cosines = self._cosines(known.vectors, questioned.vectors) - known.errors[:, None] * questioned.errors
         of_known, of_questioned = (self._cosines(side.vectors, self.members) for side in (known, questioned))
         known_scale = 0.5 / np.maximum(of_known.std(axis=1), _LEAST_SPREAD)
@@ -105,9 +110,9 @@ class Cohort:
         return Similarity(cosines * scales - levels, scales)
 
     def impostors(self, known: Directions, questioned: Directions) -> Floats:
-        """The share of rounds in which the known text is the nearest (Koppel and Winter 2014).
+        """The impostors method (Koppel and Winter 2014): the share of rounds in which the known text is the nearest.
 
-        Each round has its own random part of the features and of the cohort.
+        Each round has its own random part of the features and of the cohort. The shape is (known, questioned).
         """
         own = _by_bucket(known.vectors, questioned.vectors) - products(known.errors, questioned.errors) / _BUCKETS
         others = _by_bucket(self.members, questioned.vectors)
@@ -135,7 +140,7 @@ def _shuffled(size: int, seed: str) -> list[int]:
     return order
 
 
-class Writing(NamedTuple):
+class TextFeatures(NamedTuple):
     """One side of a comparison. `marks` counts its punctuation, and `symbols` is empty without LambdaG."""
 
     counts: Counts
@@ -148,58 +153,76 @@ class Writing(NamedTuple):
 
 
 class Side(NamedTuple):
-    """By text. The higher a `strangeness`, the less the text is like the population's in that respect."""
+    """By text. The columns of `atypicality` are named in `Background._side`, and are higher for less typical texts."""
 
     words: Ints
     directions: Directions
-    strangeness: Floats
+    atypicality: Floats
 
 
 class PairScores(NamedTuple):
-    """`values[known, questioned]` has each block's similarity, then impostors, then LambdaG if it is used."""
+    """Every known text against every questioned one. The methods are each block's similarity, impostors, LambdaG."""
 
     known: Side
     questioned: Side
-    values: Floats
-    scales: Floats
-    grammar_terms: list[Floats]
+    values: Floats  # (known, questioned, methods)
+    scales: Floats  # (known, questioned, blocks): the slope of each similarity in its cosine.
+    grammar_terms: list[Floats]  # For each known text, each questioned symbol's term of LambdaG, if that is used.
+
+    def pairs(self, rows: Ints, columns: Ints) -> Pairs:
+        known, questioned = self.known, self.questioned
+        return Pairs(
+            self.values[rows, columns].astype(np.float64),
+            np.column_stack([known.words[rows], questioned.words[columns]]).clip(min=1),
+            np.stack([known.atypicality[rows], questioned.atypicality[columns]], axis=1).astype(np.float64),
+        )
+
+    def pair(self) -> Pairs:
+        """The one trial of a comparison between two texts."""
+        return self.pairs(np.zeros(1, int), np.zeros(1, int))
 
 
 @dataclass(frozen=True)
 class Background:
-    """`cohort_levels` are the cohort's directions in 8 bits. Each of `other_genres` tells a genre from this one."""
+    """The reference population.
+
+    `cohort_levels`, (size, features), are the cohort's directions in 8 bits. Each row of `other_genres`, (genres,
+    features), has the weights of a logistic regression that tells a genre from this one.
+    """
 
     space: Space
     cohort_levels: Array
     other_genres: Floats
     grammar: Grammar | None
 
-    def compare(self, known: Sequence[Writing], questioned: Sequence[Writing]) -> PairScores:
+    def compare(self, known: Sequence[TextFeatures], questioned: Sequence[TextFeatures]) -> PairScores:
         first, second = self._side(known), self._side(questioned)
         similarity = self._cohort.similarity(first.directions, second.directions)
         values = [similarity.values, self._cohort.impostors(first.directions, second.directions)]
         terms = []
         if self.grammar:
-            sizes = np.array([len(writing.symbols) for writing in questioned])
-            symbols = np.concatenate([writing.symbols for writing in questioned])
+            sizes = np.array([len(counted.symbols) for counted in questioned])
+            symbols = np.concatenate([counted.symbols for counted in questioned])
             # Each further symbol adds less evidence than the last, since they are not independent.
             damping = np.sqrt(sizes).repeat(sizes)
             terms = [row / damping for row in self.grammar.log10_ratios([each.symbols for each in known], symbols)]
             values.append(np.array([np.add.reduceat(row, sizes.cumsum() - sizes) for row in terms]))
         return PairScores(first, second, np.dstack(values), similarity.scales, terms)
 
-    def _side(self, texts: Sequence[Writing]) -> Side:
+    def _side(self, texts: Sequence[TextFeatures]) -> Side:
         precision = np.float64 if len(texts) == 1 else np.float32
         profiles: Floats = np.array([self.space.profile(text.counts) for text in texts], precision)
         words = np.array([text.words for text in texts])
         familiar = np.array([text.counts.values[self.space.rarity[text.counts.features] > 0].sum() for text in texts])
-        familiar = familiar / np.maximum(words, 1)
-        signs = [-familiar, -products(profiles, self.space.unit(self.space.mean[None]))]
+        coverage = familiar / np.maximum(words, 1)
+        likeness_to_mean = products(profiles, self.space.unit(self.space.mean[None]))
+        measures = [-coverage, -likeness_to_mean]
         if len(self.other_genres):
-            # Schooled prose, with long, well-spelt words and few marks, is a genre that no corpus stands for.
-            plain = np.log((words + 1) / np.array([text.marks + 1 for text in texts]))
-            signs += [familiar, plain, products(profiles, self.other_genres.astype(precision))]
-        return Side(words, self.space.directions(profiles), np.column_stack(signs))
+            # Formal prose, with long, well-spelt words and few marks, is a genre that no corpus stands for.
+            log_words_a_mark = np.log((words + 1) / np.array([text.marks + 1 for text in texts]))
+            genre_scores = products(profiles, self.other_genres.astype(precision))
+            measures += [coverage, log_words_a_mark, genre_scores]
+        return Side(words, self.space.directions(profiles), np.column_stack(measures))
 
     @cached_property
     def _cohort(self) -> Cohort:

@@ -1,4 +1,4 @@
-"""From the methods' scores to a ratio: their fusion, and whether the population's calibration holds for these texts."""
+"""From the methods' scores to a likelihood ratio: fusion, a discount for domain mismatch, and a bound."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,26 +7,34 @@ import numpy as np
 
 from whowrote.arrays import Array, Flags, Floats, Ints
 
-# The columns of `strangeness` that every verifier has. One that was shown other genres has more, and one for each.
-GENERAL_SIGNS, SCHOOLED_SIGNS = 2, 2
+# The columns of `atypicality` that every verifier has, and those that come with other genres, besides one for each.
+GENERAL_MEASURES, FORMALITY_MEASURES = 2, 2
 LENGTH_TERMS = 6
-_TELLING_WORDS = 800
-_AMPLE_KNOWN_WORDS = np.log([_TELLING_WORDS, 2000])
+# Tuned: the length from which a text has its full say in the pair's genre, and the known lengths over which
+# `Limits.allowance` is phased in.
+_FULL_WEIGHT_WORDS = 800
+_AMPLE_KNOWN_WORDS = np.log([_FULL_WEIGHT_WORDS, 2000])
 # Below this, what is left of the support is more often the genre's doing than the writer's.
-_LEAST_TRUST = 0.2
+_LEAST_WEIGHT = 0.2
 
 
 class Pairs(NamedTuple):
-    """One row a comparison. The second axis of `words` and `strangeness` is the known, then the questioned text."""
+    """One row a trial. An axis of length 2 is the known, then the questioned text."""
 
-    values: Floats
-    words: Ints
-    strangeness: Floats
+    values: Floats  # (trials, methods)
+    words: Ints  # (trials, 2)
+    atypicality: Floats  # (trials, 2, measures)
 
 
 @dataclass(frozen=True)
 class Fusion:
-    """log10 LR = exp(terms . `slopes`) * (values . `weights`) + terms . `offsets`, in terms of the two lengths."""
+    """Logistic-regression fusion, with the two texts' lengths as quality measures.
+
+        log10 LR = exp(q . slopes) * (values . weights) + q . offsets,  where q = length_terms(words, word_ranges)
+
+    `weights` is (methods,), and `slopes` and `offsets` are (LENGTH_TERMS,). `word_ranges` has the least and the most
+    words in training, with a row for either side.
+    """
 
     word_ranges: Ints
     weights: Floats
@@ -45,20 +53,29 @@ class Fusion:
 
 
 class Distances(NamedTuple):
-    """`leaning` is towards other genres, if any are known. `alone` has a column for each text."""
+    """Euclidean norms of the positive z-scores of `atypicality`."""
 
-    leaning: Floats
-    together: Floats
-    alone: Floats
+    genre_shift: Floats  # (trials,): of the pair, on the measures of other genres if there are any.
+    together: Floats  # (trials,): of the pair, on all measures.
+    alone: Floats  # (trials, 2): of each text, on all measures.
+
+
+class Limits(NamedTuple):
+    """Thresholds on `Distances`, in the order in which they are stored."""
+
+    full_support: float  # Up to this `genre_shift`, support for one writer is kept whole.
+    no_support: float  # From this one, none is.
+    together: float  # Past either of these two, the verifier abstains whatever the score.
+    alone: float
+    allowance: float  # Taken off the shift where known text is ample, since another genre stands further out there.
 
 
 @dataclass(frozen=True)
 class PopulationFit:
-    """How far texts lie from the population, in standard deviations of its own texts of that length.
+    """Detects domain mismatch. Two texts of another genre resemble each other for that reason alone.
 
-    Two texts of another genre resemble each other for that reason alone. So support for one writer fades as they lean
-    from `limits[0]` to `limits[1]`. Nothing is said either way past `limits[2]` together, or `limits[3]` alone.
-    Another genre stands further out in ample known text, which may therefore lean `limits[4]` more.
+    `centres` and `spreads`, of shape (knots, measures), are the mean and standard deviation of `atypicality` in the
+    population's own texts, at each of the lengths `log_words`. `limits` holds a `Limits`.
     """
 
     log_words: Floats
@@ -72,24 +89,27 @@ class PopulationFit:
             np.stack([np.interp(log_words, self.log_words, column) for column in table.T], axis=-1)
             for table in (self.centres, self.spreads)
         )
-        each = (pairs.strangeness - centres) / spreads
+        each = (pairs.atypicality - centres) / spreads
         # A few bland lines must not vouch for a long text of another genre.
-        voices = np.sqrt(np.minimum(pairs.words, _TELLING_WORDS))[..., None]
-        both = (each * voices).sum(axis=1) / voices.sum(axis=1)
-        leanings = both[:, GENERAL_SIGNS:] if both.shape[1] > GENERAL_SIGNS else both
-        return Distances(_distance(leanings), _distance(both), _distance(each))
+        shares = np.sqrt(np.minimum(pairs.words, _FULL_WEIGHT_WORDS))[..., None]
+        both = (each * shares).sum(axis=1) / shares.sum(axis=1)
+        shifts = both[:, GENERAL_MEASURES:] if both.shape[1] > GENERAL_MEASURES else both
+        return Distances(_distance(shifts), _distance(both), _distance(each))
 
-    def trust(self, pairs: Pairs) -> tuple[Floats, Flags]:
-        """How much of its support for one writer a pair keeps, and whether it is near enough to be judged at all."""
-        distances = self.distances(pairs)
-        fading, faded, together, alone, allowance = self.limits
-        leaning = distances.leaning - np.interp(np.log(pairs.words[:, 0]), _AMPLE_KNOWN_WORDS, [0, allowance])
-        is_near = (distances.together <= together) & (distances.alone.max(axis=1) <= alone)
-        trust = np.square(((faded - leaning) / (faded - fading)).clip(0, 1))
-        return trust * (trust >= _LEAST_TRUST), is_near
+    def support_weights(self, pairs: Pairs) -> tuple[Floats, Flags]:
+        """How much of its support for one writer each pair keeps, and whether it is in the domain at all.
+
+        weight = clip((no_support - genre_shift) / (no_support - full_support), 0, 1)^2
+        """
+        distances, limits = self.distances(pairs), Limits(*self.limits)
+        allowance = np.interp(np.log(pairs.words[:, 0]), _AMPLE_KNOWN_WORDS, [0, limits.allowance])
+        shift = distances.genre_shift - allowance
+        is_in_domain = (distances.together <= limits.together) & (distances.alone.max(axis=1) <= limits.alone)
+        weights = np.square(((limits.no_support - shift) / (limits.no_support - limits.full_support)).clip(0, 1))
+        return weights * (weights >= _LEAST_WEIGHT), is_in_domain
 
 
-class Rulings(NamedTuple):
+class Ratios(NamedTuple):
     """`factors` is what each pair's fused score was multiplied by. A declined pair has a ratio of 1."""
 
     log10_lrs: Floats
@@ -98,17 +118,20 @@ class Rulings(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Judge:
+class Calibrator:
+    """log10 LR = clip(factor * fused score, -bound, bound). `bound` has the shape (1,)."""
+
     fusion: Fusion
     fit: PopulationFit
     bound: Floats
 
-    def rule(self, pairs: Pairs) -> Rulings:
-        scores, (trust, is_near), bound = self.fusion.scores(pairs), self.fit.trust(pairs), self.bound.item()
-        # The bound fades too, or a huge score would survive any discount.
-        faded = np.where(trust < 1, trust * np.minimum(1, bound / np.maximum(scores, 1e-12)), 1)
-        factors = np.where(scores > 0, faded, 1) * is_near
-        return Rulings((scores * factors).clip(-bound, bound), factors, factors > 0)
+    def ratios(self, pairs: Pairs) -> Ratios:
+        scores, bound = self.fusion.scores(pairs), self.bound.item()
+        weights, is_in_domain = self.fit.support_weights(pairs)
+        # The bound is discounted too, or a huge score would survive any discount.
+        discounts = np.where(weights < 1, weights * np.minimum(1, bound / np.maximum(scores, 1e-12)), 1)
+        factors = np.where(scores > 0, discounts, 1) * is_in_domain
+        return Ratios((scores * factors).clip(-bound, bound), factors, factors > 0)
 
 
 def length_terms(words: Ints, ranges: Ints) -> Floats:

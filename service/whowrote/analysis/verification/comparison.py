@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from whowrote.analysis.screening import Case, Objection, screen_text
 from whowrote.analysis.verification.answer import Propositions, Verification
-from whowrote.analysis.verification.explanation import take_apart
-from whowrote.analysis.verification.fitting.trials import pairs_of
+from whowrote.analysis.verification.explanation import explain_score
 from whowrote.analysis.verification.model import Verifier
 from whowrote.features.extractor import FeatureSpec
 from whowrote.learning.card import ModelId
@@ -62,21 +59,21 @@ def verify(
 
     first, second = map(verifier.read, passages)
     comparison = verifier.background.compare([first], [second])
-    pair = pairs_of(comparison, np.zeros(1, int), np.zeros(1, int))
-    ruling, bound = verifier.judge.rule(pair), verifier.judge.bound.item()
-    if not ruling.is_answered[0]:
+    pair = comparison.pair()
+    ratio, bound = verifier.calibrator.ratios(pair), verifier.calibrator.bound.item()
+    if not ratio.is_answered[0]:
         detail = f"The texts are unlike those of the reference population ({population}), so no ratio would hold."
         detail = f"{detail} {_HOW_TO_TRAIN}"
         return Verification(status="abstained", reason="out_of_domain", detail=detail, warnings=warnings, **answer)
-    if (factor := ruling.factors.item()) < 1:
+    if (factor := ratio.factors.item()) < 1:
         warnings.append(
             "The texts lean away from the reference population's genre, which alone can make them alike. The score "
             f"was therefore multiplied by {factor:.3g}. A verifier trained on this kind of text would say more."
         )
     if not verifier.card.validation.beats_silence:
         warnings.append("In validation, this verifier did no better than saying nothing.")
-    weights, constants = verifier.judge.fusion.line(pair.words)
-    terms = take_apart(
+    weights, constants = verifier.calibrator.fusion.line(pair.words)
+    terms = explain_score(
         verifier,
         comparison,
         factor * weights[0],
@@ -148,7 +145,7 @@ def _describe_copy(sides: Separated) -> str:
 
 def _within_validation(verifier: Verifier, sides: Separated, warnings: list[str]) -> list[Passage]:
     passages = []
-    most_words = verifier.judge.fusion.word_ranges[:, 1].tolist()
+    most_words = verifier.calibrator.fusion.word_ranges[:, 1].tolist()
     for side, whole, most in zip(("known", "questioned"), (sides.known, sides.questioned), most_words, strict=True):
         passages.append(whole.sample(most))
         if passages[-1].words < whole.words:

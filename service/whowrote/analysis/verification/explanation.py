@@ -8,7 +8,7 @@ import numpy as np
 
 from whowrote.analysis.explanation import explain
 from whowrote.analysis.verification.answer import MethodShare, WeighedPassage
-from whowrote.analysis.verification.background import PairScores, Writing
+from whowrote.analysis.verification.background import PairScores, TextFeatures
 from whowrote.analysis.verification.lambdag import END
 from whowrote.analysis.verification.model import Verifier
 from whowrote.arrays import Floats, Ints
@@ -26,27 +26,33 @@ _LAMBDAG = (
 )
 
 
-def take_apart(
+def explain_score(
     verifier: Verifier,
     comparison: PairScores,
     weights: Floats,
     base: float,
-    questioned: tuple[Text, Passage, Writing],
+    questioned: tuple[Text, Passage, TextFeatures],
     top: int,
 ) -> dict[str, Any]:
     """The fields of a `Verification` that explain its score. `weights` run beside the comparison's values."""
-    text, passage, writing = questioned
+    text, passage, counted = questioned
     methods = _methods(verifier, comparison.values[0, 0], weights)
     score = base + math.fsum(method.contribution for method in methods)
-    # Similarity is linear in the questioned text's features. Those that it lacks stay in `rest`.
-    edges, present = verifier.background.space.edges, np.unique(writing.counts.features)
-    by_block = weights[: len(edges) - 1] * comparison.scales[0, 0]
-    slopes = (by_block.repeat(np.diff(edges)) * comparison.known.directions.vectors[0])[present]
-    values = comparison.questioned.directions.vectors[0][present]
+    # The features that the questioned text lacks have nothing to point at, and stay in `rest`.
+    present = np.unique(counted.counts.features)
+    values, slopes = (each[present] for each in linear_form(verifier, comparison, weights))
     terms = Terms(base, present, values, values * slopes, slopes)
     grammar = weights[-1] * comparison.grammar_terms[0] if comparison.grammar_terms else None
     passages = _passages(verifier, questioned, terms, grammar) if top else []
     return explain(text, passage, verifier.extractor, terms, score, top) | {"methods": methods, "passages": passages}
+
+
+def linear_form(verifier: Verifier, comparison: PairScores, weights: Floats) -> tuple[Floats, Floats]:
+    """Each feature's value in the questioned text and its slope. Their products add up to the weighted cosines."""
+    edges = verifier.background.space.edges
+    by_block = weights[: len(edges) - 1] * comparison.scales[0, 0]
+    slopes = by_block.repeat(np.diff(edges)) * comparison.known.directions.vectors[0]
+    return comparison.questioned.directions.vectors[0], slopes
 
 
 def _methods(verifier: Verifier, values: Floats, weights: Floats) -> list[MethodShare]:
@@ -63,10 +69,10 @@ def _methods(verifier: Verifier, values: Floats, weights: Floats) -> list[Method
 
 
 def _passages(
-    verifier: Verifier, questioned: tuple[Text, Passage, Writing], terms: Terms, grammar: Floats | None
+    verifier: Verifier, questioned: tuple[Text, Passage, TextFeatures], terms: Terms, grammar: Floats | None
 ) -> list[WeighedPassage]:
     """A feature's contribution is shared among the sentences that have it. LambdaG's are by token already."""
-    text, passage, writing = questioned
+    text, passage, counted = questioned
     tokens, firsts = passage.tokens, _first_tokens(text, passage, verifier.languages[0])
     spans = [(tokens.starts.item(a), tokens.ends.item(b - 1)) for a, b in pairwise([*firsts.tolist(), len(tokens)])]
     counts = verifier.extractor.count(passage.select(slice(*span)) for span in spans)
@@ -75,7 +81,7 @@ def _passages(
     each /= np.maximum(np.bincount(counts.features, minlength=len(each)), 1)
     shares = np.bincount(np.arange(len(spans)).repeat(counts.sizes.sum(axis=1)), each[counts.features], len(spans))
     if grammar is not None:
-        shares += np.add.reduceat(grammar, np.flatnonzero(writing.symbols != END)[firsts])
+        shares += np.add.reduceat(grammar, np.flatnonzero(counted.symbols != END)[firsts])
     order = (-np.abs(shares)).argsort(kind="stable").tolist()
     chosen = [[index for index in order if sign * shares[index] > 0][:_PASSAGES_EACH_WAY] for sign in (1, -1)]
     return [

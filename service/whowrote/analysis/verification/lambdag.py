@@ -1,5 +1,7 @@
 """LambdaG (Nini and others): is a masked text more probable by the known writer's grammar than by other people's?
 
+    lambda = sum over symbols of log10 P(symbol | known) - mean over samples of log10 P(symbol | reference sample)
+
 A grammar is an interpolated Kneser-Ney model of order 10. Only the n-grams that the questioned text has are counted.
 """
 
@@ -22,6 +24,9 @@ from whowrote.text.tagging import tagger_digest, tags, universal
 END, _OTHER = 0, 1
 _CLASSES = ("ADJ", "ADV", "NOUN", "NUM", "PROPN", "VERB", "INTJ")
 _MOST_SIGNS, _COMMON_WORDS = 60, 200
+# The order and the number of reference samples are the paper's, and the discount is the usual one for Kneser-Ney.
+ORDER, SAMPLES, DISCOUNT = 10, 30, 0.75
+_ODD, _START = np.uint64(0x9E3779B97F4A7C15), np.uint64(1 << 20)
 
 
 @dataclass(frozen=True)
@@ -72,10 +77,6 @@ def _lower_tokens(passage: Passage) -> list[str]:
     return [lower[start:end] for start, end in zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True)]
 
 
-ORDER, SAMPLES, DISCOUNT = 10, 30, 0.75
-_ODD, _START = np.uint64(0x9E3779B97F4A7C15), np.uint64(1 << 20)
-
-
 class Grams(NamedTuple):
     """Row `n` has, for each symbol, a key of the `n` before it in its sentence: alone, and with the symbol."""
 
@@ -119,7 +120,10 @@ class Query:
         self._size, self._alphabet = len(symbols), alphabet
 
     def log10_probabilities(self, training: Grams) -> Floats:
-        """Of each symbol, under the grammar of `training`."""
+        """Of each symbol, under the grammar of `training`. From the uniform distribution upwards, with D the discount:
+
+        P(s | context) = (max(count(context, s) - D, 0) + D * variety(context) * P(s | shorter context)) / total
+        """
         probabilities = np.full(self._size, 1 / self._alphabet)
         # A context that one side lacks cannot be part of a longer one that it has, so both lists shrink.
         places, asked = np.arange(training.grams.shape[1]), np.arange(self._size)

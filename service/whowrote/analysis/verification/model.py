@@ -7,8 +7,14 @@ import numpy as np
 from safetensors import SafetensorError
 
 from whowrote.analysis.profile.model import extractor_of, pack, pack_names, unpack
-from whowrote.analysis.verification.background import Background, Space, Writing
-from whowrote.analysis.verification.calibration import GENERAL_SIGNS, LENGTH_TERMS, SCHOOLED_SIGNS, Judge
+from whowrote.analysis.verification.background import Background, Space, TextFeatures
+from whowrote.analysis.verification.calibration import (
+    FORMALITY_MEASURES,
+    GENERAL_MEASURES,
+    LENGTH_TERMS,
+    Calibrator,
+    Limits,
+)
 from whowrote.analysis.verification.lambdag import END, Grammar, Mask
 from whowrote.arrays import Array
 from whowrote.features.extractor import Extractor
@@ -17,6 +23,9 @@ from whowrote.learning.domain import Domain
 from whowrote.learning.recipe import Recipe
 from whowrote.storage.model_files import Behaviour, ModelFiles, damaged
 from whowrote.text.passage import Passage, Texture
+
+# No trained value comes near this, and an imported one beyond it could overflow.
+_LARGEST = 1e6
 
 
 @dataclass(frozen=True)
@@ -28,28 +37,28 @@ class Verifier:
     min_words: int
     extractor: Extractor
     background: Background
-    judge: Judge
+    calibrator: Calibrator
     domain: Domain
     card: VerifierCard
     name: str = ""
     version: str = ""
 
-    def read(self, passage: Passage) -> Writing:
+    def read(self, passage: Passage) -> TextFeatures:
         grammar = self.background.grammar
         return read(passage, self.extractor, grammar.mask if grammar else None)
 
 
-def read(passage: Passage, extractor: Extractor, mask: Mask | None) -> Writing:
+def read(passage: Passage, extractor: Extractor, mask: Mask | None) -> TextFeatures:
     counts = extractor.count(passage.segments(extractor.spec.segment_words))
-    return Writing(counts, len(passage.tokens) - passage.words, mask.apply(passage) if mask else np.zeros(0, np.uint16))
-
-
-_LARGEST = 1e6
+    return TextFeatures(
+        counts, len(passage.tokens) - passage.words, mask.apply(passage) if mask else np.zeros(0, np.uint16)
+    )
 
 
 def files_of_verifier(name: str, verifier: Verifier) -> ModelFiles:
     background = verifier.background
-    arrays = pack(verifier.domain, "domain") | pack(verifier.judge, "judge") | pack(background.space, "space")
+    # The keys are part of the stored format, so the calibrator's stays "judge".
+    arrays = pack(verifier.domain, "domain") | pack(verifier.calibrator, "judge") | pack(background.space, "space")
     arrays |= {"cohort": background.cohort_levels, "other_genres": background.other_genres}
     if grammar := background.grammar:
         arrays["grammar.reference"] = grammar.reference
@@ -81,7 +90,7 @@ def verifier_of(files: ModelFiles) -> Verifier:
             min_words=behaviour.min_words,
             extractor=extractor_of(files, arrays),
             background=background,
-            judge=unpack(Judge, arrays, "judge"),
+            calibrator=unpack(Calibrator, arrays, "judge"),
             domain=unpack(Domain, arrays, "domain"),
             card=card,
             name=files.name,
@@ -106,7 +115,12 @@ def _grammar(files: ModelFiles, arrays: dict[str, Array], language: str) -> Gram
 
 def _shapes_fit(verifier: Verifier, arrays: dict[str, Array]) -> bool:
     background, features, blocks = verifier.background, len(verifier.extractor), len(verifier.extractor.blocks)
-    genres, knots, steps = len(background.other_genres), len(verifier.judge.fit.log_words), len(verifier.domain.words)
+    genres, knots, steps = (
+        len(background.other_genres),
+        len(verifier.calibrator.fit.log_words),
+        len(verifier.domain.words),
+    )
+    measures = GENERAL_MEASURES + (genres and FORMALITY_MEASURES + genres)
     shapes = {
         "space.rarity space.mean space.emphasis": (features,),
         "space.error": (blocks,),
@@ -116,8 +130,8 @@ def _shapes_fit(verifier: Verifier, arrays: dict[str, Array]) -> bool:
         "judge.fusion.weights": (blocks + 1 + bool(background.grammar),),
         "judge.fusion.slopes judge.fusion.offsets": (LENGTH_TERMS,),
         "judge.fit.log_words": (max(knots, 1),),
-        "judge.fit.centres judge.fit.spreads": (knots, GENERAL_SIGNS + (genres and SCHOOLED_SIGNS + genres)),
-        "judge.fit.limits": (5,),
+        "judge.fit.centres judge.fit.spreads": (knots, measures),
+        "judge.fit.limits": (len(Limits._fields),),
         "judge.bound": (1,),
         "domain.words": (max(steps, 1),),
         "domain.ceilings": (steps, len(Texture._fields)),
@@ -130,16 +144,16 @@ def _shapes_fit(verifier: Verifier, arrays: dict[str, Array]) -> bool:
 
 
 def _values_fit(verifier: Verifier) -> bool:
-    judge, edges, grammar = verifier.judge, verifier.background.space.edges, verifier.background.grammar
-    ranges = judge.fusion.word_ranges
+    calibrator, edges, grammar = verifier.calibrator, verifier.background.space.edges, verifier.background.grammar
+    ranges, limits = calibrator.fusion.word_ranges, Limits(*calibrator.fit.limits)
     return bool(
         edges.dtype.kind == ranges.dtype.kind == "i"
         and edges.tolist() == verifier.extractor.edges
         and np.diff(edges).all()
-        and min(ranges.min(), verifier.min_words, judge.fit.spreads.min()) > 0
-        and np.abs(judge.fusion.slopes).max() <= 10
-        and judge.fit.limits[0] < judge.fit.limits[1]
-        and 0 <= judge.bound.item() == verifier.card.validation.log10_lr_bound <= 10
+        and min(ranges.min(), verifier.min_words, calibrator.fit.spreads.min()) > 0
+        and np.abs(calibrator.fusion.slopes).max() <= 10
+        and limits.full_support < limits.no_support
+        and 0 <= calibrator.bound.item() == verifier.card.validation.log10_lr_bound <= 10
         and (not grammar or (grammar.reference.ndim == 1 and grammar.reference.dtype == np.uint16))
         and (not grammar or (grammar.reference != END).any())
     )

@@ -15,10 +15,11 @@ from whowrote.learning.recipe import VerifierSpec
 
 REFERENCE_SYMBOLS = 120_000
 _FEWEST_MEMBERS, _ENOUGH_MEMBERS = 4, 24
-# A feature's steadiness within a writer is taken to be this until about this many segments have shown otherwise.
-_USUAL_STEADINESS, _PRIOR_SEGMENTS = 0.05, 30
-# What tells a few writers apart says little of the next one, so their emphasis is flattened.
+# Tuned priors. A feature's within-writer correlation is shrunk to this, as if it had been seen in so many segments.
+_PRIOR_CORRELATION, _PRIOR_SEGMENTS = 0.05, 30
+# What tells a few writers apart says little of the next, so the weights get the power authors / (authors + this).
 _PRIOR_AUTHORS = 10
+# Segments of the population that a genre detector is fitted on, to bound the time.
 _MOST_CONTRASTED = 12_000
 
 
@@ -37,7 +38,7 @@ def fit_background(
     rarity = np.where(users >= min_authors, 1 + np.log((counts.segments + 1) / (spread + 1)), 0).astype(np.float32)
     segments = _matrix(counts, rarity)
     profiles = _means(np.arange(len(authors)).repeat(sizes), counts.words) @ segments
-    emphasis = _emphasis(segments, sizes) ** (len(authors) / (len(authors) + _PRIOR_AUTHORS))
+    emphasis = _feature_weights(segments, sizes) ** (len(authors) / (len(authors) + _PRIOR_AUTHORS))
     mean = _column_means(profiles)
     variance_of_mean = (_column_means(profiles * profiles) - mean**2).clip(min=0) / max(len(authors) - 1, 1)
     error = np.sqrt(np.add.reduceat(variance_of_mean * emphasis**2, edges[:-1]))
@@ -80,8 +81,12 @@ def _column_means(matrix: sparse.csr_array) -> Floats:
     return np.bincount(matrix.indices, matrix.data, matrix.shape[1]) / max(int(matrix.shape[0]), 1)
 
 
-def _emphasis(segments: sparse.csr_array, sizes: Ints) -> Floats:
-    """The root of a feature's correlation between distant segments by one writer, over its variance."""
+def _feature_weights(segments: sparse.csr_array, sizes: Ints) -> Floats:
+    """sqrt(r / (variance + median variance)) for each feature, of shape (features,).
+
+    r is the feature's correlation between distant segments by one writer, which estimates the between-writer share of
+    its variance. `segments` is (segments, features), and `sizes` has each writer's number of rows.
+    """
     starts, halves = sizes.cumsum() - sizes, sizes // 2
     early = np.concatenate([start + np.arange(half) for start, half in zip(starts, halves, strict=True)])
     first, second = segments[early], segments[early + (sizes - halves).repeat(halves)]
@@ -89,9 +94,9 @@ def _emphasis(segments: sparse.csr_array, sizes: Ints) -> Floats:
     variance = (_column_means(first * first) + _column_means(second * second)) / 2 - mean**2 + 1e-12
     correlation = (_column_means(first * second) - mean**2) / variance
     seen = np.bincount(first.indices, minlength=len(mean))
-    steadiness = (correlation * seen + _USUAL_STEADINESS * _PRIOR_SEGMENTS) / (seen + _PRIOR_SEGMENTS)
+    shrunk = (correlation * seen + _PRIOR_CORRELATION * _PRIOR_SEGMENTS) / (seen + _PRIOR_SEGMENTS)
     floor = np.median(variance[mean > 0]) if mean.any() else 1
-    emphasis: Floats = np.sqrt(steadiness.clip(0.01, 0.9) / (variance + floor)).astype(np.float32)
+    emphasis: Floats = np.sqrt(shrunk.clip(0.01, 0.9) / (variance + floor)).astype(np.float32)
     return emphasis
 
 

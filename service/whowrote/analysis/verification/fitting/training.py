@@ -6,9 +6,9 @@ from typing import Any, get_args
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from whowrote.analysis.verification.background import Background, Writing
+from whowrote.analysis.verification.background import Background, TextFeatures
 from whowrote.analysis.verification.fitting.background import REFERENCE_SYMBOLS, fit_background, fit_grammar
-from whowrote.analysis.verification.fitting.calibration import fit_judge
+from whowrote.analysis.verification.fitting.calibration import fit_calibrator
 from whowrote.analysis.verification.fitting.trials import Excerpt, Trials, draw
 from whowrote.analysis.verification.fitting.validation import describe
 from whowrote.analysis.verification.fitting.writers import Writers, arrange_writers
@@ -34,7 +34,9 @@ _NGRAMS: list[dict[str, Any]] = [
     {"family": "char", "longest": 4, "max_features": 24_000},
 ]
 _DISTORTED = {"family": "distorted", "shortest": 2, "longest": 5, "max_features": 12_000}
+# In the second turn, the known and the questioned halves change places.
 _TURNS = 2
+# These bound the time and memory of training.
 _MOST_REFERENCE_WORDS, _WORDS_AN_AUTHOR, _AUTHORS_FOR_VOCABULARY = 12_000_000, 8000, 3000
 _DOMAIN_STEPS = np.array([20, 50, 150, 500])
 
@@ -79,7 +81,7 @@ def _train(
         folds.append(trials)
         excerpts |= {each.passage.string: (each.passage.words, each.passage.texture) for each in drawn}
     progress(0.9, "calibrating")
-    judge = fit_judge(Trials.join(folds))
+    calibrator = fit_calibrator(Trials.join(folds))
     words, textures = map(np.array, zip(*excerpts.values(), strict=True))
     return Verifier(
         recipe=recipe,
@@ -87,9 +89,9 @@ def _train(
         min_words=MIN_WORDS,
         extractor=reference.extractor,
         background=final,
-        judge=judge,
+        calibrator=calibrator,
         domain=Domain.fit(words, textures, _DOMAIN_STEPS),
-        card=describe(reference.spec, source, writers, folds, judge, int(np.count_nonzero(final.space.rarity))),
+        card=describe(reference.spec, source, writers, folds, calibrator, int(np.count_nonzero(final.space.rarity))),
     )
 
 
@@ -120,7 +122,7 @@ class _Reference:
         self.mask = Mask.learn(language, samples) if self.spec.lambdag else None
         self._counts: dict[int, Counts] = {}
         self._symbols: dict[int, Ints] = {}
-        self._read: dict[str, Writing] = {}
+        self._read: dict[str, TextFeatures] = {}
         masked_words = max(REFERENCE_SYMBOLS * 4 // 5 // len(authors), 100)
         for author in tracked(authors, progress, "counting features"):
             self._counts[author] = read(writers.sample(author, words), self.extractor, None).counts
@@ -133,7 +135,7 @@ class _Reference:
             for texts in other.values()
         ]
 
-    def read(self, passage: Passage) -> Writing:
+    def read(self, passage: Passage) -> TextFeatures:
         """An excerpt can be in several folds."""
         if passage.string not in self._read:
             self._read[passage.string] = read(passage, self.extractor, self.mask)

@@ -30,7 +30,10 @@ class Excerpt(NamedTuple):
 
 @dataclass(frozen=True)
 class Trials:
-    """`writers` has the known and the questioned text's author, and `sources` the latter with its thread or work."""
+    """Target and non-target trials. Both arrays are (trials, 2).
+
+    `writers` has the known and the questioned text's author, and `sources` the latter with its thread or work.
+    """
 
     pairs: Pairs
     writers: Ints
@@ -44,9 +47,7 @@ class Trials:
         share = _DIFFERENT_FOR_EACH_SAME * is_same.sum() / max((~is_same).sum(), 1)
         rows, columns = np.nonzero(is_same | (np.random.default_rng(0).random(is_same.shape) < share))
         sources = np.array([(each.author, each.source) for each in questioned])
-        return cls(
-            pairs_of(comparison, rows, columns), np.column_stack([first[rows], second[columns]]), sources[columns]
-        )
+        return cls(comparison.pairs(rows, columns), np.column_stack([first[rows], second[columns]]), sources[columns])
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
@@ -68,15 +69,6 @@ class Draw(NamedTuple):
 
     known: list[Excerpt]
     questioned: list[Excerpt]
-
-
-def pairs_of(comparison: PairScores, rows: Ints, columns: Ints) -> Pairs:
-    known, questioned = comparison.known, comparison.questioned
-    return Pairs(
-        comparison.values[rows, columns].astype(np.float64),
-        np.column_stack([known.words[rows], questioned.words[columns]]).clip(min=1),
-        np.stack([known.strangeness[rows], questioned.strangeness[columns]], axis=1).astype(np.float64),
-    )
 
 
 def draw(authors: dict[int, list[list[Passage]]], turn: int) -> Draw:

@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.isotonic import IsotonicRegression
 from sklearn.metrics import auc, roc_curve
 
-from whowrote.analysis.verification.calibration import Judge
-from whowrote.analysis.verification.fitting.calibration import fit_judge
+from whowrote.analysis.verification.calibration import Calibrator
+from whowrote.analysis.verification.fitting.calibration import fit_calibrator
 from whowrote.analysis.verification.fitting.trials import Trials
 from whowrote.analysis.verification.fitting.writers import Writers
 from whowrote.arrays import Flags, Floats, Ints
@@ -16,6 +16,18 @@ from whowrote.learning.card import AmountScores, TippettPoint, TrialScores, Veri
 from whowrote.learning.recipe import VerifierSpec
 
 _TIPPETT_POINTS = 41
+# In words. The first band of either side is left out of the overall figures.
+_KNOWN_BANDS, _QUESTIONED_BANDS = (0, 40, 400, 1200, 10**6), (0, 30, 70, 350, 10**6)
+_FEWEST_TRIALS, _FEW_AUTHORS = 10, 30
+_LIMITS = (
+    "A ratio holds only if the other possible writers are like this population, and both texts are of its genre.",
+    "Two people who write about one narrow subject can pass for one writer.",
+    "Disguised, imitated, co-written and machine-written text were not tested.",
+)
+_FRAGMENTS = (
+    "For LambdaG the model holds masked fragments of the corpus: sentences with their function words and "
+    "punctuation, and placeholders for other words. Share it only with those who may see them."
+)
 
 
 def cllr(log10_lrs: Floats, is_same: Flags) -> float:
@@ -25,6 +37,7 @@ def cllr(log10_lrs: Floats, is_same: Flags) -> float:
 
 
 def score_trials(log10_lrs: Floats, is_same: Flags) -> TrialScores:
+    """Cllr-min is the Cllr after isotonic regression (pool adjacent violators) on these very trials."""
     false_alarms, hits, _ = roc_curve(is_same, log10_lrs)
     balance = np.where(is_same, 1 / is_same.sum(), 1 / (~is_same).sum())
     best = IsotonicRegression(y_min=1e-12, y_max=1 - 1e-12).fit_transform(log10_lrs, is_same, sample_weight=balance)
@@ -50,23 +63,10 @@ def tippett(log10_lrs: Floats, is_same: Flags) -> list[TippettPoint]:
     ]
 
 
-_KNOWN_BANDS, _QUESTIONED_BANDS = (0, 40, 400, 1200, 10**6), (0, 30, 70, 350, 10**6)
-_FEWEST_TRIALS, _FEW_AUTHORS = 10, 30
-_LIMITS = (
-    "A ratio holds only if the other possible writers are like this population, and both texts are of its genre.",
-    "Two people who write about one narrow subject can pass for one writer.",
-    "Disguised, imitated, co-written and machine-written text were not tested.",
-)
-_FRAGMENTS = (
-    "For LambdaG the model holds masked fragments of the corpus: sentences with their function words and "
-    "punctuation, and placeholders for other words. Share it only with those who may see them."
-)
-
-
 def describe(
-    spec: VerifierSpec, source: str, writers: Writers, folds: Sequence[Trials], judge: Judge, features: int
+    spec: VerifierSpec, source: str, writers: Writers, folds: Sequence[Trials], calibrator: Calibrator, features: int
 ) -> VerifierCard:
-    validation = _validate(folds, judge)
+    validation = _validate(folds, calibrator)
     limits = list(_LIMITS)
     if spec.lambdag:
         limits.append(_FRAGMENTS)
@@ -80,10 +80,10 @@ def describe(
     return VerifierCard(population=population, validation=validation, limits=limits, features_used=features)
 
 
-def _validate(folds: Sequence[Trials], judge: Judge) -> VerifierValidation:
-    rulings = [fit_judge(_without_its_authors(folds, fold)).rule(fold.pairs) for fold in folds]
-    ratios = np.concatenate([each.log10_lrs for each in rulings])
-    is_answered = np.concatenate([each.is_answered for each in rulings])
+def _validate(folds: Sequence[Trials], calibrator: Calibrator) -> VerifierValidation:
+    results = [fit_calibrator(_without_its_authors(folds, fold)).ratios(fold.pairs) for fold in folds]
+    ratios = np.concatenate([each.log10_lrs for each in results])
+    is_answered = np.concatenate([each.is_answered for each in results])
     trials = Trials.join(folds)
     is_same, words = trials.is_same, trials.pairs.words
     counted = (words[:, 0] >= _KNOWN_BANDS[1]) & (words[:, 1] >= _QUESTIONED_BANDS[1])
@@ -98,7 +98,7 @@ def _validate(folds: Sequence[Trials], judge: Judge) -> VerifierValidation:
         "an abstention counted as a ratio of 1. Trials share texts, so they are not independent.",
         authors=trials.authors,
         answered=round(float(is_answered[counted].mean()), 4),
-        log10_lr_bound=judge.bound.item(),
+        log10_lr_bound=calibrator.bound.item(),
         tippett=tippett(ratios[counted], is_same[counted]),
         by_amount=_by_amount(ratios, is_same, words),
     )
