@@ -8,6 +8,7 @@ import pytest
 
 from tests.samples import synthetic_documents, synthetic_rows
 from whowrote.analysis.catalogue import import_model
+from whowrote.analysis.kinds import check_files
 from whowrote.analysis.profile.model import files_of
 from whowrote.analysis.registry import Registry
 from whowrote.errors import InvalidInputError, LimitError
@@ -35,7 +36,7 @@ def forged(files, arrays, card=None):
 
 
 def read(content, name="a"):
-    return read_archive(io.BytesIO(content), name, 2**30)
+    return read_archive(io.BytesIO(content), name, 2**30, check_files)
 
 
 def test_an_export_is_imported_as_it_was_even_if_zipped_again():

@@ -7,9 +7,10 @@ from typing import IO, Literal, get_args
 from pydantic import BaseModel, Field
 
 from whowrote.analysis.answers import Method
+from whowrote.analysis.kinds import check_files
 from whowrote.analysis.registry import Registry
 from whowrote.errors import DamagedModelError, ModelNotFoundError
-from whowrote.learning.card import Card, ModelId, Source, TopFeature, Validation, VerifierCard, VerifierValidation
+from whowrote.learning.card import ModelId, Source, TopFeature, Validation, VerifierValidation
 from whowrote.learning.model import Model
 from whowrote.learning.recipe import Recipe
 from whowrote.storage.model_archive import read_archive
@@ -98,15 +99,10 @@ def import_model(registry: Registry, file: IO[bytes], name: str | None, make_def
     """As after training, a name's first version becomes its default unless it is no better than its baseline."""
     if name is not None:
         registry.check_name(name)
-    files = read_archive(file, name, max_bytes)
+    files = read_archive(file, name, max_bytes, check_files)
     registry.store(files, make_default or (False if files.manifest.card.fault else None))
     is_default = registry.aliases(files.name).get(DEFAULT) == files.version
     return Imported(name=files.name, version=files.version, is_default=is_default)
-
-
-def headline(card: Card | VerifierCard) -> dict[str, float]:
-    """The figures that sum a model up."""
-    return card.headline
 
 
 def _listing(registry: Registry, names: list[str]) -> ModelList:

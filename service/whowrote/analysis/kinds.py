@@ -43,3 +43,7 @@ KINDS: dict[str, ModelKind[Any]] = {
     "classification": ModelKind(_fit_classifier, files_of, model_of, check_model),
     "verification": ModelKind(_fit_verifier, files_of_verifier, verifier_of, check=verifier_of),
 }
+
+
+def check_files(files: ModelFiles) -> None:
+    KINDS[files.manifest.behaviour.recipe.task].check(files)

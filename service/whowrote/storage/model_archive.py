@@ -4,10 +4,10 @@ import io
 import os
 import zipfile
 import zlib
+from collections.abc import Callable
 from pathlib import PurePosixPath
 from typing import IO
 
-from whowrote.analysis.kinds import KINDS
 from whowrote.errors import DamagedModelError, InvalidInputError, LimitError
 from whowrote.storage.model_files import ARRAYS, MANIFEST, ModelFiles
 from whowrote.storage.model_folder import NAME, VERSION
@@ -28,8 +28,11 @@ def write_archive(files: ModelFiles) -> bytes:
     return buffer.getvalue()
 
 
-def read_archive(file: IO[bytes], name: str | None, max_bytes: int) -> ModelFiles:
-    """The version in a zip file, fully checked, under `name` or else the name that it was exported with."""
+def read_archive(file: IO[bytes], name: str | None, max_bytes: int, check: Callable[[ModelFiles], None]) -> ModelFiles:
+    """The version in a zip file, under `name` or else the name that it was exported with.
+
+    Checksums are verified here. `check` knows what the arrays mean, and raises `DamagedModelError`.
+    """
     try:
         _refuse_long_index(file)
         with zipfile.ZipFile(file) as archive:
@@ -44,7 +47,7 @@ def read_archive(file: IO[bytes], name: str | None, max_bytes: int) -> ModelFile
         raise InvalidInputError("The file does not say what the model is called. Give it a name.", "name")
     try:
         files = ModelFiles.checked(name, version, *contents)
-        KINDS[files.manifest.behaviour.recipe.task].check(files)
+        check(files)
     except DamagedModelError as error:
         raise InvalidInputError(f"{error} Nothing was imported.") from error
     return files

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from whowrote.arrays import Flags, Floats, Ints
-from whowrote.learning.calibration.by_length import BENDS, Calibration
+from whowrote.learning.calibration.by_length import BREAKPOINTS, Calibration
 
 # Roughly even in the logarithm. One within a factor of `_KNOT_GAP` of an end knot would have few texts of its own.
 _KNOT_WORDS = np.array([5, 20, 50, 120, 300, 800, 2000, 8000, 30_000])
@@ -59,13 +59,16 @@ def fit_calibration(held_out: HeldOutScores, priors: Floats, groups: int, open_s
     slopes, offsets = first.fit(start=0, penalty=_SLOPE_PENALTY, lowest=0, with_offsets=True)
 
     # (rows, classes, pieces): how much of each piece lies above the log-probability, negated. g is linear in these.
-    pieces = np.clip(first.log_probabilities(slopes, offsets)[:, :, None], BENDS[:-1], BENDS[1:]) - BENDS[1:]
+    pieces = (
+        np.clip(first.log_probabilities(slopes, offsets)[:, :, None], BREAKPOINTS[:-1], BREAKPOINTS[1:])
+        - BREAKPOINTS[1:]
+    )
     second = _SoftmaxRegression(pieces, np.zeros(len(priors)), basis, targets, held_out.weights)
     piece_slopes, _ = second.fit(start=1, penalty=_CURVE_PENALTY, lowest=0.1, with_offsets=False)
 
     # Back to unstandardised scores, and from the slopes of g to its values, with g(0) = 0.
     class_slopes = slopes @ slope_of_class.T / deviation
-    rises = (piece_slopes * np.diff(BENDS))[:, ::-1].cumsum(axis=1)[:, ::-1]
+    rises = (piece_slopes * np.diff(BREAKPOINTS))[:, ::-1].cumsum(axis=1)[:, ::-1]
     return Calibration(
         log_words,
         class_slopes,
