@@ -4865,6 +4865,22 @@ components:
           - enum:
             - en
             - es
+            - ar
+            - da
+            - de
+            - fi
+            - fr
+            - hu
+            - it
+            - nb
+            - nl
+            - nn
+            - 'no'
+            - pt
+            - ro
+            - ru
+            - sv
+            - zh
             type: string
           - type: 'null'
           description: For families that need one. By default, the corpus's.

@@ -10,8 +10,8 @@ from functools import cache
 from models.corpora import is_held_out, load
 from whowrote.analysis.attribution.attributor import CandidateVerifier
 from whowrote.analysis.attribution.calibration import NOT_VERIFIED, Observation, VerifierScore
+from whowrote.analysis.attribution.known import Indexed, Known
 from whowrote.analysis.attribution.model import CandidateModel
-from whowrote.analysis.attribution.pieces import Indexed, Known
 from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
 from whowrote.analysis.verification.model import Verifier
 from whowrote.settings import Settings

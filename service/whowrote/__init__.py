@@ -61,7 +61,7 @@ def attribute(
     top_features: int | None = None,
 ) -> Attribution:
     """Which of the `candidates`, given by name with their known texts, wrote `text`, if any."""
-    from whowrote.analysis.attribution.pieces import Known
+    from whowrote.analysis.attribution.known import Known
     from whowrote.analysis.attribution.question import AttributionQuestion
 
     question = AttributionQuestion.of(

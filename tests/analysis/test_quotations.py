@@ -1,4 +1,4 @@
-from whowrote.analysis.attribution.pieces import Indexed, Known, ShingleIndex
+from whowrote.analysis.attribution.known import Indexed, Known, ShingleIndex
 from whowrote.analysis.verification.comparison import separate
 from whowrote.features.extractor import FeatureSpec
 from whowrote.text.text import Text

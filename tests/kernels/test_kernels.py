@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from whowrote import kernels
 from whowrote.kernels import loops, portable
-from whowrote.learning.calibration.by_length import BENDS
+from whowrote.learning.calibration.by_length import BREAKPOINTS
 from whowrote.text.characters import KIND, LOWER, decode, encode
 from whowrote.text.hashing import KeyIndex
 from whowrote.text.tokens import tokenise
@@ -82,15 +82,17 @@ def test_scoring(seed, sizes, classes):
 @given(SEEDS, st.integers(2, 12), st.sampled_from([0.1, 3, 200]))
 def test_calibrating(seed, classes, scale):
     random = np.random.default_rng(seed)
-    starts, rises = random.normal(size=(2, 2 * classes + len(BENDS)))
-    probabilities = agreed("calibrate", scale * random.normal(size=classes), starts, rises, random.random(), BENDS)
+    starts, rises = random.normal(size=(2, 2 * classes + len(BREAKPOINTS)))
+    probabilities = agreed(
+        "calibrate", scale * random.normal(size=classes), starts, rises, random.random(), BREAKPOINTS
+    )
     assert probabilities.sum() == pytest.approx(1)
 
 
 @pytest.mark.parametrize("score", [np.nan, np.inf])
 def test_calibrating_hides_no_broken_score(score):
-    parameters = np.ones(4 + len(BENDS))
-    assert np.isnan(loops.calibrate(np.array([score, 0]), parameters, parameters, 0, BENDS)).all()
+    parameters = np.ones(4 + len(BREAKPOINTS))
+    assert np.isnan(loops.calibrate(np.array([score, 0]), parameters, parameters, 0, BREAKPOINTS)).all()
 
 
 @pytest.mark.parametrize("known", [0, 3, 2000])
@@ -141,7 +143,7 @@ ROWS = np.ones((3, 2), np.float32)
         ("weigh", ([0], [1], [1], ROWS[0])),
         ("terms", ([3], [1], ROWS, 1, 1)),
         ("terms", ([0], [1], ROWS, 2, 1)),
-        ("calibrate", ([0, 0], [1], [1], 0, BENDS)),
+        ("calibrate", ([0, 0], [1], [1], 0, BREAKPOINTS)),
         ("find_spans", ([5], 5, 1, [0], [1], 1)),
         ("map_spans", ([(0, 2)], [0], [1])),
         ("map_spans", ([(0,)], [0], [1])),

@@ -7,6 +7,7 @@ import pytest
 
 from tests.samples import LETTER, NOVEL
 from tests.verification.writers import known_of, written
+from whowrote.analysis.kinds import check_files
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER, verify
 from whowrote.errors import InvalidInputError
@@ -31,7 +32,7 @@ def test_a_verifier_of_format_1_gives_its_pinned_answers():
 
 def test_storing_changes_no_digit(verifier, registry):
     registry.save("club", verifier)
-    exported = read_archive(io.BytesIO(write_archive(registry.files("club"))), "copy", 2**30)
+    exported = read_archive(io.BytesIO(write_archive(registry.files("club"))), "copy", 2**30, check_files)
     registry.store(exported, True)
     case = known_of(20), written(20, "asked")
     before, after = verify(verifier, *case), verify(registry.get_verifier("copy"), *case)
@@ -54,7 +55,7 @@ def test_an_import_with_unsound_arrays_is_refused(key, change):
     arrays = files.arrays()
     changed = ModelFiles.pack("a", files.manifest.behaviour, files.manifest.card, arrays | {key: change(arrays[key])})
     with pytest.raises(InvalidInputError):
-        read_archive(io.BytesIO(write_archive(changed)), "a", 2**30)
+        read_archive(io.BytesIO(write_archive(changed)), "a", 2**30, check_files)
 
 
 def test_the_bundled_verifier_holds_statistics_only():

@@ -13,6 +13,7 @@ from tests.web.driving import MARKUP, check_layout, go, profile, submit, view
 from whowrote.analysis.answers import Prediction, abstention
 from whowrote.analysis.verification.answer import Verification
 from whowrote.evidence import wording
+from whowrote.features.families import FAMILIES
 
 
 @pytest.mark.parametrize("path", ["/", "/console/main.js"])
@@ -118,7 +119,10 @@ def test_the_console_says_what_the_report_says(page, client):
         joined = [wording.Statement(each["headline"], each.get("doubt", "") + each["meaning"]) for each in said]
         assert joined == statements
 
-    assert in_the_page("[words.LIMITS, words.FAMILIES]") == [list(wording.LIMITS), wording.FAMILIES]
+    assert in_the_page("[words.LIMITS, words.FAMILIES]") == [
+        list(wording.LIMITS),
+        {name: family.title for name, family in FAMILIES.items()},
+    ]
     predictions = [*_predictions()]
     for people in (None, "candidates"):
         given = [people, [each.model_dump() for each in predictions]]

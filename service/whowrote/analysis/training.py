@@ -6,19 +6,15 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from whowrote.analysis.catalogue import headline
+from whowrote.analysis.kinds import KINDS
 from whowrote.analysis.question import Options, recipe_of
 from whowrote.analysis.registry import Registry
 from whowrote.errors import InvalidInputError
 from whowrote.formats.reading import key_name
-from whowrote.learning.card import ModelId, Source, VerifierCard
+from whowrote.learning.card import ModelId, Source
 from whowrote.learning.data.corpus import CorpusDocument
 from whowrote.learning.progress import Progress, silent
 from whowrote.learning.recipe import Recipe
-from whowrote.storage.model_kinds import AnyModel
-
-_USELESS = "It is no better than always giving the commonest label, beyond chance."
-_SILENT = "On authors that it had not met, its ratios were no better than saying nothing."
 
 
 class Trained(ModelId):
@@ -74,18 +70,14 @@ def train_and_store(
 ) -> Trained:
     """`before_storing` is the last chance to stop, which it takes by raising."""
     registry.check_name(order.name)
-    model = _train(order, documents, progress)
+    model = KINDS[order.recipe.task].fit(order.recipe, documents, order.source, progress)
     labelled = sum(order.recipe.target in document.keys for document in documents)
     card = model.card
     card.data = [Source(name=order.source, documents=labelled)]
     warnings = list(card.limits)
     if labelled < len(documents):
         warnings.append(f"Documents with no '{order.recipe.target}' to learn from: {len(documents) - labelled}.")
-    if isinstance(card, VerifierCard):
-        fault = None if card.validation.beats_silence else _SILENT
-    else:
-        fault = None if card.validation.breakdown.beats_baseline else _USELESS
-    if fault:
+    if fault := card.fault:
         card.limits.insert(0, fault)
         warnings.insert(0, f"{fault} It becomes the default only on request.")
     before_storing()
@@ -97,16 +89,5 @@ def train_and_store(
         version=stored.version,
         is_default=registry.aliases(order.name).get("default") == stored.version,
         warnings=warnings,
-        **headline(card),
+        **card.headline,
     )
-
-
-def _train(order: Order, documents: Sequence[CorpusDocument], progress: Progress) -> AnyModel:
-    # scikit-learn takes seconds to import.
-    if order.recipe.task == "verification":
-        from whowrote.analysis.verification.fitting.training import train_verifier
-
-        return train_verifier(order.recipe, documents, order.source, progress)
-    from whowrote.learning.training import train
-
-    return train(order.recipe, documents, progress)

@@ -7,7 +7,7 @@ from typing import cast
 import click
 
 from whowrote.analysis.answers import Prediction, Trait
-from whowrote.analysis.attribution.pieces import Known
+from whowrote.analysis.attribution.known import Known
 from whowrote.analysis.attribution.question import AttributionQuestion
 from whowrote.analysis.profile.question import ProfileQuestion
 from whowrote.analysis.registry import Registry

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from whowrote.analysis.answers import Profile
 from whowrote.analysis.attribution.answer import Attribution
-from whowrote.analysis.attribution.pieces import Known
+from whowrote.analysis.attribution.known import Known
 from whowrote.analysis.attribution.question import AttributionQuestion
 from whowrote.analysis.profile.question import ProfileQuestion
 from whowrote.analysis.question import Kind, Question

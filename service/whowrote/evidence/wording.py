@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from whowrote.analysis.answers import Feature, Prediction
 from whowrote.analysis.attribution.answer import Attribution
 from whowrote.analysis.verification.answer import Verification
+from whowrote.features.families import FAMILIES
 
 NONE_OF_THEM = "none of them"
 NO_FINDING = "This is not a finding, and is no evidence for or against anyone."
@@ -20,18 +21,6 @@ LIMITS = (
     "The validation figures hold for texts like those they were measured on. They were not measured on this case.",
     "The result is a lead, and not proof. It should not be the only ground for a decision about a person.",
 )
-FAMILIES = {
-    "word": "word or phrase",
-    "char": "run of characters",
-    "distorted": "pattern, with * for rarer words",
-    "function": "function word",
-    "frequent": "frequent word",
-    "content": "content word",
-    "pos": "parts of speech",
-    "errors": "slip or habit",
-    "stylometric": "measure of style",
-    "stylometric_raw": "measure of style",
-}
 # Odds under 2 to 1 are "no support" on the verbal scale of a verification, too.
 _CLEAR_LEAD = 2
 _REASONS = {
@@ -120,10 +109,14 @@ def cautions(answer: Prediction | Verification) -> list[str]:
     return found
 
 
+def family_title(name: str) -> str:
+    return FAMILIES[name].title if name in FAMILIES else name
+
+
 def feature_name(feature: Feature) -> str:
     """Brackets show where a run of characters ends, and ¶ is a break."""
     name = "".join(c if c.isprintable() else "¶" if c in "\n\u2028" else f"⟨U+{ord(c):04X}⟩" for c in feature.feature)
-    name = f"[{name}]" if feature.family in ("char", "distorted") else name
+    name = f"[{name}]" if (family := FAMILIES.get(feature.family)) and family.is_bracketed else name
     return name if feature.value else f"{name} (absent)"
 
 

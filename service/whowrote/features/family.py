@@ -16,7 +16,6 @@ from whowrote.text.characters import encode
 from whowrote.text.passage import Passage, Span
 from whowrote.text.text import Form
 
-Language = Literal["en", "es"]
 Kind = Literal["style", "topic"]
 
 
@@ -47,11 +46,10 @@ def _registered(code: str) -> str:
     return code
 
 
-# The schema names the languages that have a tagger, which every bundled family reads.
 _LanguageCode = Annotated[
     str,
     AfterValidator(_registered),
-    WithJsonSchema({"enum": [code for code, language in LANGUAGES.items() if language.tagging], "type": "string"}),
+    WithJsonSchema({"enum": [*LANGUAGES], "type": "string"}),
 ]
 
 

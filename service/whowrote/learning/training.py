@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
-from whowrote.features.family import Language
+from whowrote.features.families import FAMILIES
 from whowrote.learning.calibration.genre import fit_genre_effect
 from whowrote.learning.card import Card, Scores, Validation
 from whowrote.learning.data.corpus import CorpusDocument, Task, define_task
@@ -38,7 +38,7 @@ def with_defaults(recipe: Recipe, documents: Sequence[CorpusDocument]) -> Recipe
     learner: dict[str, Any] = {}
     if recipe.target == "author":
         languages = corpus_languages([document.text for document in documents])
-        has_function_words = len(languages) == 1 and languages[0] in get_args(Language)
+        has_function_words = len(languages) == 1 and FAMILIES["distorted"].reads(languages[0])
         features, learner = {"families": _NGRAMS + [_DISTORTED] * has_function_words}, {"balance": True}
     elif len(np.unique(task.groups)) >= _MANY_WRITERS:
         # Character 4-grams would be half of all counts, and so of the time and memory.

@@ -22,6 +22,7 @@ export const FAMILIES = {
   errors: "slip or habit",
   stylometric: "measure of style",
   stylometric_raw: "measure of style",
+  stems: "word stem",
 };
 const NO_FINDING = "This is not a finding, and is no evidence for or against anyone.";
 const NOT_A_PROBABILITY =

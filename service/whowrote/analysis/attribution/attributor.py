@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from whowrote.analysis.answers import Prediction, abstention
 from whowrote.analysis.attribution.answer import Attribution, AttributionValidation, Window
 from whowrote.analysis.attribution.calibration import NOT_VERIFIED, AttributionCalibration, VerifierScore
-from whowrote.analysis.attribution.pieces import Indexed, Known, ShingleIndex, pooled
+from whowrote.analysis.attribution.known import Indexed, Known, ShingleIndex, pooled
 from whowrote.analysis.explanation import explain
 from whowrote.analysis.profile.prediction import predict
 from whowrote.analysis.question import TOP_FEATURES

@@ -2,18 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self, get_args
+from typing import Self
 
 import numpy as np
 from scipy import linalg
 
 from whowrote.analysis.attribution.calibration import CrossValidation, Observation
-from whowrote.analysis.attribution.pieces import Indexed, cut_pieces
+from whowrote.analysis.attribution.known import Indexed, cut_pieces
 from whowrote.arrays import Floats, Ints
 from whowrote.errors import InvalidInputError
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor, FeatureSpec
-from whowrote.features.family import FamilySpec, Language
+from whowrote.features.families import FAMILIES
+from whowrote.features.family import FamilySpec
 from whowrote.learning.learners.linear import LinearScorer
 from whowrote.learning.learners.matrices import gram_matrix, rarities, tf_idf_matrix, weights_of_blocks
 from whowrote.learning.learners.scorer import ExplainedScores
@@ -33,7 +34,7 @@ def _feature_spec(language: str) -> FeatureSpec:
         FamilySpec(family="word", shortest=2, longest=2, max_features=_FEATURES_A_BLOCK, weight=0.7),
         FamilySpec(family="char", longest=3, max_features=_FEATURES_A_BLOCK, weight=1.4),
     ]
-    if language in get_args(Language):
+    if FAMILIES["distorted"].reads(language):
         families.append(FamilySpec(family="distorted", longest=5, max_features=_FEATURES_A_BLOCK, weight=1.4))
     return FeatureSpec(form="layout", mask_names=True, segment_words=800, families=families).for_languages([language])
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from whowrote.analysis.attribution.answer import Attribution
 from whowrote.analysis.attribution.attributor import Attributor
-from whowrote.analysis.attribution.pieces import Known
+from whowrote.analysis.attribution.known import Known
 from whowrote.analysis.question import TOP_FEATURES, Question, TopFeatures, Writing, recipe_of
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER

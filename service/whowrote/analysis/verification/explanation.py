@@ -12,13 +12,13 @@ from whowrote.analysis.verification.background import PairScores, TextFeatures
 from whowrote.analysis.verification.lambdag import END
 from whowrote.analysis.verification.model import Verifier
 from whowrote.arrays import Floats, Ints
+from whowrote.features.families import FAMILIES
 from whowrote.learning.learners.scorer import Terms
 from whowrote.text.passage import Passage
 from whowrote.text.sentences import sentence_starts
 from whowrote.text.text import Text
 
 _PASSAGES_EACH_WAY, _LONGEST_PASSAGE_TOKENS = 5, 80
-_FAMILIES = {"word": "word", "char": "character", "distorted": "topic-masked character"}
 _IMPOSTORS = "The share of rounds, on random parts of the features, in which the known writer beat reference writers."
 _LAMBDAG = (
     "How much more probable the topic-masked sentences are by the known writer's grammar than by the "
@@ -59,7 +59,7 @@ def _methods(verifier: Verifier, values: Floats, weights: Floats) -> list[Method
     described: list[tuple[Any, str]] = []
     for spec in verifier.extractor.spec.families:
         lengths = "-".join(map(str, sorted({spec.shortest, spec.longest})))
-        features = f"{_FAMILIES.get(spec.family, spec.family)} {lengths}-grams"
+        features = f"{FAMILIES[spec.family].unit or spec.family} {lengths}-grams"
         described.append(("similarity", f"The cosine of {features}, in standard deviations of the cohort's."))
     described += [("impostors", _IMPOSTORS), ("lambdag", _LAMBDAG)]
     return [

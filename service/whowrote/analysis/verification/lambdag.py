@@ -9,12 +9,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self, get_args
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from whowrote.arrays import Floats, Ints, Keys
-from whowrote.features.family import Language
+from whowrote.languages import get_language
 from whowrote.text.function_words import function_words
 from whowrote.text.hashing import KeyIndex, first_of_each
 from whowrote.text.passage import Passage
@@ -69,7 +69,7 @@ class Mask:
 
 
 def _has_tagger(language: str) -> bool:
-    return language in get_args(Language)
+    return bool((known := get_language(language)).tagging and known.function_words)
 
 
 def _lower_tokens(passage: Passage) -> list[str]:

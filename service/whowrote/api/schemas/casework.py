@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from whowrote.analysis.answers import Extraction
 from whowrote.analysis.attribution.answer import Attribution
-from whowrote.analysis.attribution.pieces import Known
+from whowrote.analysis.attribution.known import Known
 from whowrote.analysis.attribution.question import AttributionQuestion
 from whowrote.analysis.question import Options
 from whowrote.analysis.verification.answer import Verification

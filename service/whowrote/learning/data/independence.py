@@ -7,14 +7,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from whowrote.arrays import Flags, Ints, Keys
+from whowrote.arrays import Flags, Ints
 from whowrote.learning.data.corpus import CorpusDocument, define_task
 from whowrote.learning.recipe import Recipe
-from whowrote.text.hashing import first_of_each, tally
+from whowrote.text import overlap
 from whowrote.text.normal_form import normalise
 
-# Near-duplicates are found by the containment of word shingles. Independent texts share few runs of five words.
-RUN_WORDS, _COPIED_SHARE = 5, 0.5
 # A lone text is cut into fewer parts than folds, though at least two, rather than into parts shorter than this.
 _FEWEST_PART_WORDS = 40
 
@@ -47,22 +45,7 @@ def make_independent(recipe: Recipe, documents: Sequence[CorpusDocument]) -> Ind
 
 
 def find_copies(texts: Sequence[str], groups: Ints) -> Flags:
-    """The texts that have half of their five-word runs from longer or earlier texts of other groups."""
-    runs = [word_runs(text) for text in texts]
-    sizes = np.array([len(own) for own in runs])
-    longest_first = np.argsort(-sizes, kind="stable").astype(np.int32)
-    keys = np.concatenate([runs[row] for row in longest_first])
-    order = keys.argsort(kind="stable")
-    rows, firsts = longest_first.repeat(sizes[longest_first])[order], first_of_each(keys[order])
-    originals = rows[firsts].repeat(np.diff(firsts, append=len(rows)))
-    copied = np.bincount(rows[groups[rows] != groups[originals]], minlength=len(texts))
-    is_copy: Flags = copied >= np.maximum(_COPIED_SHARE * sizes, 1)
-    return is_copy
-
-
-def word_runs(text: str) -> Keys:
-    passage = normalise(text)
-    return tally(passage.tokens.word_runs(min(RUN_WORDS, passage.words)))[0]
+    return overlap.find_copies([overlap.shingles(normalise(text)) for text in texts], groups)
 
 
 def _divided(documents: list[CorpusDocument], folds: int) -> list[CorpusDocument]:

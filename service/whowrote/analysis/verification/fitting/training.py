@@ -1,7 +1,7 @@
 """From a corpus with authors to a verifier, validated on authors that it had not met."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -18,7 +18,7 @@ from whowrote.arrays import Ints
 from whowrote.errors import InvalidInputError
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
-from whowrote.features.family import Language
+from whowrote.features.families import FAMILIES
 from whowrote.learning.data.corpus import CorpusDocument
 from whowrote.learning.data.sample import corpus_languages
 from whowrote.learning.domain import Domain
@@ -96,7 +96,7 @@ def _train(
 
 
 def _with_defaults(recipe: Recipe, languages: list[str]) -> Recipe:
-    has_function_words = len(languages) == 1 and languages[0] in get_args(Language)
+    has_function_words = len(languages) == 1 and FAMILIES["distorted"].reads(languages[0])
     features = {"form": "layout", "segment_words": 120, "families": _NGRAMS + [_DISTORTED] * has_function_words}
     given = recipe.model_dump(exclude_unset=True)
     recipe = Recipe.model_validate(given | {"features": features | given.get("features", {})})
