@@ -118,7 +118,7 @@ def test_a_stranger_who_quotes_a_candidate_is_judged_by_their_own_words(attribut
 
 def test_each_text_is_normalised_once(monkeypatch):
     seen = []
-    for module in ("text.text", "text.normal_form", "analysis.attribution.pieces"):
+    for module in ("text.text", "text.normal_form", "analysis.attribution.known"):
         monkeypatch.setattr(f"whowrote.{module}.normalise", lambda string: seen.append(string) or normalise(string))
     text = written("Ash", "new")
     Attributor(CANDIDATES, verifier=bundled_verifier()).attribute(text)

@@ -123,7 +123,7 @@ def test_a_route_can_take_files_by_name_and_reach_their_hashes():
         return {"candidates": body.candidates, "hashes": {each.name: each.sha256 for each in uploads()}}
 
     app.register_api(routes)
-    app.extensions["whowrote"] = Service(Settings(), None, None)
+    app.extensions["whowrote"] = Service(Settings(), None, None, None)
     app.before_request(read_body)
     form = {"candidates.A. Lee": [file("a", "a"), file("b", "b")], "candidates.Bo": file("c", "c")}
     assert send(app.test_client(), "/named", **form) == {
