@@ -3,7 +3,7 @@ info:
   title: whowrote
   description: Who wrote a text and what kind of person they probably are, how sure that is, and which features
     say so. A prediction is a lead and not proof.
-  version: 0.1.0
+  version: 0.2.0.dev0
 paths:
   /v1/profile:
     post:
@@ -598,6 +598,7 @@ paths:
                     - stylometric
                     - stylometric_raw
                     - stems
+                    - variety
                     type: string
                 language:
                   pattern: ^[a-z]{2,3}$
@@ -2215,6 +2216,21 @@ components:
             type: string
           - type: 'null'
           description: Null if no bundled model can read it.
+        genre:
+          title: Genre
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The kind of writing that the text was taken for. Null if it is like none that was validated.
+          examples:
+          - work-email
+        machine_written:
+          title: Machine Written
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: 'Whether it reads as a language model''s. False proves nothing. Null where that is not checked:
+            only modern English of 150 words or more is.'
         words:
           title: Words
           type: integer
@@ -2269,6 +2285,42 @@ components:
               type: string
           - type: 'null'
           description: Each file that could not be read, with the cause.
+    AppliedValidation:
+      title: AppliedValidation
+      required:
+      - genre
+      - words
+      - texts
+      - accuracy
+      - baseline
+      type: object
+      properties:
+        genre:
+          title: Genre
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: '`unseen` for genres that were left out of training. Null for all of the model''s corpus.'
+          examples:
+          - work-email
+        words:
+          title: Words
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: The texts had this many words, or somewhat more. Null for whole texts.
+        texts:
+          title: Texts
+          type: integer
+        accuracy:
+          title: Accuracy
+          type: number
+          description: If the model's priors are equal, the labels weigh equally in it.
+        baseline:
+          title: Baseline
+          type: number
+          description: The accuracy of always giving one label.
+      description: How often the model was right on other writers' texts of one genre and about one length.
     Feature:
       title: Feature
       required:
@@ -2336,6 +2388,15 @@ components:
               type: string
           - type: 'null'
           description: For a spelling error, the suggestion at each span.
+        kind:
+          title: Kind
+          anyOf:
+          - enum:
+            - style
+            - topic
+            type: string
+          - type: 'null'
+          description: '`topic` if it holds a content word or a part of one. Null only in results of release 0.1.0.'
       description: One term of a score. For a linear model, `contribution = value * weight`.
     ModelId:
       title: ModelId
@@ -2374,6 +2435,7 @@ components:
             - unsupported_language
             - no_model
             - unknown_author
+            - other_nationality
             - out_of_domain
             type: string
           - type: 'null'
@@ -2396,8 +2458,8 @@ components:
           type: object
           additionalProperties:
             type: number
-          description: Calibrated for the text's length, most probable first. For an author model, given that the
-            writer is one of its authors.
+          description: Calibrated for the text's length, most probable first. If there is a `none_probability`,
+            given that the writer has one of these labels.
           default: {}
           examples:
           - AU: 0.07
@@ -2411,7 +2473,7 @@ components:
           anyOf:
           - type: number
           - type: 'null'
-          description: For an open-set model, that the writer is none of its authors.
+          description: That the writer is none of the model's authors, or from none of its countries.
         score:
           title: Score
           anyOf:
@@ -2463,6 +2525,18 @@ components:
           anyOf:
           - $ref: '#/components/schemas/ModelId'
           - type: 'null'
+        warnings:
+          title: Warnings
+          type: array
+          items:
+            type: string
+          description: What a reader of the answer must also know.
+          default: []
+        validation:
+          anyOf:
+          - $ref: '#/components/schemas/AppliedValidation'
+          - type: 'null'
+          description: The test that is most like this text.
       description: An answer or an abstention. `base` + the listed contributions + `rest` = `score`.
     Vote:
       title: Vote
@@ -3108,6 +3182,21 @@ components:
             type: string
           - type: 'null'
           description: Null if no bundled model can read it.
+        genre:
+          title: Genre
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The kind of writing that the text was taken for. Null if it is like none that was validated.
+          examples:
+          - work-email
+        machine_written:
+          title: Machine Written
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: 'Whether it reads as a language model''s. False proves nothing. Null where that is not checked:
+            only modern English of 150 words or more is.'
         words:
           title: Words
           type: integer
@@ -3355,6 +3444,7 @@ components:
             - unsupported_language
             - no_model
             - unknown_author
+            - other_nationality
             - out_of_domain
             type: string
           - type: 'null'
@@ -3377,8 +3467,8 @@ components:
           type: object
           additionalProperties:
             type: number
-          description: Calibrated for the text's length, most probable first. For an author model, given that the
-            writer is one of its authors.
+          description: Calibrated for the text's length, most probable first. If there is a `none_probability`,
+            given that the writer has one of these labels.
           default: {}
           examples:
           - AU: 0.07
@@ -3392,7 +3482,7 @@ components:
           anyOf:
           - type: number
           - type: 'null'
-          description: For an open-set model, that the writer is none of its authors.
+          description: That the writer is none of the model's authors, or from none of its countries.
         score:
           title: Score
           anyOf:
@@ -3444,11 +3534,6 @@ components:
           anyOf:
           - $ref: '#/components/schemas/ModelId'
           - type: 'null'
-        language:
-          title: Language
-          anyOf:
-          - type: string
-          - type: 'null'
         warnings:
           title: Warnings
           type: array
@@ -3456,6 +3541,15 @@ components:
             type: string
           description: What a reader of the answer must also know.
           default: []
+        validation:
+          anyOf:
+          - $ref: '#/components/schemas/AttributionValidation'
+          - type: 'null'
+        language:
+          title: Language
+          anyOf:
+          - type: string
+          - type: 'null'
         also_known:
           title: Also Known
           type: array
@@ -3480,10 +3574,6 @@ components:
               $ref: '#/components/schemas/Window'
           - type: 'null'
           description: With `window_words`, who wrote which part.
-        validation:
-          anyOf:
-          - $ref: '#/components/schemas/AttributionValidation'
-          - type: 'null'
         text:
           title: Text
           anyOf:
@@ -3741,6 +3831,7 @@ components:
             - unsupported_language
             - no_model
             - unknown_author
+            - other_nationality
             - out_of_domain
             type: string
           - type: 'null'
@@ -4245,6 +4336,7 @@ components:
             - stylometric
             - stylometric_raw
             - stems
+            - variety
             type: string
         language:
           title: Language
@@ -4823,6 +4915,32 @@ components:
           items:
             $ref: '#/components/schemas/ModelSummary'
           description: The bundled models for the same task by other methods.
+    AcrossGenres:
+      title: AcrossGenres
+      type: object
+      properties:
+        declined:
+          title: Declined
+          type: array
+          items:
+            type: string
+          description: Genres whose texts do not show the label. The model abstains on them.
+          default: []
+        without_names:
+          title: Without Names
+          type: boolean
+          description: Leave out words that are mostly proper names.
+          default: false
+        own_learners:
+          title: Own Learners
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/LearnerSpec'
+          description: Genres that get a model of their own, which learns from them alone and does read names.
+          default: {}
+      additionalProperties: false
+      description: Learn from the values of the corpus's `genre` key alike, and calibrate for each and for a new
+        one.
     Breakdown:
       title: Breakdown
       required:
@@ -5068,6 +5186,11 @@ components:
           type: boolean
           description: Let labels borrow from each other's scores, as ordered ones like age bands can.
           default: false
+        ordered:
+          title: Ordered
+          type: boolean
+          description: The labels are steps of a scale, in the order of their names. An SVM then learns each step.
+          default: false
         max_columns:
           title: Max Columns
           maximum: 20000
@@ -5146,6 +5269,23 @@ components:
           anyOf:
           - $ref: '#/components/schemas/GenreSpec'
           - type: 'null'
+        genres:
+          anyOf:
+          - $ref: '#/components/schemas/AcrossGenres'
+          - type: 'null'
+        equal_priors:
+          title: Equal Priors
+          type: boolean
+          description: Assume that the labels are equally common, whatever the corpus has.
+          default: false
+        none_prior:
+          title: None Prior
+          anyOf:
+          - exclusiveMaximum: 1.0
+            exclusiveMinimum: 0.0
+            type: number
+          - type: 'null'
+          description: Allow for a writer who has none of the labels, with this probability before the text is read.
         features:
           $ref: '#/components/schemas/FeatureSpec'
           default:
@@ -5480,6 +5620,7 @@ components:
             - unsupported_language
             - no_model
             - unknown_author
+            - other_nationality
             - out_of_domain
             type: string
           - type: 'null'
@@ -5502,8 +5643,8 @@ components:
           type: object
           additionalProperties:
             type: number
-          description: Calibrated for the text's length, most probable first. For an author model, given that the
-            writer is one of its authors.
+          description: Calibrated for the text's length, most probable first. If there is a `none_probability`,
+            given that the writer has one of these labels.
           default: {}
           examples:
           - AU: 0.07
@@ -5517,7 +5658,7 @@ components:
           anyOf:
           - type: number
           - type: 'null'
-          description: For an open-set model, that the writer is none of its authors.
+          description: That the writer is none of the model's authors, or from none of its countries.
         score:
           title: Score
           anyOf:
@@ -5569,6 +5710,18 @@ components:
           anyOf:
           - $ref: '#/components/schemas/ModelId'
           - type: 'null'
+        warnings:
+          title: Warnings
+          type: array
+          items:
+            type: string
+          description: What a reader of the answer must also know.
+          default: []
+        validation:
+          anyOf:
+          - $ref: '#/components/schemas/AppliedValidation'
+          - type: 'null'
+          description: The test that is most like this text.
         text:
           title: Text
           anyOf:

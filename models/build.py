@@ -12,7 +12,7 @@ from typing import Any
 import click
 from joblib import Parallel, delayed
 
-from models import corpora, register, verifier
+from models import corpora, detectors, verifier
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
 from whowrote.analysis.verification.fitting.training import train_verifier
@@ -22,41 +22,53 @@ from whowrote.learning.card import Source
 from whowrote.learning.data.corpus import CorpusDocument
 from whowrote.learning.data.sample import Sample, prepare
 from whowrote.learning.model import Model
-from whowrote.learning.training import train_on
+from whowrote.learning.recipe import Recipe
+from whowrote.learning.training import GENRE_DETECTOR, train_on
 
 HERE = Path(__file__).parent
 BUNDLE = tomllib.loads((HERE / "bundle.toml").read_text("utf-8"))
 
 
-def _build_group(group: dict[str, Any], folder: Path, hold_out: bool) -> None:
-    def load(names: list[str]) -> list[CorpusDocument]:
-        documents = [
-            document for name in names for document in corpora.load(name)[:: group.get("one_in", {}).get(name, 1)]
-        ]
-        by_work = any(name.startswith("author") for name in group["models"])
-        return corpora.hold_out(documents, by_work)[0] if hold_out else documents
+def documents_of(group: dict[str, Any], hold_out: bool, key: str = "corpora") -> list[CorpusDocument]:
+    names = BUNDLE["corpora"][group[key]] if isinstance(group[key], str) else group[key]
+    documents = []
+    for name in names:
+        own = corpora.load(name, group.get("language"))[:: group.get("one_in", {}).get(name, 1)]
+        documents += own if name.startswith(("novels", "llm")) else corpora.pooled(own)
+    by_work = any(name.startswith("author") for name in group["models"])
+    return corpora.hold_out(documents, by_work)[0] if hold_out else documents
 
-    documents = load(group["corpora"])
-    sample = prepare(read_recipe(HERE / "recipes" / f"{group['models'][0]}.toml"), documents)
-    for name in group["models"]:
-        _build_model(name, sample, folder)
-    if router := group.get("register"):
-        recipe = read_recipe(HERE / "recipes" / f"{router['model']}.toml")
-        mixed = register.examples(sample.languages[0], documents, load(router["literary"]))
-        _build_model(router["model"], prepare(recipe, mixed, sample.extractor), folder)
+
+def recipe_of(name: str) -> Recipe:
+    return GENRE_DETECTOR if name.startswith("genre") else read_recipe(HERE / "recipes" / f"{name}.toml")
+
+
+def build_group(group: dict[str, Any], names: list[str], folder: Path, hold_out: bool) -> None:
+    documents, language = documents_of(group, hold_out), group.get("language", "")
+    if (first := group["models"][0]).startswith("genre"):
+        documents = detectors.genre_examples(language, documents)
+    sample = prepare(recipe_of(first), documents)
+    for name in names:
+        own = sample
+        if name.startswith("register"):
+            examples = detectors.register_examples(language, documents, documents_of(group, hold_out, "literary"))
+            own = prepare(recipe_of(name), examples, sample.extractor)
+        elif name.startswith("machine"):
+            own = prepare(recipe_of(name), detectors.machine_examples(documents), sample.extractor)
+        _build_model(name, own, folder)
 
 
 def _build_model(name: str, sample: Sample, folder: Path) -> None:
-    started = time.monotonic()
-    recipe = read_recipe(HERE / "recipes" / f"{name}.toml")
-    if recipe.features != sample.extractor.spec:
+    started, recipe = time.monotonic(), recipe_of(name)
+    if recipe.features.for_languages(sample.languages) != sample.extractor.spec:
         raise SystemExit(f"{name} must have the same [features] as the other models of its group.")
     documents = corpora.for_target(recipe.target, list(sample.documents))
-    model = train_on(recipe, replace(sample, documents=documents))
-    # Corpora without the label still shaped the vocabulary, so they keep their credit.
+    detector = _registry(folder).get(f"genre-{sample.languages[0]}") if recipe.genres else None
+    model = train_on(recipe, replace(sample, documents=documents), detector and detector.as_detector)
+    # Corpora without the label still shaped the vocabulary or the detector, so they keep their credit.
     labelled = Counter(corpus for corpus, _ in {(d.keys["corpus"], d.id) for d in documents if recipe.target in d.keys})
-    data = _sources((d.keys["corpus"] for d in documents), labelled)
-    card = model.card.model_copy(update={"data": data, "limits": _limits(name) + model.card.limits})
+    used = [d.keys["corpus"] for d in documents] + [source.name for source in (detector.card.data if detector else ())]
+    card = model.card.model_copy(update={"data": _sources(used, labelled), "limits": _limits(name) + model.card.limits})
     version = _replace_stored(name, replace(model, card=card), folder)
     whole = card.validation.scores[0]
     print(
@@ -82,9 +94,13 @@ def _sources(used: Iterable[str], labelled: Counter[str]) -> list[Source]:
     return [Source(name=name, documents=labelled[name], **BUNDLE["sources"][name]) for name in dict.fromkeys(used)]
 
 
+def _registry(folder: Path) -> Registry:
+    return Registry(own=folder, bundled=folder / "none")
+
+
 def _replace_stored(name: str, model: Model | Verifier, folder: Path) -> str:
     shutil.rmtree(folder / name, ignore_errors=True)
-    return Registry(own=folder, bundled=folder / "none").save(name, model).version
+    return _registry(folder).save(name, model).version
 
 
 def _limits(name: str) -> list[str]:
@@ -97,9 +113,15 @@ def _limits(name: str) -> list[str]:
 @click.option("--hold-out", is_flag=True, help="Leave out the authors that the benchmarks test on.")
 @click.option("--jobs", default=2, show_default=True, help="Groups built at once. Each takes up to 8 GB.")
 def main(only: tuple[str, ...], out: Path, hold_out: bool, jobs: int) -> None:
-    """Build every model, or those that share a vocabulary with a model whose name holds ONLY."""
-    groups = [g for g in BUNDLE["groups"] if not only or any(o in m for o in only for m in g["models"])]
-    Parallel(jobs, batch_size=1)(delayed(_build_group)(group, out, hold_out) for group in groups)
+    """Build every model, or those whose names hold ONLY."""
+    chosen = [(g, [m for m in g["models"] if not only or any(o in m for o in only)]) for g in BUNDLE["groups"]]
+    # The trait models hold the genre detectors, which therefore come first.
+    for is_detector in (True, False):
+        Parallel(jobs, batch_size=1)(
+            delayed(build_group)(group, names, out, hold_out)
+            for group, names in chosen
+            if names and names[0].startswith("genre") == is_detector
+        )
     if not only or any(part in DEFAULT_VERIFIER for part in only):
         _build_verifier(out, hold_out)
 

@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import random
+import re
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import replace
@@ -15,8 +17,22 @@ _BAND_STARTS = (18, 25, 35, 50)
 _MIN_WORKS = 3
 _HELD_OUT_ONE_IN = 5
 
-# 45% of the reviewers are 50 or over. Weighted like the other adults, hotels say nothing about age.
-_ADULT_SHARES = {"18-24": 0.2, "25-34": 0.35, "35-49": 0.27, "50+": 0.18}
+COUNTRIES = {"en": ("AU", "CA", "GB", "IE", "NZ", "US"), "es": ("AR", "CL", "CO", "ES", "MX", "PE", "VE")}
+_GENRES = {"gitter-en": "group-chat", "dsl-tl": "news"}
+# A writer's short texts are pooled into a few documents of about this size, as users pool them.
+_POOLED_WORDS, _MOST_POOLS = 330, 4
+
+# No live text has the corpora's masks, so a model must not meet them.
+_MASK = re.compile(r"\[(name|email|url|phone|address|masked)\]")
+_NAMES = "Alex Ana Chris David Elena Jo John Karen Kim Lee Lisa Luis Mark Mary Pat Robin Sam Steve Susan Tom"
+_STAND_INS = {
+    "name": _NAMES.split(),
+    "email": ["someone@example.com"],
+    "url": ["https://example.com/page"],
+    "phone": ["555-123-4567"],
+    "address": ["12 Mill Road", "340 Oak Avenue"],
+    "masked": ["Springfield", "Victoria", "Alexandria"],
+}
 
 # novels-en's names for the novelists of novels-dickens, and the works that only novels-en has.
 _NOVELISTS = {
@@ -39,9 +55,10 @@ def folder() -> Path:
     return Path(os.environ["WHOWROTE_CORPORA"])
 
 
-def load(corpus: str) -> list[CorpusDocument]:
-    documents = read_jsonl(folder() / f"{corpus}.jsonl.xz")
-    documents = [replace(d, keys=_keys(corpus, dict(d.keys))) for d in documents]
+def load(corpus: str, language: str | None = None) -> list[CorpusDocument]:
+    """`language` picks from a corpus that has several."""
+    documents = [d for d in read_jsonl(folder() / f"{corpus}.jsonl.xz") if language in (None, d.keys["language"])]
+    documents = [replace(d, text=_unmasked(d), keys=_keys(corpus, dict(d.keys))) for d in documents]
     if corpus == "novels-en":
         return [replace(d, stranger=d.author not in _NOVELISTS.values()) for d in documents]
     if corpus == "novels-es":
@@ -50,12 +67,23 @@ def load(corpus: str) -> list[CorpusDocument]:
     return documents
 
 
+def pooled(
+    documents: list[CorpusDocument], words: int = _POOLED_WORDS, most: int = _MOST_POOLS
+) -> list[CorpusDocument]:
+    """Each writer's texts, joined in order until a document has `words` words."""
+    pools: dict[str, list[list[CorpusDocument]]] = {}
+    for document in documents:
+        own = pools.setdefault(document.author, [[]])
+        if sum(len(each.text.split()) for each in own[-1]) >= words:
+            own.append([])
+        own[-1].append(document)
+    return [replace(pool[0], text="\n".join(d.text for d in pool)) for own in pools.values() for pool in own[:most]]
+
+
 def for_target(target: str, documents: list[CorpusDocument]) -> list[CorpusDocument]:
     """The same documents in the same order, relabelled or reweighted as one target needs."""
-    if target == "age":
-        reviews = Counter(d.keys["age"] for d in documents if d.genre == "hotel-review")
-        weights = {band: _ADULT_SHARES[band] * reviews.total() / count for band, count in reviews.items()}
-        return [replace(d, weight=weights[d.keys["age"]]) if d.genre == "hotel-review" else d for d in documents]
+    if target == "nationality" and documents[0].keys["register"] == "modern":
+        return [replace(d, stranger=d.keys.get("nationality") not in COUNTRIES[d.keys["language"]]) for d in documents]
     if target == "author":
         return [_without_author(d) if is_second_copy(d) else d for d in documents]
     return documents
@@ -97,6 +125,11 @@ def _hash(name: str) -> int:
     return int(hashlib.sha256(name.encode()).hexdigest()[:8], 16)
 
 
+def _unmasked(document: CorpusDocument) -> str:
+    choice = random.Random(document.id).choice
+    return _MASK.sub(lambda mask: choice(_STAND_INS[mask[1]]), document.text)
+
+
 def _without_author(document: CorpusDocument) -> CorpusDocument:
     return replace(document, keys={key: value for key, value in document.keys.items() if key != "author"})
 
@@ -104,6 +137,15 @@ def _without_author(document: CorpusDocument) -> CorpusDocument:
 def _keys(corpus: str, keys: dict[str, str]) -> dict[str, str]:
     keys["corpus"] = corpus
     keys["register"] = "literary" if corpus.startswith("novels") else "modern"
+    keys["genre"] = _GENRES.get(corpus, keys.get("genre", ""))
+    if corpus == "llm-en":
+        # Texts on one prompt stay in one fold.
+        keys |= {"generator": keys["author"], "author": keys["topic"], "writer": keys.pop("label")}
+    if corpus == "parlamint-es":
+        # All its speakers are from Spain, so the genre would pass for the country.
+        del keys["nationality"]
+    if corpus == "cows-es" and keys.get("native_language", "es") != "es":
+        keys["nationality"] = "learner"
     if "age" in keys:
         keys["age"] = AGE_BANDS[bisect_right(_BAND_STARTS, int(keys["age"]))]
     elif group := keys.get("age_group"):

@@ -102,7 +102,8 @@ def test_the_way_a_text_was_saved_changes_no_figure(profile, text):
 def test_the_explanation_is_the_computation(profile, text):
     for prediction in answered(profile(text)):
         features, model = prediction["features"], open_registry(Settings()).get(prediction["model"]["name"])
-        scores, _ = model.classify(model.extractor.extract(Text(text)))
+        genres = model.adaptation and model.adaptation.detector.shares(Text(text))
+        scores = model.classify(model.extractor.extract(Text(text)), genres).evidence
         every = scores.terms(model.labels.index(prediction["label"])).contributions.tolist()
         assert prediction["base"] + sum(every) == pytest.approx(prediction["score"], abs=1e-5)
         listed = [f["contribution"] for f in features]

@@ -105,15 +105,13 @@ def test_a_missing_language_is_named(family):
 @pytest.mark.parametrize(
     ("family", "style", "topic"),
     [
-        ("word", ["of the", ", very", "of Ⓝ"], ["kitchen", "the kitchen", "absent"]),
+        ("word", ["of the", ", very", "of Ⓝ", "colour"], ["kitchen", "the kitchen", "absent"]),
         ("stems", ["veri", "of the"], ["paint"]),
-        ("char", ["ing ", "the ", ", ", "zzz"], ["itch", " Pain"]),
+        ("char", ["ing ", "the ", ", ", "zz"], ["itch", " Pain"]),
         ("distorted", ["the *"], []),
         ("pos", ["DT NN"], []),
     ],
 )
 def test_features_are_style_or_topic(family, style, topic):
-    passage = Text("Ah, Painting the kitchen of Ⓝ, very slowly.").normal
     block = FAMILIES[family](FamilySpec(family=family, language="en", longest=5), NameList.of(style + topic))
-    kinds = [block.kind(at, passage, block.locate(at, passage, 20), "en") for at in range(len(block.names))]
-    assert kinds == ["style"] * len(style) + ["topic"] * len(topic)
+    assert [name for name in style + topic if block.is_topic(name, "en")] == topic

@@ -33,7 +33,7 @@ def answer(model, text=ASH, top=10):
 def assert_exact(model):
     """Against all terms, since `rest` would make any partial list add up."""
     counts = Case(ASH).counts(model.extractor)
-    evidence, _ = model.classify(counts)
+    evidence, *_ = model.classify(counts)
     # Validation and calibration score by segment, which is other code than serving's.
     assert evidence.scores == pytest.approx(model.classifier.scorer.segment_scores(counts).mean(axis=0), abs=1e-6)
     for label, score in enumerate(evidence.scores):
@@ -76,7 +76,7 @@ def test_delta_is_the_textbook_distance(kind):
     expected = (
         np.abs(new - ash).mean() if kind == "delta" else 1 - ash @ new / np.linalg.norm(ash) / np.linalg.norm(new)
     )
-    evidence, _ = model.classify(Case(text).counts(model.extractor))
+    evidence, *_ = model.classify(Case(text).counts(model.extractor))
     assert evidence.terms(0).distances.sum() == pytest.approx(expected, rel=1e-5)
     prediction = answer(model, text)
     assert 0 < sum(feature.distance for feature in prediction.features) <= prediction.distance

@@ -5,9 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from whowrote.learning.card import ModelId
+from whowrote.features.family import Kind
+from whowrote.learning.card import AppliedValidation, ModelId
 
-Reason = Literal["too_short", "unsupported_language", "no_model", "unknown_author", "out_of_domain"]
+Reason = Literal[
+    "too_short", "unsupported_language", "no_model", "unknown_author", "other_nationality", "out_of_domain"
+]
 Method = Literal["svm", "tree", "rd"]
 Register = Literal["modern", "literary"]
 Trait = Literal["author", "nationality", "gender", "age"]
@@ -39,6 +42,12 @@ class Feature:
     ]
     distance: Annotated[float | None, Field(description="For Delta, its share of the distance to the label.")] = None
     notes: Annotated[list[str] | None, Field(description="For a spelling error, the suggestion at each span.")] = None
+    kind: Annotated[
+        Kind | None,
+        Field(
+            description="`topic` if it holds a content word or a part of one. Null only in results of release 0.1.0."
+        ),
+    ] = None
 
 
 class Vote(BaseModel):
@@ -62,12 +71,12 @@ class Prediction(BaseModel):
     probabilities: dict[str, float] = Field(
         default_factory=dict,
         json_schema_extra={"default": {}},
-        description="Calibrated for the text's length, most probable first. For an author model, given "
-        "that the writer is one of its authors.",
+        description="Calibrated for the text's length, most probable first. If there is a `none_probability`, "
+        "given that the writer has one of these labels.",
         examples=[{"GB": 0.71, "IE": 0.12, "AU": 0.07, "NZ": 0.05, "CA": 0.03, "US": 0.02}],
     )
     none_probability: float | None = Field(
-        default=None, description="For an open-set model, that the writer is none of its authors."
+        default=None, description="That the writer is none of the model's authors, or from none of its countries."
     )
     score: float | None = Field(default=None, description="The label's score before calibration.")
     base: float | None = Field(default=None, description="The score of a text with no features.")
@@ -84,11 +93,27 @@ class Prediction(BaseModel):
         default=None, description="If segments vote, each one's choice. `score` is then the label's share of them."
     )
     model: ModelId | None = None
+    warnings: list[str] = Field(
+        default_factory=list,
+        json_schema_extra={"default": []},
+        description="What a reader of the answer must also know.",
+    )
+    validation: AppliedValidation | None = Field(default=None, description="The test that is most like this text.")
 
 
 class Profile(BaseModel):
     language: str | None = Field(description="ISO 639. Null if the text is too short to tell.", examples=["en"])
     register_: Register | None = Field(alias="register", description="Null if no bundled model can read it.")
+    genre: str | None = Field(
+        default=None,
+        description="The kind of writing that the text was taken for. Null if it is like none that was validated.",
+        examples=["work-email"],
+    )
+    machine_written: bool | None = Field(
+        default=None,
+        description="Whether it reads as a language model's. False proves nothing. Null where that is not checked: "
+        "only modern English of 150 words or more is.",
+    )
     words: int = Field(description="Words counted, with a repeated passage counted once.", examples=[312])
     text_sha256: str = Field(description="Of the text in UTF-8; with `texts`, sorted and joined by line feeds.")
     predictions: dict[str, Prediction] = Field(description="By trait.")

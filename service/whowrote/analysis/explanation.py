@@ -8,6 +8,7 @@ import numpy as np
 from whowrote.analysis.answers import Feature, Vote
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
+from whowrote.features.family import Kind
 from whowrote.kernels import loops
 from whowrote.learning.learners.scorer import Terms
 from whowrote.learning.model import Model
@@ -19,9 +20,11 @@ _CANDIDATES_PER_FEATURE = 6
 _NEGLIGIBLE = 1e-12
 
 
-def explain(text: Text, passage: Passage, extractor: Extractor, terms: Terms, score: float, top: int) -> dict[str, Any]:
+def explain(
+    text: Text, passage: Passage, language: str, extractor: Extractor, terms: Terms, score: float, top: int
+) -> dict[str, Any]:
     """The fields that a prediction and a vote share."""
-    features = _features(text, passage, extractor, terms, top) if top else []
+    features = _features(text, passage, language, extractor, terms, top) if top else []
     rest = score - terms.base - math.fsum([feature.contribution for feature in features])
     return {"score": score, "base": terms.base, "rest": rest, "features": features}
 
@@ -38,7 +41,7 @@ def describe_path(extractor: Extractor, terms: Terms) -> list[str]:
     return steps
 
 
-def explain_votes(text: Text, model: Model, counts: Counts, top: int) -> list[Vote]:
+def explain_votes(text: Text, language: str, model: Model, counts: Counts, top: int) -> list[Vote]:
     spec, votes = model.extractor.spec, []
     for index, segment in enumerate(spec.read(text).segments(spec.segment_words)):
         evidence = model.classifier.scorer.weigh(counts.segment(index))
@@ -47,13 +50,17 @@ def explain_votes(text: Text, model: Model, counts: Counts, top: int) -> list[Vo
             Vote(
                 spans=text.as_sent(segment, [(0, len(segment))]),
                 label=model.labels[choice] if choice < len(model.labels) else None,
-                **explain(text, segment, model.extractor, evidence.terms(choice), evidence.scores.item(choice), top),
+                **explain(
+                    text, segment, language, model.extractor, evidence.terms(choice), evidence.scores.item(choice), top
+                ),
             )
         )
     return votes
 
 
-def _features(text: Text, passage: Passage, extractor: Extractor, terms: Terms, top: int) -> list[Feature]:
+def _features(
+    text: Text, passage: Passage, language: str, extractor: Extractor, terms: Terms, top: int
+) -> list[Feature]:
     """The strongest features, less n-grams that mostly point at words which a stronger one already shows."""
     quota = {True: top - top // 4, False: top // 2}
     codes, starts = passage.codes, passage.tokens.starts
@@ -72,7 +79,8 @@ def _features(text: Text, passage: Passage, extractor: Extractor, terms: Terms, 
         quota[is_for] -= 1
         name, weight, sent = block.names[position], weights[index] if weights else None, text.as_sent(passage, spans)
         distance, notes = distances[index] if distances else None, block.notes(position, passage, spans) or None
-        listed.append(Feature(family, name, values[index], weight, contribution, sent, distance, notes))
+        kind: Kind = "topic" if block.is_topic(name, language) else "style"
+        listed.append(Feature(family, name, values[index], weight, contribution, sent, distance, notes, kind))
         if len(listed) == top:
             break
     return listed

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from whowrote.analysis.answers import Reason
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
+from whowrote.learning.genres import GenreDetector, GenreShares
 from whowrote.learning.model import MIN_WORDS, Model
 from whowrote.storage.cache import FeatureCache
-from whowrote.text.detection import NOT_LANGUAGE, is_in_other_script
+from whowrote.text.detection import NOT_LANGUAGE, is_in_other_script, languages_among
 from whowrote.text.passage import Texture
 from whowrote.text.text import Text
 
@@ -24,6 +25,7 @@ class Case:
         self._cache = cache
         self._stated_language = language
         self._counts: dict[str, Counts] = {}
+        self._genres: dict[str, GenreShares] = {}
 
     @cached_property
     def language(self) -> str | None:
@@ -32,6 +34,24 @@ class Case:
             return self._stated_language
         passage = self.text.normal
         return self.text.language if passage.words >= MIN_WORDS or is_in_other_script(passage) else None
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """What holds for every answer about the text."""
+        found, stated, text = [], self._stated_language, self.text
+        if stated and text.normal.words >= MIN_WORDS and text.language != stated:
+            found.append(f"The language was given as '{stated}', but the text seems to be in '{text.language}'.")
+        if len(mixed := languages_among(text.pieces) if len(text.pieces) > 1 else []) > 1:
+            found.append(
+                f"The pooled texts seem to be in several languages ({', '.join(mixed)}), and were all read as "
+                f"'{self.language}'. Send each language's texts apart."
+            )
+        return found
+
+    def genres(self, detector: GenreDetector) -> GenreShares:
+        if detector.digest not in self._genres:
+            self._genres[detector.digest] = detector.shares(self.text)
+        return self._genres[detector.digest]
 
     def counts(self, extractor: Extractor) -> Counts:
         if extractor.fingerprint not in self._counts:

@@ -93,4 +93,4 @@ def _warm_up(registry: Registry) -> None:
     for model in map(registry.get_any, registry.bundled_names):
         # Trying the verifier would load 100 MB more, and most servers are never asked for it.
         if isinstance(model, Model):
-            model.classify(model.extractor.extract(probe))
+            model.classify(model.extractor.extract(probe), model.adaptation and model.adaptation.detector.shares(probe))

@@ -1,14 +1,16 @@
 """Character n-grams, with letter case, spaces and signs kept."""
 
-from bisect import bisect_left, bisect_right
+import re
+from functools import cache
 
 from whowrote.arrays import Array, Ints
-from whowrote.features.family import FamilySpec, Kind, NameList
+from whowrote.features.family import FamilySpec, NameList
 from whowrote.features.ngrams import NgramFamily
-from whowrote.features.word_ngrams import kind_of_words
 from whowrote.text.characters import encode
 from whowrote.text.function_words import function_word_forms
 from whowrote.text.passage import Passage, Span
+
+_LETTERS = re.compile(r"[^\W\d_]{3,}")
 
 
 class CharNgrams(NgramFamily):
@@ -37,15 +39,11 @@ class CharNgrams(NgramFamily):
             spans.append((start, start + len(name)))
         return spans
 
-    def kind(self, feature: int, passage: Passage, spans: list[Span], language: str) -> Kind:
-        """Topic if most occurrences cover half of a content word or more. A smaller part is as likely an affix."""
-        starts, ends, forms = passage.tokens.starts.data, passage.tokens.ends.data, function_word_forms(language)
-        topical = sum(
-            any(
-                2 * (min(end, ends[at]) - max(start, starts[at])) >= ends[at] - starts[at]
-                and kind_of_words(passage.lower[starts[at] : ends[at]], forms) == "topic"
-                for at in range(bisect_right(ends, start), bisect_left(starts, end))
-            )
-            for start, end in spans
-        )
-        return "topic" if 2 * topical > len(spans) else "style"
+    def is_topic(self, name: str, language: str) -> bool:
+        """Three letters in a row or more, unless a function word has them too, as it has most affixes."""
+        return any(run not in _function_text(language) for run in _LETTERS.findall(name.lower()))
+
+
+@cache
+def _function_text(language: str) -> str:
+    return " ".join(function_word_forms(language))

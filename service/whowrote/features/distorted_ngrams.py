@@ -8,7 +8,7 @@ import numpy as np
 
 from whowrote.arrays import Array
 from whowrote.features.char_ngrams import CharNgrams
-from whowrote.features.family import FamilySpec, Kind
+from whowrote.features.family import FamilySpec
 from whowrote.text.function_words import function_words_digest, is_function_word
 from whowrote.text.passage import Passage, Span, covered
 
@@ -31,8 +31,8 @@ class DistortedNgrams(CharNgrams):
         view = distorted(passage, self.spec.required_language())
         return [(start, end) for start, end in view.origins(super().locate(feature, view, most))]
 
-    def kind(self, feature: int, passage: Passage, spans: list[Span], language: str) -> Kind:
-        return "style"
+    def is_topic(self, name: str, language: str) -> bool:
+        return False
 
     def resources(self) -> str:
         return function_words_digest(self.spec.required_language())

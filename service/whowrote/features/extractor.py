@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from whowrote.arrays import Flags
+from whowrote.arrays import Flags, Ints
 from whowrote.errors import InvalidInputError
 from whowrote.features.counts import Counts
 from whowrote.features.families import FAMILIES
@@ -99,6 +99,7 @@ class Extractor:
         self.spec = spec
         self.blocks = blocks
         self.edges = [0, *accumulate(len(block.names) for block in blocks)]
+        self._topic_memos: dict[str, Ints] = {}
 
     @classmethod
     def learn(cls, spec: FeatureSpec, by_author: Sequence[Iterable[Passage]]) -> Self:
@@ -133,6 +134,17 @@ class Extractor:
         """The block that a feature belongs to, and its position there."""
         block = bisect_right(self.edges, feature) - 1
         return self.blocks[block], feature - self.edges[block]
+
+    def is_topic(self, features: Ints, language: str) -> Flags:
+        """Each feature is looked up when it is first asked for, since a text has few of a vocabulary's."""
+        if (memo := self._topic_memos.get(language)) is None:
+            memo = self._topic_memos[language] = np.full(len(self), -1, np.int8)
+        if (found := memo.take(features)).min(initial=0) < 0:
+            for feature in features[found < 0].tolist():
+                block, position = self.block_of(feature)
+                memo[feature] = block.is_topic(block.names[position], language)
+            found = memo.take(features)
+        return found.view(np.bool_)
 
     def _count_one(self, segment: Passage) -> Counts:
         features, values = zip(*(block.count(segment) for block in self.blocks), strict=True)

@@ -8,6 +8,7 @@ from whowrote.features.idiosyncrasies import Idiosyncrasies
 from whowrote.features.stems import Stems
 from whowrote.features.stylometry import StylometricCounts, StylometricRates
 from whowrote.features.tag_ngrams import TagNgrams
+from whowrote.features.variety import Variety
 from whowrote.features.word_ngrams import WordNgrams
 
 FAMILIES: dict[str, type[Family]] = {
@@ -22,4 +23,5 @@ FAMILIES: dict[str, type[Family]] = {
     "stylometric": StylometricRates,
     "stylometric_raw": StylometricCounts,
     "stems": Stems,
+    "variety": Variety,
 }

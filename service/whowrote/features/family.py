@@ -135,9 +135,9 @@ class Family(ABC):
     def locate(self, feature: int, passage: Passage, most: int) -> list[Span]:
         """The first places where a feature occurs, in the passage's own offsets."""
 
-    def kind(self, feature: int, passage: Passage, spans: list[Span], language: str) -> Kind:
-        """Whether a feature tells how a text is written or what it is about. `spans` are those of `locate`."""
-        return "style"
+    def is_topic(self, name: str, language: str) -> bool:
+        """Whether a feature tells what a text is about, and not how it is written."""
+        return False
 
     @cached_property
     def tie_breakers(self) -> Ints:

@@ -3,13 +3,13 @@
 import hashlib
 from functools import cache, lru_cache
 
-from whowrote.features.family import FamilySpec, Kind
+from whowrote.features.family import FamilySpec
 from whowrote.features.ngrams import LabelNgrams
-from whowrote.features.word_ngrams import kind_of_words
+from whowrote.features.word_ngrams import has_other_word
 from whowrote.languages import get_language
 from whowrote.languages.base import Stemmer
 from whowrote.text.function_words import function_word_forms
-from whowrote.text.passage import Passage, Span
+from whowrote.text.passage import Passage
 
 # A longer token is no word, and is kept out of the memo.
 _LONGEST_WORD = 64
@@ -33,8 +33,8 @@ class Stems(LabelNgrams):
         stems: list[str] = passage.views["stems", language]
         return stems
 
-    def kind(self, feature: int, passage: Passage, spans: list[Span], language: str) -> Kind:
-        return kind_of_words(self.names[feature], _function_stems(self.spec.required_language()))
+    def is_topic(self, name: str, language: str) -> bool:
+        return has_other_word(name, _function_stems(self.spec.required_language()))
 
     def resources(self) -> str:
         return _digest(_stemmer(self.spec.required_language()))

@@ -1,12 +1,15 @@
 """N-grams of lower-cased words and signs, named with a space between tokens."""
 
+from functools import cache
+
 from whowrote.arrays import Array, Ints
-from whowrote.features.family import FamilySpec, Kind, NameList
+from whowrote.features.family import FamilySpec, NameList
 from whowrote.features.ngrams import NgramFamily
 from whowrote.kernels import loops
 from whowrote.text.characters import encode
 from whowrote.text.function_words import function_word_forms
 from whowrote.text.passage import Passage, Span
+from whowrote.text.spelling import variant_spellings
 from whowrote.text.tokens import tokenise
 
 
@@ -37,11 +40,16 @@ class WordNgrams(NgramFamily):
         keys = tokens.ngram_keys(further + 1)
         return loops.find_spans(keys, self._keys.item(feature), most, tokens.starts, tokens.ends, further)
 
-    def kind(self, feature: int, passage: Passage, spans: list[Span], language: str) -> Kind:
-        return kind_of_words(self.names[feature], function_word_forms(language))
+    def is_topic(self, name: str, language: str) -> bool:
+        return has_other_word(name, _style_words(language))
 
 
-def kind_of_words(name: str, function_words: frozenset[str]) -> Kind:
-    """Topic if any word is not a function word. Signs and masked names are not words here."""
-    words = name.replace("’", "'").split(" ")
-    return "topic" if any(word[0].isalnum() and word not in function_words for word in words) else "style"
+def has_other_word(name: str, words: frozenset[str]) -> bool:
+    """Signs and masked names are not words here."""
+    return any(word[0].isalnum() and word not in words for word in name.replace("’", "'").split(" "))
+
+
+@cache
+def _style_words(language: str) -> frozenset[str]:
+    """A word that is spelt differently in another country is there for its spelling."""
+    return function_word_forms(language).union(*variant_spellings(language).items())

@@ -43,6 +43,7 @@ class Spelling:
     contraction: re.Pattern[str] | None = None
     # Another variety, such as "British", whose list in `folder` pairs its spellings with the standard ones.
     variety: str | None = None
+    standard: str = "standard"
     abbreviations: Mapping[str, str] = field(default_factory=dict)
     rightly_doubled: frozenset[str] = frozenset()
 

@@ -32,6 +32,19 @@ class Scores(BaseModel):
     recall: dict[str, float]
 
 
+class AppliedValidation(BaseModel):
+    """How often the model was right on other writers' texts of one genre and about one length."""
+
+    genre: str | None = Field(
+        description="`unseen` for genres that were left out of training. Null for all of the model's corpus.",
+        examples=["work-email"],
+    )
+    words: int | None = Field(description="The texts had this many words, or somewhat more. Null for whole texts.")
+    texts: int
+    accuracy: float = Field(description="If the model's priors are equal, the labels weigh equally in it.")
+    baseline: float = Field(description="The accuracy of always giving one label.")
+
+
 class Bin(BaseModel):
     """Answers given with about the same probability."""
 

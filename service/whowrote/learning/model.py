@@ -1,50 +1,24 @@
 """A trained classifier: its scorer, its calibration, and all else that serving needs."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-
-import numpy as np
+from typing import NamedTuple
 
 from whowrote.arrays import Floats
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
-from whowrote.learning.calibration.by_length import Calibration
-from whowrote.learning.card import Card, ModelId
+from whowrote.learning.card import AppliedValidation, Card, ModelId
 from whowrote.learning.checks import require, require_numbers
+from whowrote.learning.classifier import Classifier
 from whowrote.learning.domain import Domain
-from whowrote.learning.learners.scorer import ExplainedScores, Scorer, Terms
+from whowrote.learning.genres import UNSEEN, GenreAdaptation, GenreDetector, GenreShares, Mixture
+from whowrote.learning.learners.scorer import ExplainedScores
 from whowrote.learning.recipe import Recipe
 
 # The shortest crop that validation uses.
 MIN_WORDS = 20
-
-
-@dataclass(frozen=True)
-class Classifier:
-    """With `votes`, a label's score is the share of segments that chose it, and features explain each vote."""
-
-    scorer: Scorer
-    calibration: Calibration
-    votes: bool = False
-
-    def classify(self, counts: Counts) -> tuple[ExplainedScores, Floats]:
-        if self.votes:
-            no_terms = Terms(0, np.zeros(0, int), np.zeros(0), np.zeros(0))
-            evidence = ExplainedScores(ballots(self.scorer.segment_scores(counts)).mean(axis=0), lambda _: no_terms)
-        else:
-            evidence = self.scorer.weigh(counts)
-        return evidence, self.calibration.probabilities(evidence.scores, sum(counts.words.tolist()))
-
-    def check(self, features: int, classes: int) -> None:
-        self.calibration.check(classes)
-        self.scorer.check(features, classes)
-
-
-def ballots(segment_scores: Floats) -> Floats:
-    """One for each segment's best class, and zero for the others."""
-    chosen: Floats = np.eye(segment_scores.shape[1])[segment_scores.argmax(axis=1)]
-    return chosen
 
 
 @dataclass(frozen=True)
@@ -74,6 +48,15 @@ def adjusted(probabilities: Floats, other: float, sharpness: Floats, transfer: f
     return odds / float(odds.sum())
 
 
+class Classification(NamedTuple):
+    """`probabilities` is by label and, in an open set, for none. `genre` names the validation that applies."""
+
+    evidence: ExplainedScores
+    probabilities: Floats
+    calibrate: Callable[[Floats, int], Floats]
+    genre: str | None
+
+
 @dataclass(frozen=True)
 class Model:
     """The registry sets `name` and `version`."""
@@ -88,6 +71,7 @@ class Model:
     genre_effect: GenreEffect | None
     domain: Domain
     card: Card
+    adaptation: GenreAdaptation | None = None
     name: str = ""
     version: str = ""
 
@@ -101,12 +85,41 @@ class Model:
         shares = self.classifier.calibration.priors[: len(self.labels)]
         return shares / float(shares.sum())
 
-    def classify(self, counts: Counts) -> tuple[ExplainedScores, Floats]:
-        """The scores with their terms, and a probability for each label and, in an open set, for none."""
-        evidence, probabilities = self.classifier.classify(counts)
+    @cached_property
+    def as_detector(self) -> GenreDetector:
+        """For an open-set model of `genre`."""
+        return GenreDetector(self.labels, self.extractor, self.classifier)
+
+    def classify(self, counts: Counts, genres: GenreShares | None = None) -> Classification:
+        """A model that adapts to genres takes the text for one of a new genre, unless it is given `genres`."""
+        adapted: Classifier | Mixture = self.classifier
+        genre = None
+        if self.adaptation:
+            adapted, genre = self.adaptation.adapt(self.classifier, genres or {UNSEEN: 1})
+        if isinstance(adapted, Mixture):
+            evidence, calibrate = self.classifier.scorer.weigh(counts), adapted.probabilities
+            return Classification(evidence, calibrate(evidence.scores, sum(counts.words.tolist())), calibrate, genre)
+        evidence, probabilities = adapted.classify(counts)
         if self.genre_effect:
             probabilities = self.genre_effect.adjust(probabilities, counts)
-        return evidence, probabilities
+        return Classification(evidence, probabilities, adapted.calibration.probabilities, genre)
+
+    def validation_for(self, genre: str | None, words: int) -> AppliedValidation:
+        """The card's figures for the longest texts that were no longer than this one, or else for the shortest."""
+        rows = self._validations.get(genre) or self._validations[None]
+        return next((row for least, row in rows if least <= words), rows[-1][1])
+
+    @cached_property
+    def _validations(self) -> dict[str | None, list[tuple[float, AppliedValidation]]]:
+        """By genre, longest first, each with the fewest words that it applies to."""
+        found: dict[str | None, list[tuple[float, AppliedValidation]]] = {}
+        for scores in sorted(self.card.validation.scores, key=lambda each: each.words or math.inf):
+            rows = found.setdefault(scores.genre, [])
+            # Whole texts are longer than their longest crop. Across genres, they are among the rows by length.
+            if scores.words or not (rows and self.adaptation):
+                applied = AppliedValidation(**dict(scores), baseline=scores.majority_baseline)
+                rows.insert(0, (scores.words or (2 * rows[0][0] if rows else 0), applied))
+        return found
 
     def check(self) -> None:
         labels, features = set(self.labels), len(self.extractor)
@@ -115,4 +128,6 @@ class Model:
         if self.genre_effect:
             self.genre_effect.detector.check(features, 2)
             require_numbers("genre exponents", (2,), self.genre_effect.sharpness)
+        if self.adaptation:
+            self.adaptation.check(features, len(labels) + self.open_set)
         self.domain.check()

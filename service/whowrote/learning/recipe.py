@@ -8,6 +8,11 @@ from whowrote.features.extractor import FeatureSpec
 from whowrote.learning.learners.kinds import LearnerName
 
 
+def _is_unset(value: object) -> bool:
+    """Options that are seldom used are left out of a stored recipe, and so out of its version."""
+    return not value
+
+
 class LearnerSpec(BaseModel):
     """The SVM reads tf-idf. The other learners read a table of counts per 100 words."""
 
@@ -28,6 +33,11 @@ class LearnerSpec(BaseModel):
     balance: bool = Field(False, description="Give every label the same total weight in the fit.")
     stack: bool = Field(
         False, description="Let labels borrow from each other's scores, as ordered ones like age bands can."
+    )
+    ordered: bool = Field(
+        False,
+        exclude_if=_is_unset,
+        description="The labels are steps of a scale, in the order of their names. An SVM then learns each step.",
     )
     max_columns: int = Field(1000, ge=1, le=20_000, description="Trees and Delta use the most widespread features.")
     min_leaf: int = Field(2, ge=1, description="The fewest segments in a leaf of C4.5 or a forest.")
@@ -66,6 +76,18 @@ class GenreSpec(BaseModel):
     )
 
 
+class AcrossGenres(BaseModel):
+    """Learn from the values of the corpus's `genre` key alike, and calibrate for each and for a new one."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    declined: list[str] = Field([], description="Genres whose texts do not show the label. The model abstains on them.")
+    without_names: bool = Field(False, description="Leave out words that are mostly proper names.")
+    own_learners: dict[str, LearnerSpec] = Field(
+        {}, description="Genres that get a model of their own, which learns from them alone and does read names."
+    )
+
+
 class VerifierSpec(BaseModel):
     """What a verifier compares texts with. Its methods' weights are learnt."""
 
@@ -100,6 +122,17 @@ class Recipe(BaseModel):
     folds: int = Field(5, ge=2, le=20)
     max_segments: int = Field(50, ge=1, description="Train on at most this many, spread over a document.")
     genre: GenreSpec | None = None
+    genres: AcrossGenres | None = Field(None, exclude_if=_is_unset)
+    equal_priors: bool = Field(
+        False, exclude_if=_is_unset, description="Assume that the labels are equally common, whatever the corpus has."
+    )
+    none_prior: float | None = Field(
+        None,
+        gt=0,
+        lt=1,
+        exclude_if=_is_unset,
+        description="Allow for a writer who has none of the labels, with this probability before the text is read.",
+    )
     features: FeatureSpec = FeatureSpec()
     selector: SelectorSpec | None = None
     learner: LearnerSpec = LearnerSpec()
@@ -117,13 +150,17 @@ class Recipe(BaseModel):
     def _parts_fit(self) -> Self:
         if self.task == "verification":
             has_learner = self.learner != LearnerSpec() or self.combine != "mean"
-            if has_learner or self.selector or self.search or self.genre or self.features.has_measures:
+            if has_learner or self.selector or self.search or self.genre or self.genres or self.features.has_measures:
                 raise ValueError("a verifier reads counted features, and takes no learner, selector, search or genre")
         elif self.verifier:
             raise ValueError("`verifier` needs the task to be verification")
         is_svm = self.learner.kind == "svm"
         if self.learner.stack and not (is_svm and self.combine == "mean" and not self.features.has_measures):
             raise ValueError("stack needs an SVM on counts, with segments combined by their mean")
+        if self.genres and (self.genre or self.search or self.learner.stack or self.combine != "mean"):
+            raise ValueError("genres cannot be combined with genre, search, stack or votes")
+        if self.learner.ordered and (self.none_prior or not is_svm):
+            raise ValueError("ordered labels need an SVM, and no none_prior")
         if self.search and self.search.c and not is_svm:
             raise ValueError("only an SVM has a C to search")
         return self

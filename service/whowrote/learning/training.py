@@ -6,17 +6,21 @@ from typing import Any
 
 import numpy as np
 
+from whowrote.features.extractor import Extractor
 from whowrote.features.families import FAMILIES
 from whowrote.learning.calibration.genre import fit_genre_effect
 from whowrote.learning.card import Card, Scores, Validation
+from whowrote.learning.classifier import Classifier
 from whowrote.learning.data.corpus import CorpusDocument, Task, define_task
 from whowrote.learning.data.independence import IndependentCorpus, make_independent
 from whowrote.learning.data.sample import CROP_WORDS, WHOLE, Sample, corpus_languages, prepare
 from whowrote.learning.domain import Domain
+from whowrote.learning.genres import GenreDetector
 from whowrote.learning.model import MIN_WORDS, Model
 from whowrote.learning.progress import Progress, part, silent
 from whowrote.learning.recipe import Recipe
-from whowrote.learning.validation.cross_validation import Fit, Outcomes, fit_classifier, top_features
+from whowrote.learning.validation.across_genres import fit_across_genres
+from whowrote.learning.validation.cross_validation import Fit, fit_classifier, top_features
 from whowrote.learning.validation.metrics import Answers
 from whowrote.learning.validation.search import search
 
@@ -29,6 +33,21 @@ _DISTORTED = {"family": "distorted", "longest": 5, "weight": 1.4}
 _TOP_FEATURES, _MOST_GENRES = 15, 20
 # A model declines texts that are shorter than all but this share of those that it was validated on.
 _SHORT_SHARE = 0.02
+# Few features and no character n-grams, because every model of a profile holds it and every request waits for it.
+GENRE_DETECTOR = Recipe.model_validate(
+    {
+        "target": "genre",
+        "folds": 4,
+        "equal_priors": True,
+        "none_prior": 0.25,
+        "features": {
+            "segment_words": 2000,
+            "min_authors": 5,
+            "families": [_WORDS[0] | {"max_features": 12_000}, _WORDS[1] | {"max_features": 12_000, "weight": 0.75}],
+        },
+        "learner": {"c": 1.0, "balance": True},
+    }
+)
 
 
 def with_defaults(recipe: Recipe, documents: Sequence[CorpusDocument]) -> Recipe:
@@ -55,7 +74,13 @@ def train(recipe: Recipe, documents: Sequence[CorpusDocument], progress: Progres
     progress(0, "looking for copies")
     corpus = make_independent(recipe, documents)
     task = define_task(recipe, corpus.documents)
-    if recipe.search is None:
+    if recipe.genres:
+        detector = train(
+            GENRE_DETECTOR.model_copy(update={"group_by": recipe.group_by}), documents, part(progress, 0.03, 0.2)
+        )
+        sample = prepare(recipe, corpus.documents, progress=part(progress, 0.2, 0.35))
+        model = train_on(recipe, sample, detector.as_detector, part(progress, 0.35, 1))
+    elif recipe.search is None:
         sample = prepare(recipe, corpus.documents, by_fold=True, progress=part(progress, 0.03, 0.35))
         model = _assemble(recipe, sample, task, fit_classifier(recipe, sample, task, part(progress, 0.35, 1)))
     else:
@@ -67,33 +92,48 @@ def train(recipe: Recipe, documents: Sequence[CorpusDocument], progress: Progres
     return model
 
 
-def train_on(recipe: Recipe, sample: Sample) -> Model:
-    """Train on a corpus that is already counted, as models that share a vocabulary do."""
+def train_on(
+    recipe: Recipe, sample: Sample, detector: GenreDetector | None = None, progress: Progress = silent
+) -> Model:
+    """Train on a corpus that is already counted, as models that share a vocabulary and a genre detector do."""
     task = define_task(recipe, sample.documents)
-    return _assemble(recipe, sample, task, fit_classifier(recipe, sample, task))
+    if not (recipe.genres and detector):
+        return _assemble(recipe, sample, task, fit_classifier(recipe, sample, task, progress))
+    classifier, adaptation, validation = fit_across_genres(recipe, recipe.genres, sample, task, detector, progress)
+    return replace(_model(recipe, sample, task, sample.extractor, classifier, validation), adaptation=adaptation)
 
 
 def _assemble(recipe: Recipe, sample: Sample, task: Task, fit: Fit) -> Model:
-    genre_effect, scorer = None, fit.classifier.scorer
+    genre_effect = None
     if recipe.genre:
         genre_effect, outcomes = fit_genre_effect(recipe.genre, sample, task, fit.outcomes)
         fit = replace(fit, outcomes=outcomes)
+    model = _model(recipe, sample, task, fit.extractor, fit.classifier, _validation(recipe, sample, task, fit))
+    validated = set(task.truth[fit.outcomes.documents].tolist())
+    if unvalidated := [label for index, label in enumerate(task.labels) if index not in validated]:
+        model.card.limits.append(f"Learnt from one work or author, and so not validated: {'; '.join(unvalidated)}.")
+    return replace(model, genre_effect=genre_effect)
+
+
+def _model(
+    recipe: Recipe, sample: Sample, task: Task, extractor: Extractor, classifier: Classifier, validation: Validation
+) -> Model:
     shortest = np.quantile([sample.texts[row][0].words for row in task.rows], _SHORT_SHARE)
     return Model(
-        recipe=recipe.model_copy(update={"features": fit.extractor.spec}),
+        recipe=recipe.model_copy(update={"features": extractor.spec}),
         labels=task.labels,
         open_set=task.open_set,
         languages=sample.languages,
         min_words=int(np.clip(shortest, 1, MIN_WORDS)),
-        extractor=fit.extractor,
-        classifier=fit.classifier,
-        genre_effect=genre_effect,
+        extractor=extractor,
+        classifier=classifier,
+        genre_effect=None,
         domain=fit_domain(sample),
         card=Card(
-            validation=_validation(recipe, sample, task, fit),
-            limits=_limits(task, fit.outcomes),
-            features_used=int(scorer.strengths()[1].any(axis=0).sum()),
-            top_features=top_features(fit.extractor, task.labels, scorer, _TOP_FEATURES),
+            validation=validation,
+            limits=[] if task.open_set else ["It can only choose among its labels, whoever wrote the text."],
+            features_used=int(classifier.scorer.strengths()[1].any(axis=0).sum()),
+            top_features=top_features(extractor, task.labels, classifier.scorer, _TOP_FEATURES),
         ),
     )
 
@@ -108,9 +148,13 @@ def fit_domain(sample: Sample) -> Domain:
 def _validation(recipe: Recipe, sample: Sample, task: Task, fit: Fit) -> Validation:
     outcomes, probabilities = fit.outcomes, fit.outcomes.probabilities
     genres = np.array([sample.documents[row].genre for row in task.rows])[outcomes.documents]
-    named_genres = sorted(set(genres.tolist()) - {""}) if 1 < len(set(genres)) <= _MOST_GENRES else []
+    named_genres = (
+        sorted(set(genres.tolist()) - {""}) if 1 < len(set(genres)) <= _MOST_GENRES and recipe.target != "genre" else []
+    )
     truth, groups = task.truth[outcomes.documents], task.groups[outcomes.documents]
-    answers = Answers(task.names, truth, probabilities.argmax(axis=1), probabilities.max(axis=1), groups)
+    answers = Answers(
+        task.names, truth, probabilities.argmax(axis=1), probabilities.max(axis=1), groups, recipe.equal_priors
+    )
     scores: list[Scores] = []
     for genre in [None, *named_genres]:
         for words in (WHOLE, *CROP_WORDS):
@@ -121,7 +165,8 @@ def _validation(recipe: Recipe, sample: Sample, task: Task, fit: Fit) -> Validat
     fitted = "Weights, rarity and calibration are fitted without the fold that they are scored on. "
     return Validation(
         method=f"{recipe.folds} folds that never split one {'document' if group == 'id' else group}"
-        + (", or one stranger. Strangers count as half of the texts. " if task.open_set else ". ")
+        + (", or one stranger. Strangers count as half of the texts. " if len(task.labels) in truth else ". ")
+        + "The labels weigh equally. " * recipe.equal_priors
         + fitted
         + (
             "So is the list of features." if sample.fold_spec else "Features are listed from all texts, without labels."
@@ -143,11 +188,3 @@ def _caveats(corpus: IndependentCorpus) -> list[str]:
     if corpus.copies:
         caveats.append(f"Documents left out of validation as near-copies of others: {corpus.copies}.")
     return caveats
-
-
-def _limits(task: Task, outcomes: Outcomes) -> list[str]:
-    limits = [] if task.open_set else ["It can only choose among its labels, whoever wrote the text."]
-    validated = set(task.truth[outcomes.documents].tolist())
-    if unvalidated := [label for index, label in enumerate(task.labels) if index not in validated]:
-        limits.append(f"Learnt from one work or author, and so not validated: {'; '.join(unvalidated)}.")
-    return limits

@@ -19,7 +19,7 @@ from whowrote.errors import DamagedModelError
 from whowrote.learning.card import AnyCard
 from whowrote.learning.recipe import Recipe
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST, ARRAYS = "manifest.json", "arrays.safetensors"
 VERSION_LENGTH = 12
 _CHECKSUM = "manifest_sha256"

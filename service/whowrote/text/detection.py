@@ -1,6 +1,8 @@
 """Which language a text is in."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -9,6 +11,7 @@ import numpy as np
 from whowrote.arrays import Ints
 from whowrote.languages import LANGUAGES
 from whowrote.text.hashing import KeyIndex
+from whowrote.text.normal_form import normalise
 from whowrote.text.passage import Passage
 from whowrote.text.tokens import token_keys
 
@@ -21,6 +24,9 @@ _MIN_DISTINCT_MARKERS = 7
 
 _NOT_PROSE = re.compile(r"http://url|[@#]\w+")
 _SAMPLE_PIECES, _PIECE_CHARACTERS = 8, 200
+# The identifier mistakes some short messages, so a second language needs this much of the sample.
+_LEAST_LANGUAGE_SHARE, _LEAST_LANGUAGE_WORDS = 0.15, 18
+_TELLING_CHARACTERS, _MOST_PIECES = 40, 16
 
 
 @cache
@@ -33,6 +39,17 @@ def identifier() -> "LanguageIdentifier":
 def detect_language(passage: Passage) -> str:
     """An ISO 639 code. Marker words settle most texts far faster than the identifier."""
     return _by_marker_words(passage) or _by_identifier(passage.string)
+
+
+def languages_among(pieces: Sequence[str]) -> list[str]:
+    """Those that each have a fair part of an even sample of the pieces that are long enough to tell."""
+    telling = [piece for piece in pieces if len(piece) >= _TELLING_CHARACTERS]
+    sizes: Counter[str] = Counter()
+    for piece in telling[:: len(telling) // _MOST_PIECES + 1]:
+        passage = normalise(piece[: _SAMPLE_PIECES * _PIECE_CHARACTERS])
+        sizes[detect_language(passage)] += passage.words
+    least = max(_LEAST_LANGUAGE_SHARE * sizes.total(), _LEAST_LANGUAGE_WORDS)
+    return sorted(code for code, words in sizes.items() if words >= least and code != NOT_LANGUAGE)
 
 
 def is_in_other_script(passage: Passage) -> bool:

@@ -42,8 +42,7 @@ class WordList:
         self.common_by_shape: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
         for word in self.rank:
             self.common_by_shape[word[0], len(word)].append(word)
-        pairs = _read(rules.folder, rules.variety.lower()).decode().split() if rules.variety else []
-        self.standard_spelling = dict(zip(pairs[::2], pairs[1::2], strict=True))
+        self.standard_spelling = _variants(rules)
 
     def __contains__(self, word: str) -> bool:
         if word in self.rank:
@@ -60,6 +59,18 @@ def spelling_rules(language: str) -> Spelling:
     if (rules := get_language(language).spelling) is None:
         raise ValueError(f"'{language}' has no spelling lists")
     return rules
+
+
+@cache
+def variant_spellings(language: str) -> dict[str, str]:
+    """From another variety's spelling of a word to the standard one. Empty for most languages."""
+    rules = get_language(language).spelling
+    return _variants(rules) if rules else {}
+
+
+def _variants(rules: Spelling) -> dict[str, str]:
+    pairs = _read(rules.folder, rules.variety.lower()).decode().split() if rules.variety else []
+    return dict(zip(pairs[::2], pairs[1::2], strict=True))
 
 
 def word_list(language: str) -> WordList:

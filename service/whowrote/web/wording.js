@@ -23,6 +23,7 @@ export const FAMILIES = {
   stylometric: "measure of style",
   stylometric_raw: "measure of style",
   stems: "word stem",
+  variety: "national spelling",
 };
 const NO_FINDING = "This is not a finding, and is no evidence for or against anyone.";
 const NOT_A_PROBABILITY =

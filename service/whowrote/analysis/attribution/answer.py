@@ -31,8 +31,7 @@ class AttributionValidation(BaseModel):
 
 class Attribution(Prediction):
     language: str | None = None
-    warnings: list[str] = Field(default=[], description="What a reader of the answer must also know.")
     also_known: list[KnownCopy] = Field(default=[], description="Known texts that hold much of the questioned one.")
     copied: list[list[int]] = Field(default=[], description="Spans that the known texts have too. They are left out.")
     windows: list[Window] | None = Field(default=None, description="With `window_words`, who wrote which part.")
-    validation: AttributionValidation | None = None
+    validation: AttributionValidation | None = None  # type: ignore[assignment]

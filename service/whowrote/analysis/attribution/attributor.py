@@ -103,7 +103,8 @@ class Attributor:
         windows = self._windows(case.text, window_words) if window_words else None
         prediction = self._predict(case, top_features)
         result = Attribution(
-            **dict(prediction),
+            # A recipe's model speaks of its own validation, which is not that of the answer.
+            **dict(prediction) | {"warnings": [], "validation": None},
             language=case.language,
             also_known=overlap.also_known,
             copied=overlap.copied,
@@ -152,7 +153,13 @@ class Attributor:
                 label=model.labels[best],
                 probabilities={model.labels[label]: among.item(label) for label in ranking},
                 **explain(
-                    case.text, passage, model.extractor, evidence.terms(best), evidence.scores.item(best), top_features
+                    case.text,
+                    passage,
+                    language,
+                    model.extractor,
+                    evidence.terms(best),
+                    evidence.scores.item(best),
+                    top_features,
                 ),
             )
         fields: dict[str, Any] = {"model": self._identity}

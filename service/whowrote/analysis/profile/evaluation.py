@@ -72,7 +72,7 @@ def validation_of(model: Model) -> Evaluation:
 
 
 def answers_of(expected: Sequence[str], predictions: Sequence[Prediction], groups: Sequence[str] = ()) -> Answers:
-    """An abstention is wrong, except for `unknown_author` where `STRANGER` is expected."""
+    """An abstention is wrong, except for "none of them" where `STRANGER` is expected."""
     given, confidence = zip(*map(_answer, predictions), strict=True)
     classes = sorted({*expected, *filter(None, given)})
     number = {label: index for index, label in enumerate(classes)}
@@ -89,4 +89,4 @@ def _answer(prediction: Prediction) -> tuple[str | None, float]:
     none = prediction.none_probability or 0
     if prediction.label is not None:
         return prediction.label, prediction.probabilities[prediction.label] * (1 - none)
-    return (STRANGER, none) if prediction.reason == "unknown_author" else (None, 0)
+    return (STRANGER, none) if prediction.none_probability is not None else (None, 0)

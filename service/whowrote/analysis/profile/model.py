@@ -6,17 +6,21 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
+from pydantic import BaseModel
 from safetensors import SafetensorError
 
 from whowrote.arrays import Array
-from whowrote.features.extractor import Extractor
+from whowrote.features.extractor import Extractor, FeatureSpec
 from whowrote.features.family import NameList
 from whowrote.learning.calibration.by_length import Calibration
 from whowrote.learning.card import Card
 from whowrote.learning.checks import MisfitError, require, require_numbers
+from whowrote.learning.classifier import Classifier
 from whowrote.learning.domain import Domain
+from whowrote.learning.genres import GenreAdaptation, GenreDetector
 from whowrote.learning.learners.kinds import LEARNERS
-from whowrote.learning.model import Classifier, GenreEffect, Model
+from whowrote.learning.learners.linear import LinearScorer
+from whowrote.learning.model import GenreEffect, Model
 from whowrote.learning.recipe import Recipe
 from whowrote.storage.model_files import Behaviour, ModelFiles, damaged
 from whowrote.text.text import Text
@@ -27,10 +31,21 @@ _NAME_BYTES, _NAME_EXPANSION = 2**22, 30
 _extractors: WeakValueDictionary[str, Extractor] = WeakValueDictionary()
 
 
+class _GenreContents(BaseModel):
+    """Says what the arrays of a model's genres are. The detector is stored with it, so that its answers stay."""
+
+    genres: list[str]
+    features: FeatureSpec
+    extractor: str
+    calibrated: list[str]
+
+
 def files_of(name: str, model: Model) -> ModelFiles:
     arrays = pack(model.domain, "domain") | _pack_classifier(model.classifier, "classifier")
     if effect := model.genre_effect:
         arrays |= _pack_classifier(effect.detector, "genre") | {"genre.sharpness": effect.sharpness}
+    if model.adaptation:
+        arrays |= _pack_adaptation(model.adaptation)
     arrays |= pack_names(model.extractor)
     behaviour = Behaviour(
         recipe=model.recipe,
@@ -61,6 +76,7 @@ def model_of(files: ModelFiles, share_vocabulary: bool = True) -> Model:
             genre_effect=_genre_effect(arrays, recipe),
             domain=unpack(Domain, arrays, "domain"),
             card=files.manifest.card,
+            adaptation=_adaptation(files, arrays, share_vocabulary),
             name=files.name,
             version=files.version,
         )
@@ -77,7 +93,7 @@ def check_model(files: ModelFiles) -> None:
     try:
         with np.errstate(all="ignore"):
             model.check()
-            evidence, probabilities = model.classify(model.extractor.extract(Text(_TRIAL_TEXT)))
+            evidence, probabilities, *_ = model.classify(model.extractor.extract(Text(_TRIAL_TEXT)))
             require_numbers("scores", (len(model.labels) + model.open_set,), evidence.scores, probabilities)
             require("scores", np.isfinite(evidence.terms(0).contributions).all())
     except MisfitError as error:
@@ -86,9 +102,9 @@ def check_model(files: ModelFiles) -> None:
         raise damaged(files.name, files.version, "its arrays do not fit each other") from error
 
 
-def pack_names(extractor: Extractor) -> dict[str, Array]:
+def pack_names(extractor: Extractor, key: str = "names") -> dict[str, Array]:
     return {
-        f"names.{index}": np.frombuffer(zlib.compress(block.names.lines.encode(), 9), np.uint8)
+        f"{key}.{index}": np.frombuffer(zlib.compress(block.names.lines.encode(), 9), np.uint8)
         for index, block in enumerate(extractor.blocks)
     }
 
@@ -125,10 +141,53 @@ def _genre_effect(arrays: dict[str, Array], recipe: Recipe) -> GenreEffect | Non
     )
 
 
+def _pack_adaptation(adaptation: GenreAdaptation) -> dict[str, Array]:
+    detector = adaptation.detector
+    contents = _GenreContents(
+        genres=detector.genres,
+        features=detector.extractor.spec,
+        extractor=detector.extractor.fingerprint,
+        calibrated=[*adaptation.calibrations],
+    )
+    arrays: dict[str, Array] = {"genres": np.frombuffer(contents.model_dump_json().encode(), np.uint8)}
+    arrays |= pack_names(detector.extractor, "detector.names") | _pack_classifier(detector.classifier, "detector")
+    for genre, calibration in adaptation.calibrations.items():
+        arrays |= pack(calibration, f"calibrations.{genre}")
+    for genre, classifier in adaptation.classifiers.items():
+        arrays |= _pack_classifier(classifier, f"classifiers.{genre}")
+    return arrays
+
+
+def _adaptation(files: ModelFiles, arrays: dict[str, Array], share_vocabulary: bool) -> GenreAdaptation | None:
+    recipe = files.manifest.behaviour.recipe
+    if recipe.genres is None:
+        return None
+    contents = _GenreContents.model_validate_json(arrays["genres"].tobytes())
+    extractor = _extractors.get(contents.extractor) if share_vocabulary else None
+    if extractor is None:
+        extractor = _extractor(files, arrays, "detector.names", contents.features, contents.extractor)
+    scorer = unpack(LinearScorer, arrays, "detector.scorer")
+    detector = GenreDetector(
+        contents.genres, extractor, Classifier(scorer, unpack(Calibration, arrays, "detector.calibration"))
+    )
+    return GenreAdaptation(
+        detector,
+        recipe.genres.declined,
+        {genre: unpack(Calibration, arrays, f"calibrations.{genre}") for genre in contents.calibrated},
+        {
+            genre: _classifier(arrays, f"classifiers.{genre}", recipe, learner.kind, votes=False)
+            for genre, learner in recipe.genres.own_learners.items()
+        },
+    )
+
+
 def extractor_of(files: ModelFiles, arrays: dict[str, Array]) -> Extractor:
     behaviour = files.manifest.behaviour
-    spec = behaviour.recipe.features
-    packed = [arrays[f"names.{index}"].tobytes() for index in range(len(spec.families))]
+    return _extractor(files, arrays, "names", behaviour.recipe.features, behaviour.extractor)
+
+
+def _extractor(files: ModelFiles, arrays: dict[str, Array], key: str, spec: FeatureSpec, fingerprint: str) -> Extractor:
+    packed = [arrays[f"{key}.{index}"].tobytes() for index in range(len(spec.families))]
     room, names = _NAME_BYTES + _NAME_EXPANSION * sum(map(len, packed)), []
     for each in packed:
         lines = zlib.decompressobj().decompress(each, room)
@@ -136,7 +195,7 @@ def extractor_of(files: ModelFiles, arrays: dict[str, Array]) -> Extractor:
             raise damaged(files.name, files.version, "its vocabulary unpacks to far more than a real one")
         names.append(NameList(lines.decode()))
     extractor = Extractor.from_names(spec, names)
-    if extractor.fingerprint != behaviour.extractor:
+    if extractor.fingerprint != fingerprint:
         raise damaged(files.name, files.version, "this release would count its features differently")
-    _extractors.setdefault(behaviour.extractor, extractor)
+    _extractors.setdefault(fingerprint, extractor)
     return extractor

@@ -8,9 +8,10 @@ import numpy as np
 from whowrote.analysis.answers import Prediction, abstention
 from whowrote.analysis.explanation import describe_path, explain, explain_votes
 from whowrote.analysis.question import TOP_FEATURES
-from whowrote.analysis.screening import Case, screen
+from whowrote.analysis.screening import Case, Objection, screen
 from whowrote.arrays import Floats
 from whowrote.errors import InvalidInputError
+from whowrote.learning.genres import UNSEEN
 from whowrote.learning.model import Model
 
 OWN_CANDIDATES = (
@@ -19,13 +20,29 @@ OWN_CANDIDATES = (
 )
 
 
+_NEW_GENRE = (
+    "The model was not validated on this kind of writing, so its confidence is lowered to what held on genres that "
+    "were left out of its training."
+)
+
+
 def predict(
     case: Case, model: Model, top_features: int = TOP_FEATURES, priors: Mapping[str, float] | None = None
 ) -> Prediction:
-    if objection := screen(case, model):
-        return abstention(*objection, model.identity)
+    genres = None
+    objection = screen(case, model)
+    if model.adaptation and not objection:
+        genres = case.genres(model.adaptation.detector)
+        if declined := model.adaptation.declined_genre(genres):
+            objection = Objection(
+                "out_of_domain",
+                f"The text reads as {declined} writing, in which the model has no validated signal of "
+                f"{model.recipe.target}. Send the person's own mail, messages or posts.",
+            )
+    if objection:
+        return abstention(*objection, model.identity).model_copy(update={"warnings": [*case.warnings]})
     extractor, counts = model.extractor, case.counts(model.extractor)
-    evidence, every = model.classify(counts)
+    evidence, every, calibrate, genre = model.classify(counts, genres)
     among, none = every, None
     if model.open_set:
         among, none = every[:-1] / every[:-1].sum(), every.item(-1)
@@ -34,27 +51,59 @@ def predict(
     ranking = (-among).argsort(kind="stable").tolist()
     probabilities = {model.labels[label]: among.item(label) for label in ranking}
     label = ranking[0]
+    words, language = sum(counts.words.tolist()), case.language or model.languages[0]
+    validation = model.validation_for(genre, words)
+    warnings = [*case.warnings, *[_NEW_GENRE] * (genre == UNSEEN)]
     if none is not None and none >= among[label] * (1 - none):
+        reason, detail = _none_of_them(model)
         return Prediction(
             status="abstained",
-            reason="unknown_author",
-            detail=f"The writer is probably none of the model's {len(among)} authors. {OWN_CANDIDATES}",
+            reason=reason,
+            detail=detail,
             probabilities=probabilities,
             none_probability=none,
             model=model.identity,
+            warnings=warnings,
+            validation=validation,
+        )
+    by_style = calibrate(evidence.without(lambda features: extractor.is_topic(features, language)), words)
+    by_style = by_style[: len(among)] if priors is None else _with_priors(by_style[: len(among)], model, priors)
+    if (other := int(by_style.argmax())) != label:
+        warnings.append(
+            f"The answer rests on the text's topic. Without its topic features it would be {model.labels[other]}."
         )
     text, terms = case.text, evidence.terms(label)
+    is_voted = model.classifier.votes and top_features
     return Prediction(
         status="ok",
         label=model.labels[label],
         probabilities=probabilities,
         none_probability=none,
-        **explain(text, extractor.spec.read(text), extractor, terms, evidence.scores.item(label), top_features),
+        **explain(
+            text, extractor.spec.read(text), language, extractor, terms, evidence.scores.item(label), top_features
+        ),
         path=describe_path(extractor, terms) if terms.path and top_features else None,
         distance=None if terms.distances is None else float(terms.distances.sum()),
-        votes=explain_votes(text, model, counts, top_features) if model.classifier.votes and top_features else None,
+        votes=explain_votes(text, language, model, counts, top_features) if is_voted else None,
         model=model.identity,
+        warnings=warnings,
+        validation=validation,
     )
+
+
+def _none_of_them(model: Model) -> Objection:
+    if model.recipe.target == "nationality":
+        return Objection(
+            "other_nationality",
+            f"Another country, or another first language, is likelier than any one of {', '.join(model.labels)}. If "
+            "the writer is known to be from one of these, `probabilities` says which is likeliest.",
+        )
+    if model.recipe.target == "author":
+        return Objection(
+            "unknown_author",
+            f"The writer is probably none of the model's {len(model.labels)} authors. {OWN_CANDIDATES}",
+        )
+    return Objection("unknown_author", f"Probably none of the model's {len(model.labels)} labels fits.")
 
 
 def _with_priors(probabilities: Floats, model: Model, priors: Mapping[str, float]) -> Floats:

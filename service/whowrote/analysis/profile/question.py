@@ -13,11 +13,17 @@ from whowrote.analysis.question import TOP_FEATURES, Question, TopFeatures, Writ
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.screening import Case, screen, screen_text
 from whowrote.errors import InvalidInputError
+from whowrote.learning.genres import UNSEEN
 from whowrote.learning.model import MIN_WORDS, Model
 from whowrote.storage.cache import FeatureCache
 
 TRAITS: tuple[Trait, ...] = get_args(Trait)
 _REGISTER_MODEL = "register-"
+# In shorter texts, too many people would be taken for machines.
+_MACHINE_WORDS = 150
+# Chosen so that under 1% of people's texts pass it in every genre of the validation.
+_MACHINE_PROBABILITY = 0.9
+_MACHINE_WARNING = "The text reads as a language model's, so the answer may describe nobody."
 
 
 class ProfileQuestion(Question):
@@ -57,7 +63,9 @@ class ProfileQuestion(Question):
         for trait, model in models.items():
             # A user's key may mean any trait, whatever it is called. Only the service's own are known not to.
             target = model.recipe.target
-            is_detector = target == "register" and set(model.labels) == set(get_args(Register))
+            is_detector = model.name in registry.bundled_names or (
+                target == "register" and set(model.labels) == set(get_args(Register))
+            )
             if target != trait and (target in TRAITS or is_detector):
                 alone = f"POST /v1/models/{model.name}/predict or `whowrote score --model {model.name}`"
                 raise InvalidInputError(f"{model.name} predicts {target}, not {trait}. Apply it by {alone}.", "models")
@@ -82,16 +90,37 @@ class _Profiler:
             if model is None and declined is None and name in self.registry.bundled_names:
                 model = self.registry.get(name)
             if model is None:
-                predictions[trait] = declined or _no_model(trait, case, register, question.method)
+                silent = declined or _no_model(trait, case, register, question.method)
+                predictions[trait] = silent.model_copy(update={"warnings": [*case.warnings]})
             else:
                 predictions[trait] = predict(case, model, question.top_features, question.priors.get(trait))
+        is_modern = declined is None and register == "modern"
+        if machine_written := self._is_machine_written(case) if is_modern else None:
+            for prediction in predictions.values():
+                prediction.warnings.insert(0, _MACHINE_WARNING)
         return Profile(
             language=case.language,
             register=register,
+            genre=self._genre(case) if is_modern else None if declined else "novel",
+            machine_written=machine_written,
             words=case.text.normal.words,
             text_sha256=case.text.sha256,
             predictions=predictions,
         )
+
+    def _genre(self, case: Case) -> str | None:
+        if (name := f"genre-{case.language}") not in self.registry.bundled_names:
+            return None
+        likeliest = next(iter(case.genres(self.registry.get(name).as_detector)))
+        return None if likeliest == UNSEEN else likeliest
+
+    def _is_machine_written(self, case: Case) -> bool | None:
+        name = f"machine-{case.language}"
+        if case.text.normal.words < _MACHINE_WORDS or name not in self.registry.bundled_names:
+            return None
+        model = self.registry.get(name)
+        probabilities = model.classify(case.counts(model.extractor)).probabilities
+        return probabilities.item(model.labels.index("machine")) >= _MACHINE_PROBABILITY
 
     def _route(self, case: Case, stated: Register | None) -> tuple[Register | None, Prediction | None]:
         """The text's register, and the abstention that all bundled models share, if there is one."""
@@ -102,7 +131,7 @@ class _Profiler:
             return stated, abstention(*objection)
         if stated:
             return stated, None
-        _, probabilities = detector.classify(case.counts(detector.extractor))
+        probabilities = detector.classify(case.counts(detector.extractor)).probabilities
         return cast(Register, detector.labels[probabilities.argmax()]), None
 
 

@@ -44,7 +44,10 @@ def explain_score(
     terms = Terms(base, present, values, values * slopes, slopes)
     grammar = weights[-1] * comparison.grammar_terms[0] if comparison.grammar_terms else None
     passages = _passages(verifier, questioned, terms, grammar) if top else []
-    return explain(text, passage, verifier.extractor, terms, score, top) | {"methods": methods, "passages": passages}
+    return explain(text, passage, verifier.languages[0], verifier.extractor, terms, score, top) | {
+        "methods": methods,
+        "passages": passages,
+    }
 
 
 def linear_form(verifier: Verifier, comparison: PairScores, weights: Floats) -> tuple[Floats, Floats]:

@@ -83,6 +83,7 @@ ENGLISH = Language(
         restore_marks=_with_apostrophe,
         contraction=re.compile(r"(.+)('(?:s|d|ll|ve|re|n))"),
         variety="British",
+        standard="American",
         abbreviations=_ABBREVIATIONS,
         rightly_doubled=frozenset(
             {"had", "that", "her", "very", "so", "no", "ha", "bye", "blah", "really", "many", "long", "far", "do"}

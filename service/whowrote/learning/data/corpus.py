@@ -47,6 +47,7 @@ class Task:
     groups: Ints  # its author or work, which no fold splits
     weights: Floats
     is_original: Flags  # not a near-copy
+    genres: Ints | None = None  # in the order of their names, if the recipe learns across them
 
     @property
     def names(self) -> list[str]:
@@ -56,12 +57,18 @@ class Task:
     def classes(self) -> int:
         return len(self.labels) + self.open_set
 
+    def select(self, which: Flags) -> "Task":
+        """Some of the documents, taken as one genre."""
+        groups = np.unique(self.groups[which], return_inverse=True)[1]
+        rows, truth, weights = self.rows[which], self.truth[which], self.weights[which]
+        return Task(self.labels, self.open_set, rows, truth, groups, weights, self.is_original[which])
+
 
 def define_task(recipe: Recipe, documents: Sequence[CorpusDocument]) -> Task:
     target = recipe.target
     rows = [row for row, document in enumerate(documents) if target in document.keys]
     labelled = [documents[row] for row in rows]
-    strangers = [document.stranger and target == "author" for document in labelled]
+    strangers = [document.stranger and (target == "author" or bool(recipe.none_prior)) for document in labelled]
     labels = sorted({d.keys[target] for d, stranger in zip(labelled, strangers, strict=True) if not stranger})
     if len(labels) < 2:
         keys = ", ".join(sorted({key for document in documents for key in document.keys})) or "none"
@@ -74,12 +81,13 @@ def define_task(recipe: Recipe, documents: Sequence[CorpusDocument]) -> Task:
     groups = [_group(recipe, document) for document in labelled]
     return Task(
         labels,
-        any(strangers),
+        any(strangers) or bool(recipe.none_prior),
         np.array(rows),
         np.array(truth),
         np.unique(groups, return_inverse=True)[1],
         np.array([document.weight for document in labelled]),
         np.array([not document.is_copy for document in labelled]),
+        np.unique([document.genre for document in labelled], return_inverse=True)[1] if recipe.genres else None,
     )
 
 

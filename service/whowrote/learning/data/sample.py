@@ -107,6 +107,7 @@ class Sample:
     languages: list[str]
     fold_spec: FeatureSpec | None = None
     subset: FeatureSubset | None = None
+    is_allowed: Flags | None = None  # (features,): those that a fit may use, if not all
 
     def counts(self, text: ValidationText) -> Counts:
         """A text's counts over this sample's vocabulary."""

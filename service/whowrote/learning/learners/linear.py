@@ -1,12 +1,13 @@
 """The linear scorer: a weight for each feature and class, applied to unit-length tf-idf blocks."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from whowrote.arrays import Array, Floats, Ints
+from whowrote.arrays import Array, Flags, Floats, Ints
 from whowrote.features.counts import Counts
 from whowrote.kernels import loops
 from whowrote.learning.checks import require_numbers
@@ -70,7 +71,10 @@ class LinearScorer:
             products = loops.terms(features, values, self._rows, column, sign)
             return Terms(self.base.item(label), features, values, *products)
 
-        return ExplainedScores(mirrored(sums) + self.base, terms)
+        def part(is_counted: Callable[[Ints], Flags]) -> Floats:
+            return mirrored((values * is_counted(features)).dot(self._rows.take(features, axis=0))[1:])
+
+        return ExplainedScores(mirrored(sums) + self.base, terms, part)
 
     def _mean_of_segments(self, counts: Counts) -> tuple[Ints, Floats, Floats]:
         """The features that occur, their values, and each fitted class's sum of values times weights."""

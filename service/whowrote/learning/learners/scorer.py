@@ -76,6 +76,7 @@ class Examples:
     classes: int
     is_count: Flags  # (features,): false for a measure, such as a mean word length
     is_allowed: Flags  # (features,)
+    genres: Ints | None = None  # (segments,), if they are not to pass for a class
 
     def columns(self, most: int) -> Columns:
         """The allowed features in most segments. Measures are in all, so they come first."""
@@ -109,6 +110,16 @@ class Terms(NamedTuple):
 class ExplainedScores(NamedTuple):
     scores: Floats
     terms: Callable[[int], Terms]
+    # Given which of some features to count, their part of every class's score. A shortcut past `terms`.
+    part: Callable[[Callable[[Ints], Flags]], Floats] | None = None
+
+    def without(self, is_dropped: Callable[[Ints], Flags]) -> Floats:
+        """The scores, less the contributions of some features."""
+        if self.part:
+            return self.scores - self.part(is_dropped)
+        every = map(self.terms, range(len(self.scores)))
+        dropped: Floats = np.array([terms.contributions[is_dropped(terms.features)].sum() for terms in every])
+        return self.scores - dropped
 
 
 class Scorer(Protocol):

@@ -3,6 +3,9 @@
 Each minimises `|w|² / 2 + C * sum(s * loss)`. The loss is the squared hinge (`LinearSVC`), or `(y - w·x - b)²`, which
 is ridge regression with `alpha = 1 / (2 C)`. Columns may first be scaled by their naive Bayes log-count ratios, and
 latent semantic analysis (LSA) components added. Both are linear, and are folded back into one weight a feature.
+
+For ordered labels there is one SVM for each step, "above label k", and a label's score is the sum of the steps below
+it. A softmax of those scores is the adjacent-categories logit model.
 """
 
 import warnings
@@ -10,11 +13,10 @@ import warnings
 import numpy as np
 from scipy import linalg, sparse
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import Ridge
 from sklearn.svm import LinearSVC
 from sklearn.utils.extmath import randomized_svd
 
-from whowrote.arrays import Flags, Floats, Ints
+from whowrote.arrays import Flags, Floats
 from whowrote.features.extractor import Extractor
 from whowrote.learning.learners.linear import LinearScorer, MeasuredLinearScorer, mirrored
 from whowrote.learning.learners.matrices import gram_matrix, rarities, tf_idf_matrix, weights_of_blocks
@@ -27,6 +29,8 @@ _TOPIC_LENGTH = 0.35
 _RATIO_SMOOTHING = 0.75
 # The Gram matrix of this many segments takes 800 MB.
 _MOST_GRAM_ROWS = 10_000
+# Conjugate gradients stop when the residual has fallen to this share. Accuracy has settled well before.
+_TOLERANCE, _MOST_STEPS = 2e-3, 150
 
 
 def learn(spec: LearnerSpec, extractor: Extractor, examples: Examples) -> LinearScorer | MeasuredLinearScorer:
@@ -42,12 +46,19 @@ def learn(spec: LearnerSpec, extractor: Extractor, examples: Examples) -> Linear
     measure_weights = block_weights[measures] / np.sqrt(max(len(measures), 1))
     matrix = _with_columns(matrix, standardiser.apply(table) * measure_weights)
 
-    memberships = [examples.truth == c for c in (range(examples.classes) if examples.classes > 2 else [1])]
+    if is_ordered := spec.ordered and examples.classes > 2:
+        memberships = [examples.truth > c for c in range(examples.classes - 1)]
+    else:
+        memberships = [examples.truth == c for c in (range(examples.classes) if examples.classes > 2 else [1])]
     shares_gram = spec.loss == "least_squares" and not spec.ratio_power and not spec.topics
     if shares_gram and counts.segments <= _MOST_GRAM_ROWS:
-        weights, intercepts = _fit_on_gram(matrix, memberships, spec.c * examples.weights)
+        weights, intercepts = _fit_on_gram(matrix, _targets(spec, memberships, examples), spec.c * examples.weights)
     else:
         weights, intercepts = _fit_on_features(spec, matrix, memberships, examples, extractor.edges[1])
+    if is_ordered:
+        below = np.triu(np.ones((examples.classes - 1, examples.classes), np.float32), 1)
+        below -= below.mean(axis=1, keepdims=True)
+        weights, intercepts = weights @ below, intercepts @ below
     weights *= np.append(block_weights, measure_weights)[:, None]
     linear = LinearScorer.quantise(rarity, weights[:features], intercepts)
     if not len(measures):
@@ -68,53 +79,102 @@ def _fit_on_features(
     examples: Examples,
     first_block: int,
 ) -> tuple[Floats, Floats]:
-    """The primal, a class at a time: weights (features, classes) and intercepts. LSA reads `first_block` columns."""
-    features = matrix.shape[1]
+    """The primal: weights (features, classes) and intercepts. LSA reads `first_block` columns."""
+    features, counted = matrix.shape[1], len(examples.is_count)
     mean_squares = np.bincount(matrix.indices, matrix.data**2, features) / matrix.shape[0]
-    ratios = _log_ratios(matrix, memberships, examples.groups) if spec.ratio_power else None
+    ratios = _log_ratios(matrix, memberships, examples) if spec.ratio_power else None
     axes, centre, positions = _topics(matrix[:, :first_block], spec.topics)
     matrix = _with_columns(matrix, positions)
-    weights, intercepts = np.zeros((features, len(memberships)), np.float32), np.zeros(len(memberships))
-    for column, is_member in enumerate(memberships):
-        if is_member.all() or not is_member.any():
-            intercepts[column] = 1 if is_member.any() else -1
-            continue
-        scale = np.ones(matrix.shape[1])
-        if ratios is not None:
-            counted = len(examples.is_count)
-            scale[:counted] = ratios[column, :counted] ** spec.ratio_power
-        # Rows keep unit length on average, so that `c` means the same in every recipe.
-        scale[:features] /= np.sqrt(mean_squares @ scale[:features] ** 2) or 1
-        scaled = sparse.csr_matrix((scale[matrix.indices], matrix.indices, matrix.indptr), matrix.shape)
-        scaled.data *= matrix.data
-        coefficients, intercept = _solve(spec, scaled, is_member, examples.weights)
-        direct, through_topics = np.split(coefficients * scale, [features])
-        direct[:first_block] += axes @ through_topics
-        weights[:, column], intercepts[column] = direct, intercept - centre @ through_topics
-    return weights, intercepts
-
-
-def _solve(spec: LearnerSpec, matrix: sparse.csr_matrix, is_member: Flags, weights: Floats) -> tuple[Floats, float]:
+    scales = np.ones((matrix.shape[1], len(memberships)), np.float32)
+    if ratios is not None:
+        scales[:counted] = ratios.T[:counted] ** spec.ratio_power
+    # Rows keep unit length on average, so that `c` means the same in every recipe.
+    scales[:features] /= np.where((lengths := np.sqrt(mean_squares @ scales[:features] ** 2)) > 0, lengths, 1)
     if spec.loss == "least_squares":
-        ridge = Ridge(alpha=0.5 / spec.c, solver="lsqr").fit(matrix, 2.0 * is_member - 1, weights)
-        return ridge.coef_, ridge.intercept_
+        solved, intercepts = _ridge(
+            matrix, scales, _targets(spec, memberships, examples), examples.weights, 0.5 / spec.c
+        )
+    else:
+        fits = [_hinge(matrix, s, own, examples.weights, spec.c) for s, own in zip(scales.T, memberships, strict=True)]
+        solved, intercepts = np.column_stack([fit[0] for fit in fits]), np.array([fit[1] for fit in fits])
+    weights, through_topics = np.split(solved, [features])
+    weights[:first_block] += axes @ through_topics
+    return weights.astype(np.float32), intercepts - centre @ through_topics
+
+
+def _targets(spec: LearnerSpec, memberships: list[Flags], examples: Examples) -> Floats:
+    """(segments, classes) of ±1, less each genre's mean: a label that is common in one genre is no mark of that genre.
+
+    Steps of a scale are left as they are, since a genre that lacks the lowest label does show what is above it.
+    """
+    targets = 2.0 * np.array(memberships).T - 1
+    for genre in () if examples.genres is None or spec.ordered else np.unique(examples.genres):
+        own = examples.genres == genre
+        if len(np.unique(examples.truth[own])) > 1:
+            targets[own] -= np.average(targets[own], axis=0, weights=examples.weights[own])
+    return targets
+
+
+def _ridge(
+    matrix: sparse.csr_matrix, scales: Floats, targets: Floats, weights: Floats, alpha: float
+) -> tuple[Floats, Floats]:
+    """Weighted ridge regression by conjugate gradients, all classes at once and each with its own column `scales`."""
+    shares, costs = weights / weights.sum(), weights.astype(np.float32)[:, None]
+
+    def correlations(values: Floats) -> Floats:
+        # Centring stands in for an unpenalised intercept.
+        result: Floats = scales * (matrix.T @ (costs * (values - shares @ values).astype(np.float32)))
+        return result
+
+    def dot(first: Floats, second: Floats) -> Floats:
+        sums: Floats = np.einsum("fc,fc->c", first, second) + np.float32(1e-20)
+        return sums
+
+    residuals = correlations(targets)
+    solved, direction = np.zeros_like(residuals), residuals.copy()
+    size = first_size = dot(residuals, residuals)
+    for _ in range(_MOST_STEPS):
+        if (size <= np.maximum(_TOLERANCE**2 * first_size, 1e-12)).all():
+            break
+        curvature = correlations(matrix @ (scales * direction)) + np.float32(alpha) * direction
+        step = size / dot(direction, curvature)
+        solved += step * direction
+        residuals -= step * curvature
+        size, before = dot(residuals, residuals), size
+        direction = residuals + size / before * direction
+    solved *= scales
+    return solved, shares @ (targets - matrix @ solved)
+
+
+def _hinge(
+    matrix: sparse.csr_matrix, scale: Floats, is_member: Flags, weights: Floats, c: float
+) -> tuple[Floats, float]:
+    if is_member.all() or not is_member.any():
+        return np.zeros(len(scale)), 1 if is_member.any() else -1
+    scaled = sparse.csr_matrix((scale.astype(np.float64)[matrix.indices], matrix.indices, matrix.indptr), matrix.shape)
+    scaled.data *= matrix.data
     with warnings.catch_warnings():
         # Accuracy settles long before the dual gap does, so the cap on passes is deliberate.
         warnings.simplefilter("ignore", ConvergenceWarning)
-        svm = LinearSVC(C=spec.c, dual=True, tol=0.05, max_iter=40, random_state=0).fit(matrix, is_member, weights)
-    return svm.coef_[0], svm.intercept_[0]
+        svm = LinearSVC(C=c, dual=True, tol=0.05, max_iter=40, random_state=0).fit(scaled, is_member, weights)
+    return svm.coef_[0] * scale, svm.intercept_[0]
 
 
-def _log_ratios(matrix: sparse.csr_matrix, memberships: list[Flags], groups: Ints) -> Floats:
+def _log_ratios(matrix: sparse.csr_matrix, memberships: list[Flags], examples: Examples) -> Floats:
     """(classes, features): `|log((p / sum(p)) / (q / sum(q)))|`, for smoothed counts p in the class and q outside it.
 
-    They count the groups that use a feature, so that one prolific writer's habit counts once.
+    They count the groups that use a feature, so that one prolific writer's habit counts once. Across genres, each
+    group counts by its weight.
     """
+    groups = examples.groups
     used = sparse.csr_matrix((np.ones(len(groups), np.float32), (groups, np.arange(len(groups))))) @ matrix
     used.data[:] = 1
+    worth = 1 if examples.genres is None else np.bincount(groups, examples.weights)
     ratios = np.ones((len(memberships), matrix.shape[1]), np.float32)
     for column, is_member in enumerate(memberships):
-        inside, outside = ((np.bincount(groups, side) > 0).astype(np.float32) for side in (is_member, ~is_member))
+        inside, outside = (
+            ((np.bincount(groups, side) > 0) * worth).astype(np.float32) for side in (is_member, ~is_member)
+        )
         if inside.any() and outside.any():
             p = inside @ used + _RATIO_SMOOTHING
             q = outside @ used + _RATIO_SMOOTHING * outside.sum() / inside.sum()
@@ -135,7 +195,7 @@ def _topics(block: sparse.csr_matrix, topics: int) -> tuple[Floats, Floats, Floa
     return axes * scale, centre * scale, (positions - centre) * scale
 
 
-def _fit_on_gram(matrix: sparse.csr_matrix, memberships: list[Flags], costs: Floats) -> tuple[Floats, Floats]:
+def _fit_on_gram(matrix: sparse.csr_matrix, targets: Floats, costs: Floats) -> tuple[Floats, Floats]:
     """Kernel ridge regression in the dual, all classes in one solve: `(K + 1 + diag(1 / (2 costs))) a = y`.
 
     K is the Gram matrix, scaled to a mean diagonal of 1. Adding 1 to it fits the intercepts.
@@ -145,5 +205,5 @@ def _fit_on_gram(matrix: sparse.csr_matrix, memberships: list[Flags], costs: Flo
     gram /= mean_square
     gram += 1
     gram[np.diag_indices_from(gram)] += 0.5 / costs
-    duals = linalg.solve(gram, 2.0 * np.array(memberships).T - 1, assume_a="sym", overwrite_a=True)
+    duals = linalg.solve(gram, targets, assume_a="sym", overwrite_a=True)
     return matrix.T @ (duals / mean_square).astype(np.float32), duals.sum(axis=0)

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from whowrote.arrays import Flags, Floats, Ints
+from whowrote.arrays import Array, Flags, Floats, Ints
 from whowrote.errors import InvalidInputError
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
 from whowrote.learning.calibration.by_length import Calibration
 from whowrote.learning.calibration.fitting import HeldOutScores, fit_calibration
 from whowrote.learning.card import TopFeature
+from whowrote.learning.classifier import Classifier, ballots
 from whowrote.learning.data.corpus import Task
 from whowrote.learning.data.independence import assign_folds
 from whowrote.learning.data.sample import WHOLE, Sample, ValidationText
@@ -21,7 +22,6 @@ from whowrote.learning.learners.kinds import LEARNERS
 from whowrote.learning.learners.linear import LinearScorer
 from whowrote.learning.learners.scorer import Examples, Scorer
 from whowrote.learning.learners.selection import select
-from whowrote.learning.model import Classifier, ballots
 from whowrote.learning.progress import Progress, part, silent, tracked
 from whowrote.learning.recipe import Recipe
 
@@ -31,8 +31,10 @@ _TEXTS_AT_ONCE = 500
 _NO_FOLD = -1
 # Open-set probabilities assume even odds that the writer is none of the known authors. A convention, not an estimate.
 _STRANGER_PRIOR = 0.5
-# How much of that prior goes to known authors who stand in for strangers (`_as_strangers`). A tuned value.
+# How much of that prior goes to known authors who stand in for strangers (`as_strangers`). A tuned value.
 _NEAR_STRANGER_SHARE = 1 / 3
+# Tuned values. A genre weighs as its writers to this power, and a label of this few writers gets half of its share.
+_GENRE_POWER, FEW_WRITERS = 0.75, 15
 
 
 def top_features(extractor: Extractor, labels: Sequence[str], scorer: Scorer, most: int) -> Strongest:
@@ -64,12 +66,13 @@ class Outcomes:
 
     documents: Ints
     crop_words: Ints
+    words: Ints
     folds: Ints
     probabilities: Floats  # (texts, classes)
 
 
 @dataclass(frozen=True)
-class _OutOfFold:
+class OutOfFold:
     """Held-out scores, and for each its document's position in the task and the length that it was cropped to."""
 
     held_out: HeldOutScores
@@ -94,19 +97,20 @@ def fit_classifier(recipe: Recipe, sample: Sample, task: Task, progress: Progres
     folds = np.full(len(task.rows), _NO_FOLD)
     groups_seen = np.unique(task.groups[task.is_original], return_inverse=True)[1]
     folds[task.is_original] = assign_folds(task.truth[task.is_original], groups_seen, recipe.folds)
-    priors = _priors(recipe, task)
-    scored = _out_of_fold(recipe, sample, task, folds, part(progress, 0, 0.4 if task.open_set else 0.7))
+    priors = priors_of(recipe, task)
+    scored = out_of_fold(recipe, sample, task, folds, part(progress, 0, 0.4 if task.open_set else 0.7))
     held_out, documents, validated = scored.held_out, scored.documents, len(scored.documents)
     is_whole = scored.crop_words == WHOLE
     if task.open_set:
-        posing = _as_strangers(recipe, sample, task, part(progress, 0.4, 0.7))
+        posing = as_strangers(recipe, sample, task, part(progress, 0.4, 0.7))
         held_out, documents = (held_out.joined(posing.held_out), np.append(documents, posing.documents))
         is_whole = np.append(is_whole, posing.crop_words == WHOLE)
-    if recipe.target == "author":
+    if recipe.target == "author" or recipe.equal_priors or task.open_set:
         # Reweight to the priors. The strata are the classes, and one more for known authors posing as strangers.
         strata = np.append(held_out.truth[:validated], np.full(len(documents) - validated, task.classes))
-        shares = np.append(priors, priors[-1] * _NEAR_STRANGER_SHARE)
-        shares[-2] *= 1 - _NEAR_STRANGER_SHARE * task.open_set
+        posing_share = _NEAR_STRANGER_SHARE if len(task.labels) in task.truth else 1
+        shares = np.append(priors, priors[-1] * posing_share)
+        shares[-2] *= 1 - posing_share * task.open_set
         held_out = replace(held_out, weights=_reweighted(held_out.weights, strata, shares))
     groups = len(np.unique(task.groups[documents]))
 
@@ -130,11 +134,13 @@ def fit_classifier(recipe: Recipe, sample: Sample, task: Task, progress: Progres
     if recipe.learner.stack and isinstance(scorer, LinearScorer):
         scorer = scorer.stacked(stacking)
     classifier = Classifier(scorer, calibration, votes=recipe.combine == "vote")
-    outcomes = Outcomes(scored.documents, scored.crop_words, folds[scored.documents], probabilities[:validated])
+    outcomes = Outcomes(
+        scored.documents, scored.crop_words, scored.held_out.words, folds[scored.documents], probabilities[:validated]
+    )
     return Fit(sample.extractor, classifier, outcomes, stable_features(scored.strongest))
 
 
-def _out_of_fold(recipe: Recipe, sample: Sample, task: Task, folds: Ints, progress: Progress) -> _OutOfFold:
+def out_of_fold(recipe: Recipe, sample: Sample, task: Task, folds: Ints, progress: Progress) -> OutOfFold:
     splits = [((folds != f) & task.is_original, folds == f) for f in np.unique(folds[task.is_original])]
     # A label with a single group cannot be validated on another.
     splits = [(seen, held & np.isin(task.truth, task.truth[seen])) for seen, held in splits]
@@ -145,10 +151,10 @@ def _out_of_fold(recipe: Recipe, sample: Sample, task: Task, folds: Ints, progre
             "documents each (different authors, or for attribution different works).",
             "documents",
         )
-    return _score(recipe, sample, task, splits, progress)
+    return score_splits(recipe, sample, task, splits, progress)
 
 
-def _as_strangers(recipe: Recipe, sample: Sample, task: Task, progress: Progress) -> _OutOfFold:
+def as_strangers(recipe: Recipe, sample: Sample, task: Task, progress: Progress) -> OutOfFold:
     """Each known author, scored by a model without them.
 
     The corpus's own strangers may differ from its known authors in period or genre. A calibration on them
@@ -156,7 +162,7 @@ def _as_strangers(recipe: Recipe, sample: Sample, task: Task, progress: Progress
     """
     is_known, turns = task.truth < len(task.labels), min(recipe.folds, len(task.labels))
     absent = [is_known & (task.truth % turns == turn) for turn in range(turns)]
-    scored = _score(
+    scored = score_splits(
         recipe, sample, task, [(~held & task.is_original, held & task.is_original) for held in absent], progress
     )
     truth = np.full_like(scored.held_out.truth, len(task.labels))
@@ -165,9 +171,9 @@ def _as_strangers(recipe: Recipe, sample: Sample, task: Task, progress: Progress
     return replace(scored, held_out=replace(scored.held_out, truth=truth, weights=weights))
 
 
-def _score(
+def score_splits(
     recipe: Recipe, sample: Sample, task: Task, splits: list[tuple[Flags, Flags]], progress: Progress
-) -> _OutOfFold:
+) -> OutOfFold:
     """For each split, fit on its first documents and score its second."""
     rows, strongest = [], []
     for seen, held in tracked(splits, progress, "validating"):
@@ -185,7 +191,7 @@ def _score(
     # Crops of one length from one document share its weight.
     _, kind, copies = np.unique([documents, crop_words], axis=1, return_inverse=True, return_counts=True)
     held_out = HeldOutScores(scores, words, task.truth[documents], task.weights[documents] / copies[kind])
-    return _OutOfFold(held_out, documents, crop_words, strongest)
+    return OutOfFold(held_out, documents, crop_words, strongest)
 
 
 def score_texts(recipe: Recipe, sample: Sample, scorer: Scorer, texts: Sequence[ValidationText]) -> Floats:
@@ -210,20 +216,33 @@ def fit_scorer(recipe: Recipe, sample: Sample, task: Task, seen: Flags) -> Score
         weights = weights / np.bincount(groups)[groups]
     if recipe.learner.balance:
         weights = _reweighted(weights, truth, np.ones(task.classes))
+    if (genres := None if task.genres is None else task.genres[documents]) is not None:
+        weights = balanced_in_genres(weights, truth, genres, _GENRE_POWER)
     is_count = sample.extractor.is_count
-    examples = Examples(counts, truth, groups, weights, task.classes, is_count, np.ones_like(is_count))
+    is_allowed = np.ones_like(is_count) if sample.is_allowed is None else sample.is_allowed
+    examples = Examples(counts, truth, groups, weights, task.classes, is_count, is_allowed, genres)
     if recipe.selector:
         examples = replace(examples, is_allowed=select(recipe.selector, examples))
     return LEARNERS[recipe.learner.kind].fit(recipe.learner, sample.extractor, examples)
 
 
-def _priors(recipe: Recipe, task: Task) -> Floats:
-    """A trait's are its shares in the corpus. An author is no likelier for having written more of it."""
-    if recipe.target != "author":
-        totals = np.bincount(task.truth, task.weights)
-        return totals / float(totals.sum())
-    each = np.full(len(task.labels), 1 / len(task.labels))
-    return np.append(each * (1 - _STRANGER_PRIOR), _STRANGER_PRIOR) if task.open_set else each
+def priors_of(recipe: Recipe, task: Task) -> Floats:
+    """By default a trait's are its shares in the corpus. An author is no likelier for having written more of it."""
+    shares: Array = np.ones(len(task.labels))
+    if not (recipe.target == "author" or recipe.equal_priors or recipe.genres):
+        shares = np.bincount(task.truth, task.weights)[: len(task.labels)]
+    none = (recipe.none_prior or _STRANGER_PRIOR) * task.open_set
+    shares = shares / float(shares.sum()) * (1 - none)
+    return np.append(shares, none) if task.open_set else shares
+
+
+def balanced_in_genres(weights: Floats, truth: Ints, genres: Ints, power: float) -> Floats:
+    """The same total weight, with the labels of each genre about level, and each genre's total raised to `power`."""
+    cells = genres * (truth.max() + 1) + truth
+    level = weights / (np.bincount(cells, weights)[cells] + FEW_WRITERS)
+    level *= np.bincount(genres, weights)[genres] ** power / np.bincount(genres, level)[genres]
+    result: Floats = level * weights.sum() / level.sum()
+    return result
 
 
 def _reweighted(weights: Floats, truth: Ints, shares: Floats) -> Floats:

@@ -41,9 +41,12 @@ class Answers:
     given: Ints
     confidence: Floats
     groups: Ints
+    # Whether the labels weigh equally, as equal priors assume.
+    is_balanced: bool = False
 
     def select(self, rows: Flags) -> Self:
-        return type(self)(self.classes, self.truth[rows], self.given[rows], self.confidence[rows], self.groups[rows])
+        truth, given, confidence, groups = self.truth[rows], self.given[rows], self.confidence[rows], self.groups[rows]
+        return type(self)(self.classes, truth, given, confidence, groups, self.is_balanced)
 
     @cached_property
     def _is_right(self) -> Flags:
@@ -55,6 +58,8 @@ class Answers:
         """Strangers weigh as much in all as known authors, which is what open-set probabilities assume."""
         is_stranger = (np.array(list(self.classes)) == STRANGER)[self.truth] * 1
         weights: Floats = 1 / np.bincount(is_stranger)[is_stranger]
+        if self.is_balanced:
+            weights = 1 / np.bincount(self.truth)[self.truth]
         return weights / float(weights.sum())
 
     @cached_property
