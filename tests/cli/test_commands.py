@@ -4,6 +4,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from tests.cli.profiles import always_answer, check_cautions
 from tests.samples import HABITS, LETTER, synthetic_rows, synthetic_text
 from whowrote.cli import main
 
@@ -33,7 +34,14 @@ def test_profile_prints_what_the_api_returns(run, tmp_path, profile, encoding):
 
 def test_profile_prints_a_table(run):
     table = run("profile -", stdin=LETTER)
-    assert all(part in table for part in ("nationality", "GB", "whilst", "no_model", "not proof"))
+    assert all(part in table for part in ("nationality", "GB", "no_model", "not proof"))
+
+
+def test_profile_prints_each_caution_once_and_marks_topics(run, monkeypatch):
+    always_answer(monkeypatch)
+    shown = run("profile -", stdin=LETTER)
+    check_cautions(shown)
+    assert all(part in shown for part in ("+0.200† garden", "+0.100  whilst", "† A topic feature", "70% another"))
 
 
 def test_train_then_evaluate_list_and_use(run, tmp_path):

@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 import pytest
 from click.testing import CliRunner
 
+from tests.cli.profiles import always_answer
 from tests.formats.corpus_files import read, skipped, summary, write_folder, write_zip
 from tests.samples import HABITS, LETTER, synthetic_text
 from whowrote.api.schemas.casework import VerifyRequest
@@ -68,9 +69,15 @@ def test_profiling_answers_are_the_services(tmp_path, profile):
         "lang": "en",
         "gender": served["gender"]["label"],
         "age_group": served["age"]["label"].replace("+", "-XX"),
-        "variety": VARIETIES["en"][served["nationality"]["label"]],
+        "variety": VARIETIES["en"][next(iter(served["nationality"]["probabilities"]))],
     }
     assert second == {"id": "b", "lang": "en"}
+
+
+def test_a_writer_who_seems_to_be_from_elsewhere_still_gets_a_variety(tmp_path, monkeypatch):
+    always_answer(monkeypatch)
+    run(write_folder(tmp_path / "c", PROFILING), "--out", tmp_path / "out")
+    assert ElementTree.parse(tmp_path / "out/en/a.xml").getroot().get("variety") == VARIETIES["en"]["IE"]
 
 
 @pytest.mark.parametrize("corpus", [".", "en"])

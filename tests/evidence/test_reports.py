@@ -10,14 +10,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import sync_playwright
 
+from tests.cli.profiles import ELSEWHERE, OF_ALL, TRACK_RECORD, always_answer, check_cautions
 from tests.evidence.cases import ATTRIBUTION, CANDIDATES, QUESTIONED, STRANGER, VERIFICATION, upload, written
 from tests.samples import LETTER
 from whowrote.analysis.answers import Prediction
 from whowrote.analysis.verification.answer import Verification
 from whowrote.evidence import wording
+from whowrote.evidence.case_bundle import case_bundle
+from whowrote.evidence.findings import findings_of
+from whowrote.evidence.record import EvidenceRecord
 from whowrote.evidence.report import WHOLE_CHARACTERS, Mark, runs
 from whowrote.formats.reports.plots import reliability_plot
-from whowrote.learning.card import Bin
+from whowrote.learning.card import AppliedValidation, Bin
 
 HOSTILE = '</script><img src=x onerror="document.title=1">{{7*7}}\u202e'
 MARKED = """marks => marks.flatMap(mark => {
@@ -101,14 +105,40 @@ def test_each_report_has_its_plots_limits_and_hashes(opened):
     assert page.pdf().startswith(b"%PDF")
 
 
-def test_a_profiles_answer_has_the_accuracy_for_a_text_no_longer_than_it(opened):
-    page = opened("profile", {"text": LETTER, "traits": ["nationality"]})
-    record = json.loads(page.text_content("script"))
-    (row,) = (row for row in record["models"][0]["validation"]["by_length"] if row["words"] == 50)
-    assert 50 < record["result"]["words"] < 120
-    assert f"of 50 words, like those that it learnt from, it was right for {row['accuracy']:.0%}" in page.inner_text(
-        ".answer"
-    )
+def test_a_profiles_answer_has_the_accuracy_that_applies_to_it(opened):
+    page = opened("profile", {"text": LETTER, "traits": ["gender"]})
+    tested = json.loads(page.text_content("script"))["result"]["predictions"]["gender"]["validation"]
+    assert wording.track_record(AppliedValidation(**tested)) in page.inner_text(".answer")
+
+
+def test_a_report_gives_each_caution_once_and_marks_topics(opened, monkeypatch):
+    always_answer(monkeypatch)
+    page = opened("profile", {"text": LETTER})
+    check_cautions(page.inner_text("body"))
+    assert "the check for machine-written text misses some" in page.inner_text("body")
+    rows = [page.locator("tr", has_text=word).first.inner_text() for word in ("garden", "whilst")]
+    assert ["topic" in row for row in rows] == [True, False]
+
+
+def test_each_result_of_a_bundle_stands_alone(client, monkeypatch):
+    always_answer(monkeypatch)
+    bundle = client.post("/v1/profile", json={"text": LETTER, "evidence": "case"}).json
+    said = {node["uco-core:name"]: node.get("uco-core:statement") for node in bundle["uco-core:object"]}
+    assert all(OF_ALL in said[trait] for trait in ("Author", "Nationality", "Gender", "Age"))
+    assert (TRACK_RECORD in said["Age"], ELSEWHERE in said["Nationality"]) == (True, True)
+    assert "work emails" in said["Kind of writing"]
+
+
+def test_a_record_of_the_first_release_keeps_its_words(client):
+    stored = client.post("/v1/profile", json={"text": LETTER, "traits": ["nationality"], "evidence": "record"}).json
+    answer = {"status": "ok", "label": "GB", "probabilities": {"GB": 0.9, "US": 0.1}, "none_probability": 0.2}
+    stored["result"]["predictions"]["nationality"] = answer
+    del stored["result"]["genre"], stored["result"]["machine_written"]
+    record = EvidenceRecord.model_validate(stored)
+    (finding,) = findings_of(record)
+    assert (finding.none_name, finding.track_record) == ("none of them", None)
+    assert finding.statement.meaning.endswith("the writer may fit none.")
+    assert case_bundle(record)["uco-core:description"] == " ".join(wording.LIMITS)
 
 
 def test_no_line_leads_to_a_share_of_a_few_texts():

@@ -117,8 +117,18 @@ def _render(exhibits: Exhibits, answers: _Results) -> Iterator[RenderableType]:
 
 def feature_table(features: Sequence[Feature]) -> Iterator[RenderableType]:
     if features:
-        lines = [(f.contribution > 0, f"{f.contribution:+.3f} {wording.feature_name(f)}") for f in features]
+        lines = [(f.contribution > 0, feature_line(f)) for f in features]
         yield table(["For", "Against"], [["\n".join(line for at, line in lines if at == s) for s in (True, False)]])
+        yield from topic_legend(features)
+
+
+def feature_line(feature: Feature) -> str:
+    return f"{feature.contribution:+.3f}{'†' if feature.kind == 'topic' else ' '} {wording.feature_name(feature)}"
+
+
+def topic_legend(features: Sequence[Feature]) -> Iterator[str]:
+    if any(feature.kind == "topic" for feature in features):
+        yield f"† A topic feature {wording.TOPIC}.\n"
 
 
 def _chances(result: Attribution) -> Iterator[list[str]]:

@@ -1,12 +1,14 @@
 """Model cards and scores as tables."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import RenderableType
 
 from whowrote.analysis.catalogue import ModelCard, ModelList, ModelSummary, StoredVersion
 from whowrote.cli.output import table
+from whowrote.evidence.wording import genre_name
 from whowrote.learning.card import Evaluation, Scores, TrialScores, VerifierValidation
+from whowrote.learning.genres import UNSEEN
 
 
 def render_list(listing: ModelList) -> Iterator[RenderableType]:
@@ -30,6 +32,7 @@ def render_card(card: ModelCard) -> Iterator[RenderableType]:
     yield f"{card.name}@{card.version} predicts {card.target} for texts in {', '.join(card.languages)}."
     yield f"Validation, on {card.validation.groups:,} groups: {card.validation.method}"
     yield _scores_table(s for s in card.validation.scores if s.genre is None or s.words is None)
+    yield from _by_genre_and_length(card.validation.scores)
     yield table(
         ["Label", "Prior", "Strongest features"],
         (
@@ -73,6 +76,16 @@ def _render_verifier(card: ModelCard, validation: VerifierValidation) -> Iterato
     yield f"It answered {validation.answered:.0%} of the trials. Its log10 ratios stop at {validation.log10_lr_bound}."
     yield _data_table(card)
     yield from card.limits
+
+
+def _by_genre_and_length(scores: Sequence[Scores]) -> Iterator[RenderableType]:
+    cells = {(s.genre, s.words): f"{s.accuracy:.3f}" for s in scores if s.genre and s.words}
+    if cells:
+        genres, lengths = dict.fromkeys(genre for genre, _ in cells), sorted({words for _, words in cells})
+        rows = ([genre, *(cells.get((genre, words), "") for words in lengths)] for genre in genres)
+        yield table(["Accuracy, by words", *map(str, lengths)], rows)
+    if any(s.genre == UNSEEN for s in scores):
+        yield f"The genre '{UNSEEN}' stands for {genre_name(UNSEEN)}."
 
 
 def _data_table(card: ModelCard) -> RenderableType:

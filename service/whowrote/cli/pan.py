@@ -100,10 +100,11 @@ def _answer_authors(
 
 
 def _label(trait: Trait, prediction: Prediction, language: str) -> str | None:
-    """A variety is chosen among those of the task, where the model knows them."""
-    if trait != "nationality" or prediction.label is None:
+    """A variety is chosen among those of the task, where the model knows them. The task rules out any other country."""
+    if trait != "nationality" or prediction.reason not in (None, "other_nationality"):
         return prediction.label
-    return next((code for code in prediction.probabilities if code in VARIETIES.get(language, ())), prediction.label)
+    ranked = [*prediction.probabilities]
+    return next((code for code in ranked if code in VARIETIES.get(language, ())), ranked[0])
 
 
 def _answer_problems(problems: Sequence[AttributionProblem], open_set: bool | None, out: Path, reading: Reading) -> int:

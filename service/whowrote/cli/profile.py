@@ -1,6 +1,8 @@
 """`whowrote profile`."""
 
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import islice
 from typing import Any, BinaryIO
 
@@ -9,6 +11,7 @@ from rich.console import RenderableType
 
 from whowrote.analysis.answers import Prediction, Profile, ProfileResponse, Trait
 from whowrote.analysis.profile.question import ProfileQuestion
+from whowrote.cli.attribute import feature_line, topic_legend
 from whowrote.cli.evidence import EvidenceFiles, evidence_options
 from whowrote.cli.inputs import (
     DOCUMENT,
@@ -18,12 +21,12 @@ from whowrote.cli.inputs import (
     top_features_option,
 )
 from whowrote.cli.output import json_option, percent, show, table
+from whowrote.evidence import wording
 from whowrote.evidence.exhibits import Exhibits
-from whowrote.evidence.wording import feature_name
 from whowrote.settings import read_settings
 from whowrote.wiring import open_registry
 
-_LABELS_SHOWN, _STEPS_SHOWN = 7, 12
+_LABELS_SHOWN, _STEPS_SHOWN, _COLUMN = 7, 12, 17
 
 
 @click.command()
@@ -47,48 +50,67 @@ def profile(
     document = read_exhibit(file, "questioned", document=0)
     found = question.answerer(registry)(document.text)
     evidence.write(question, Exhibits([document]), found, registry)
+    targets = {trait: registry.get(reference).recipe.target for trait, reference in question.models.items()}
     show(
         ProfileResponse.model_construct(**dict(found), text=document.text, removed=document.entry.removed),
         as_json,
-        _render,
+        partial(_render, targets),
     )
 
 
-def _render(profile: Profile) -> Iterator[RenderableType]:
+def _render(targets: Mapping[Any, str], profile: Profile) -> Iterator[RenderableType]:
+    """`targets` are those of the models that stand in for traits."""
     yield f"{profile.words:,} words, language {profile.language or '?'}, register {profile.register_ or '?'}"
+    if about := wording.of_text(profile.genre, profile.machine_written):
+        yield about
+    shared = wording.shared_warnings({trait: p.warnings for trait, p in profile.predictions.items()})
+    yield from (f"Warning: {warning}" for warning in shared.values())
     yield table(
         ["Trait", "Answer", "Probabilities", "For", "Against"],
         (
             [
                 trait,
-                p.label or f"abstained\n({p.reason})",
-                _probabilities(p),
+                p.label or ("abstained" if p.reason == "other_nationality" else f"abstained\n({p.reason})"),
+                _probabilities(p, targets.get(trait, trait)),
                 _side(p, 1),
                 _side(p, -1) + "\n",
             ]
             for trait, p in profile.predictions.items()
         ),
     )
+    yield from topic_legend([f for p in profile.predictions.values() for f in p.features])
     for trait, prediction in profile.predictions.items():
+        if notes := [*_notes(prediction), *(f"Warning: {w}" for w in prediction.warnings if w not in shared)]:
+            yield f"{trait.capitalize()}: {' '.join(notes)}\n"
         if prediction.path:
             is_long = len(prediction.path) > _STEPS_SHOWN
             more = [f"... and {len(prediction.path) - _STEPS_SHOWN} more, which --json lists"] if is_long else []
             yield "\n  ".join([f"Path to {trait}:", *prediction.path[:_STEPS_SHOWN], *more]) + "\n"
-    yield from dict.fromkeys(p.detail for p in profile.predictions.values() if p.detail)
+    yield from dict.fromkeys(
+        p.detail for p in profile.predictions.values() if p.detail and p.reason != "other_nationality"
+    )
     if profile.register_ == "literary":
         yield "This was read as old fiction. If it is present-day writing, add --register modern."
     yield "A prediction is a lead, not proof. A model can only choose among its labels."
 
 
-def _probabilities(prediction: Prediction) -> str:
+def _notes(prediction: Prediction) -> Iterator[str]:
+    if prediction.reason == "other_nationality":
+        statement = wording.of_prediction(prediction, None)
+        yield f"{statement.headline}. {statement.meaning}"
+    elif prediction.label and prediction.validation:
+        yield wording.track_record(prediction.validation)
+
+
+def _probabilities(prediction: Prediction, target: str) -> str:
     """Over all outcomes, so that a stranger's nearest novelist does not look likely."""
     none = prediction.none_probability
-    shown = islice(prediction.probabilities.items(), _LABELS_SHOWN if none is None else 3)
+    shown = islice(prediction.probabilities.items(), _LABELS_SHOWN if none is None or target == "nationality" else 3)
     lines = [f"{percent(p * (1 - (none or 0))):>4} {label}" for label, p in shown]
-    return "\n".join(lines if none is None else [*lines, f"{percent(none):>4} none of them"])
+    if none is not None:
+        lines += textwrap.wrap(f"{percent(none):>4} {wording.none_name(target)}", _COLUMN, subsequent_indent=" " * 5)
+    return "\n".join(lines)
 
 
 def _side(prediction: Prediction, sign: int) -> str:
-    return "\n".join(
-        f"{f.contribution:+.3f} {feature_name(f)}" for f in prediction.features if f.contribution * sign > 0
-    )
+    return "\n".join(feature_line(f) for f in prediction.features if f.contribution * sign > 0)

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from whowrote.analysis.verification.answer import Verification
-from whowrote.evidence import wording
-from whowrote.evidence.findings import Finding, findings_of
+from whowrote.evidence.findings import Finding, about_text, findings_of, limits_of
 from whowrote.evidence.record import EvidenceRecord, RecordedInput
 
 Node = dict[str, Any]
@@ -54,6 +53,8 @@ class _Bundle:
         for finding in findings_of(record):
             about = [n for entry, n in texts if entry.role == "questioned" and entry.document == finding.document]
             results.append(self._result(finding, analysis, about))
+        if said := about_text(record):
+            results.append(self._stated("Kind of writing", said, analysis, [node for _, node in texts]))
         results.append(self._payload())
         analysis |= {
             "uco-action:endTime": time,
@@ -61,7 +62,7 @@ class _Bundle:
             "uco-action:object": _links(inputs),
             "uco-action:result": _links(results),
         }
-        bundle = self._node("uco-core:Bundle", f"whowrote {record.kind}", " ".join(wording.LIMITS))
+        bundle = self._node("uco-core:Bundle", f"whowrote {record.kind}", " ".join(limits_of(record)))
         objects = [analysis, tool, *models, *inputs, *results]
         return {"@context": _CONTEXT, **bundle, "uco-core:objectCreatedTime": time, "uco-core:object": objects}
 
@@ -91,13 +92,17 @@ class _Bundle:
         node = self._node("uco-observable:ContentData", _RECORD_NAME, "What `whowrote replay` checks.")
         return node | {"uco-core:hasFacet": [facet]}
 
-    def _result(self, finding: Finding, analysis: Node, about: list[Node]) -> Node:
-        said = f"{finding.statement.headline}. {finding.statement.meaning}"
-        node = self._node("uco-analysis:AnalyticResult", finding.title) | {
-            "uco-core:statement": " ".join([said, *finding.warnings]),
+    def _stated(self, title: str, statement: str, analysis: Node, about: list[Node]) -> Node:
+        return self._node("uco-analysis:AnalyticResult", title) | {
+            "uco-core:statement": statement,
             "uco-analysis:originatingAnalysis": {"@id": analysis["@id"]},
             "uco-analysis:resultContent": _links(about),
         }
+
+    def _result(self, finding: Finding, analysis: Node, about: list[Node]) -> Node:
+        """With all of its warnings, shared or not, because a query returns a result by itself."""
+        said = [f"{finding.statement.headline}.", finding.statement.meaning, finding.track_record, *finding.warnings]
+        node = self._stated(finding.title, " ".join(filter(None, said)), analysis, about)
         if classes := [*self._classifications(finding)]:
             facet = self._node("uco-analysis:ArtifactClassificationResultFacet")
             node["uco-core:hasFacet"] = [facet | {"uco-analysis:classification": classes}]

@@ -7,6 +7,7 @@ from whowrote.analysis.verification.answer import Verification
 from whowrote.evidence import wording
 from whowrote.evidence.exhibits import Attributions
 from whowrote.evidence.record import EvidenceRecord, RecordedModel
+from whowrote.learning.card import AppliedValidation
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,14 @@ class Finding:
     model: RecordedModel | None
     document: int = 0
     trait: str | None = None
+    none_name: str = wording.NONE_OF_THEM
+
+    @property
+    def track_record(self) -> str | None:
+        answer = self.answer
+        if isinstance(answer, Prediction) and answer.label and isinstance(answer.validation, AppliedValidation):
+            return wording.track_record(answer.validation)
+        return None
 
     @property
     def warnings(self) -> list[str]:
@@ -51,6 +60,20 @@ def findings_of(record: EvidenceRecord) -> list[Finding]:
         # A model of the user's may stand in for a trait, and predict something else.
         target = (model and model.target) or trait
         people = "authors that the model knows" if target == "author" else None
-        statement = wording.of_prediction(prediction, people)
-        findings.append(Finding(target.capitalize(), statement, prediction, model, trait=trait))
+        worded_as = target if knows_genres(record) else None
+        statement, none = wording.of_prediction(prediction, people, worded_as), wording.none_name(worded_as)
+        findings.append(Finding(target.capitalize(), statement, prediction, model, trait=trait, none_name=none))
     return findings
+
+
+def knows_genres(record: EvidenceRecord) -> bool:
+    """A profile of release 0.1.0 does not, and must be rendered as it was then, or its replay would fail."""
+    return "genre" in record.result
+
+
+def about_text(record: EvidenceRecord) -> str:
+    return wording.of_text(record.result.get("genre"), record.result.get("machine_written"))
+
+
+def limits_of(record: EvidenceRecord) -> tuple[str, ...]:
+    return wording.limits(record.result.get("machine_written"))

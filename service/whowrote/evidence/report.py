@@ -12,7 +12,7 @@ from whowrote.analysis.verification.answer import Verification
 from whowrote.analysis.verification.comparison import VERBAL_SCALE
 from whowrote.evidence import wording
 from whowrote.evidence.exhibits import Exhibit, Exhibits
-from whowrote.evidence.findings import Finding, findings_of
+from whowrote.evidence.findings import Finding, about_text, findings_of, knows_genres, limits_of
 from whowrote.evidence.record import EvidenceRecord
 from whowrote.formats.reports import plots
 from whowrote.formats.reports.pages import render_page
@@ -74,6 +74,10 @@ def report_page(record: EvidenceRecord, exhibits: Exhibits) -> str:
         "report.html",
         record=record,
         findings=findings,
+        knows_genres=knows_genres(record),
+        about_text=about_text(record),
+        limits=limits_of(record),
+        shared_warnings=wording.shared_warnings({each.trait: each.warnings for each in findings if each.trait}),
         sections=[_section(finding, documents[finding.document]) for finding in findings],
         known=[entry for entry in record.inputs if entry.role == "known"],
         parameters={

@@ -1,13 +1,18 @@
 """What an answer may be said to mean. The report, the CASE bundle and the commands use these words alone."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from whowrote.analysis.answers import Feature, Prediction
 from whowrote.analysis.attribution.answer import Attribution
 from whowrote.analysis.verification.answer import Verification
 from whowrote.features.families import FAMILIES
+from whowrote.learning.card import AppliedValidation
+from whowrote.learning.genres import UNSEEN
 
 NONE_OF_THEM = "none of them"
+ELSEWHERE = "another country or first language"
+TOPIC = "may come from what the text is about, and not from the writer's habits"
 NO_FINDING = "This is not a finding, and is no evidence for or against anyone."
 NOT_A_PROBABILITY = (
     "A likelihood ratio is not the probability that the known writer is the author. That also depends on the other "
@@ -21,6 +26,36 @@ LIMITS = (
     "The validation figures hold for texts like those they were measured on. They were not measured on this case.",
     "The result is a lead, and not proof. It should not be the only ground for a decision about a person.",
 )
+_MACHINE_LIMIT = (
+    "Disguised or imitated style and machine-edited text are not tested for, and the check for machine-written text "
+    "misses some. Any of them can make this result wrong."
+)
+GENRES = {
+    "academic": "academic writing",
+    "blog": "blog posts",
+    "chat": "chat messages",
+    "company-review": "reviews of companies",
+    "encyclopedia": "encyclopedia articles",
+    "essay": "essays",
+    "fiction": "present-day fiction",
+    "film-review": "reviews of films",
+    "group-chat": "group chats",
+    "hotel-review": "reviews of hotels",
+    "legal": "legal writing",
+    "letter": "letters",
+    "mailing-list": "posts to mailing lists",
+    "news": "news reports",
+    "novel": "old novels",
+    "product-review": "reviews of products",
+    "q-and-a": "posts on question-and-answer sites",
+    "speech": "speeches",
+    "statement": "witness statements",
+    "student-essay": "students' essays",
+    "travel-review": "travel reviews",
+    "work-email": "work emails",
+    UNSEEN: "kinds of writing that were left out of training",
+}
+_FEWEST_TEXTS = 20
 # Odds under 2 to 1 are "no support" on the verbal scale of a verification, too.
 _CLEAR_LEAD = 2
 _REASONS = {
@@ -48,9 +83,16 @@ def chances(probabilities: dict[str, float], none: float | None) -> list[tuple[s
     return [(label, among * (1 - (none or 0))) for label, among in ranked]
 
 
-def of_prediction(prediction: Prediction, people: str | None) -> Statement:
+def of_prediction(prediction: Prediction, people: str | None, target: str | None = None) -> Statement:
     """`people` is what to call the labels if they are persons, such as "candidates"."""
     none, count = prediction.none_probability, len(prediction.probabilities)
+    if prediction.reason == "other_nationality":
+        nearest, among = chances(prediction.probabilities, None)[0]
+        return Statement(
+            f"{ELSEWHERE.capitalize()}, with probability {percent(none or 0)}",
+            f"That is likelier than any one of the model's {count} countries, but rules none of them out. If the "
+            f"writer is known to be from one of them, {nearest} fits best, at {percent(among)}.",
+        )
     if prediction.reason == "unknown_author":
         nobody = "" if none is None else f" The probability that the writer is none of them is {percent(none)}."
         return Statement(
@@ -66,7 +108,9 @@ def of_prediction(prediction: Prediction, people: str | None) -> Statement:
     rival, rivals_chance = next(iter(others.items()), ("", 0))
     if chance < _CLEAR_LEAD * rivals_chance:
         weak += f"It is not clearly ahead of {rival}, at {percent(rivals_chance)}. "
-    if people is None:
+    if target == "nationality" and none is not None:
+        caveat = f"This allows for a probability of {percent(none)} that the writer has {ELSEWHERE}."
+    elif people is None:
         caveat = f"The model can choose only among its {count} labels, and the writer may fit none."
     elif none is None:
         caveat = (
@@ -99,7 +143,7 @@ def of_verification(found: Verification) -> Statement:
 
 
 def cautions(answer: Prediction | Verification) -> list[str]:
-    found = list(answer.warnings) if isinstance(answer, Attribution | Verification) else []
+    found = list(answer.warnings)
     windows = answer.windows if isinstance(answer, Attribution) else None
     if len({window.label for window in windows or ()} - {None}) > 1:
         found.append(
@@ -107,6 +151,47 @@ def cautions(answer: Prediction | Verification) -> list[str]:
             "whole does not hold, and a low probability rules nobody out."
         )
     return found
+
+
+def shared_warnings(by_trait: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """For each warning that several traits have, how to say it once: after their names, unless all have it."""
+    shared = {}
+    for warning in (warning for own in by_trait.values() for warning in own):
+        *others, last = (trait for trait, own in by_trait.items() if warning in own)
+        if others:
+            names = f"{', '.join(others)} and {last}".capitalize()
+            shared[warning] = warning if len(others) + 1 == len(by_trait) else f"{names}: {warning}"
+    return shared
+
+
+def track_record(tested: AppliedValidation) -> str:
+    length = "" if tested.words is None else f" of about {tested.words:,} words"
+    kind = "like those that it learnt from" if tested.genre is None else genre_name(tested.genre)
+    few = " So few texts make that figure unsure." if tested.texts < _FEWEST_TEXTS else ""
+    return (
+        f"On {tested.texts:,} test texts{length} ({kind}), this model was right for {percent(tested.accuracy)}.{few} "
+        f"Always giving one label is right for {percent(tested.baseline)}."
+    )
+
+
+def of_text(genre: str | None, machine_written: bool | None) -> str:
+    """Empty if nothing is known. A machine's text is not spoken of here, as every prediction warns of it."""
+    said = [f"The text reads most like {genre_name(genre)}."] if genre else []
+    if machine_written is False:
+        said.append("No sign of a language model was found, which does not prove that a person wrote it.")
+    return " ".join(said)
+
+
+def limits(machine_written: bool | None) -> tuple[str, ...]:
+    return LIMITS if machine_written is None else (_MACHINE_LIMIT, *LIMITS[1:])
+
+
+def none_name(target: str | None) -> str:
+    return ELSEWHERE if target == "nationality" else NONE_OF_THEM
+
+
+def genre_name(genre: str) -> str:
+    return GENRES.get(genre, genre)
 
 
 def family_title(name: str) -> str:
