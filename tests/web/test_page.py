@@ -7,6 +7,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.cli.profiles import PROFILE
 from tests.evidence.cases import VERIFICATION
 from tests.samples import LETTER
 from tests.web.driving import MARKUP, check_layout, go, profile, submit, view
@@ -14,6 +15,7 @@ from whowrote.analysis.answers import Prediction, abstention
 from whowrote.analysis.verification.answer import Verification
 from whowrote.evidence import wording
 from whowrote.features.families import FAMILIES
+from whowrote.learning.card import AppliedValidation
 
 
 @pytest.mark.parametrize("path", ["/", "/console/main.js"])
@@ -108,6 +110,7 @@ def _predictions():
         fields = {"probabilities": {f"L{at}": weight / sum(weights) for at, weight in enumerate(weights)}}
         yield Prediction(status="ok", label="L0", none_probability=rng.choice([None, rng.random()]), **fields)
         yield Prediction(status="abstained", reason="unknown_author", none_probability=rng.random(), **fields)
+        yield Prediction(status="abstained", reason="other_nationality", none_probability=rng.random(), **fields)
 
 
 def test_the_console_says_what_the_report_says(page, client):
@@ -119,15 +122,24 @@ def test_the_console_says_what_the_report_says(page, client):
         joined = [wording.Statement(each["headline"], each.get("doubt", "") + each["meaning"]) for each in said]
         assert joined == statements
 
-    assert in_the_page("[words.LIMITS, words.FAMILIES]") == [
-        list(wording.LIMITS),
+    assert in_the_page("[words.limitsOf(null), words.limitsOf(false), words.GENRES, words.TOPIC, words.FAMILIES]") == [
+        list(wording.limits(None)),
+        list(wording.limits(False)),
+        wording.GENRES,
+        wording.TOPIC,
         {name: family.title for name, family in FAMILIES.items()},
     ]
     predictions = [*_predictions()]
-    for people in (None, "candidates"):
-        given = [people, [each.model_dump() for each in predictions]]
-        said = in_the_page("given[1].map(each => words.ofPrediction(each, given[0]))", given)
-        same(said, [wording.of_prediction(each, people) for each in predictions])
+    for about in ([None, None], ["candidates", None], [None, "nationality"]):
+        given = [about, [each.model_dump() for each in predictions]]
+        said = in_the_page("given[1].map(each => words.ofPrediction(each, ...given[0]))", given)
+        same(said, [wording.of_prediction(each, *about) for each in predictions])
+    for genre, words, texts, machine in ((None, None, 5, None), ("unseen", 1600, 2000, False), ("own", 50, 20, True)):
+        tested = AppliedValidation(genre=genre, words=words, texts=texts, accuracy=0.615, baseline=0.25)
+        assert in_the_page("words.trackRecord(given)", tested.model_dump()) == wording.track_record(tested)
+        assert in_the_page("words.ofText(...given)", [genre, machine]) == wording.of_text(genre, machine)
+    warnings = {trait: each.warnings for trait, each in PROFILE.predictions.items()}
+    assert dict(in_the_page("[...words.sharedWarnings(given)]", warnings)) == wording.shared_warnings(warnings)
     found = Verification.model_validate(client.post("/v1/verify", json=VERIFICATION).json)
     ratios = [found.model_copy(update={"log10_lr": n / 7, "bounded": n % 2 == 0}) for n in range(-30, 30)]
     said = in_the_page("given.map(words.ofVerification)", [each.model_dump(exclude={"validation"}) for each in ratios])

@@ -3,10 +3,11 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.cli.profiles import PROFILE, check_cautions
 from tests.documents import docx_of
 from tests.samples import FOREIGN, LETTER, NOVEL, synthetic_text
 from tests.web.driving import MARKUP, ask, attach, check_layout, covered, marked, profile, report, submit, view
-from whowrote.evidence.wording import percent
+from whowrote.evidence.wording import chances, percent
 
 # Emoji take two UTF-16 units each, and the accent is a code point of its own.
 AWKWARD = "🎉👩‍👩‍👧 Cafe\u0301 news!\r\n\r\n" + LETTER.replace(". ", ". 😀\r\n")
@@ -29,13 +30,24 @@ def test_every_probability_is_shown_and_markup_stays_text(page):
     answer = profile(page, text)
     for trait in ("nationality", "gender", "age"):
         card = page.locator(".finding", has=page.get_by_role("heading", name=trait))
-        shown = [
-            re.compile(f"^{re.escape(k)}.* {percent(p)}$")
-            for k, p in answer["predictions"][trait]["probabilities"].items()
-        ]
-        expect(card.get_by_role("listitem")).to_have_text(shown)
-        expect(card).to_contain_text("this model was right for")
+        found = answer["predictions"][trait]
+        overall = chances(found["probabilities"], found["none_probability"])
+        expect(card.locator("li.label")).to_have_text(
+            [re.compile(f"^{re.escape(k)}.* {percent(p)}$") for k, p in overall]
+        )
+        if found["label"]:
+            expect(card).to_contain_text(f"this model was right for {percent(found['validation']['accuracy'])}")
     assert page.locator(".sheet").text_content() == text
+    check_layout(page)
+
+
+def test_each_caution_is_shown_once_and_topics_are_marked(page):
+    page.route("**/v1/profile", lambda route: route.fulfill(json=PROFILE.model_dump() | {"text": LETTER}))
+    profile(page, LETTER)
+    check_cautions(view(page).locator(".answer").inner_text())
+    expect(page.locator(".chances .none.best")).to_have_text("Another country or first language 70%")
+    expect(page.locator("button.feature", has=page.locator(".badge"))).to_have_text([re.compile("^garden.*topic")])
+    expect(page.locator(".limits")).to_contain_text("the check for machine-written text misses some")
     check_layout(page)
 
 
@@ -79,7 +91,8 @@ def test_files_are_pooled_and_what_was_left_out_is_told(page):
     assert answer["files"] == [name, "b.docx"]
     expect(page.locator(".notice", has_text="Removed")).to_contain_text(f"{name}: quoted reply")
     expect(page.locator(".notice", has_text="could not be read")).to_contain_text("empty.txt is empty")
-    spans = [span for feature in answer["predictions"]["nationality"]["features"] for span in feature["spans"]]
+    features = next(each["features"] for each in answer["predictions"].values() if each["label"])
+    spans = [span for feature in features for span in feature["spans"]]
     for piece, text in enumerate(answer["texts"]):
         assert page.locator(".sheet").text_content() == text
         assert covered(marked(page)) == covered(span for span in spans if span[2] == piece) != set()

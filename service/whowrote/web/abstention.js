@@ -19,7 +19,9 @@ const ADVICE = {
       verify: [link("train", "Train a verifier"), " on texts in that language."],
     })[task],
   out_of_domain: (task) => [
-    "Keep only the writer's running prose.",
+    task === "profile"
+      ? "Use running prose in the writer's own voice, such as mail or messages."
+      : "Keep only the writer's running prose.",
     task !== "attribute" && [" If this kind of text is what you study, ", ownModel(), " on it."],
   ],
   no_model: (task, trait) =>

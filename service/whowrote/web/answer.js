@@ -4,7 +4,7 @@ import { postForFile } from "./api.js";
 import { announce, button, el, fill, isolated, list } from "./dom.js";
 import { count } from "./numbers.js";
 import { problemAlert } from "./problems.js";
-import { LIMITS } from "./wording.js";
+import { limitsOf } from "./wording.js";
 
 const MOST_LISTED = 200;
 
@@ -46,5 +46,7 @@ export const extractionNotes = ({ removed, skipped }) => [
   listedNotice("Removed as not the writer's own prose", removed),
 ];
 
-export const limits = (...more) =>
-  el("section", { class: "limits" }, el("h3", {}, "Limits of this answer"), list([...LIMITS, ...more]));
+export function limits({ machineWritten = null, more = [] } = {}) {
+  const all = [...limitsOf(machineWritten), ...more];
+  return el("section", { class: "limits" }, el("h3", {}, "Limits of this answer"), list(all));
+}

@@ -3,14 +3,15 @@
 import { announce, bar, button, el, facts, fill, isolated, note } from "./dom.js";
 import { MarkedText } from "./marked-text.js";
 import { counted, signed } from "./numbers.js";
-import { FAMILIES, featureName } from "./wording.js";
+import { FAMILIES, TOPIC, featureName } from "./wording.js";
 
 const MOST_SPANS = 20;
 const kindOf = (contribution) => (contribution > 0 ? "for" : "against");
 
 function featureItem(feature) {
   const [name, kind] = [featureName(feature), kindOf(feature.contribution)];
-  return { ...feature, name, kind, title: `${name}: ${kind}`, about: FAMILIES[feature.family] ?? feature.family };
+  const about = FAMILIES[feature.family] ?? feature.family;
+  return { ...feature, name, kind, title: `${name}: ${kind}`, about, isTopic: feature.kind === "topic" };
 }
 
 function passageItem({ span, contribution }, at) {
@@ -97,9 +98,10 @@ export function evidence(answer, read, side, scoreName = "Score (not a probabili
   function group(title, items, among) {
     const largest = Math.max(...among.map((item) => Math.abs(item.contribution)));
     const row = (item) => {
+      const topic = item.isTopic && [" ", el("span", { class: "badge" }, "topic")];
       const toggle = button(
         { class: "feature", "aria-expanded": "false", onclick: () => choose(item) },
-        el("span", {}, el("code", {}, isolated(item.name)), " ", el("small", {}, item.about)),
+        el("span", {}, el("code", {}, isolated(item.name)), " ", el("small", {}, item.about), topic),
         bar(Math.abs(item.contribution) / largest, item.kind),
         el("span", { class: "number" }, signed(item.contribution)),
       );
@@ -114,8 +116,8 @@ export function evidence(answer, read, side, scoreName = "Score (not a probabili
     "div",
     {},
     note(
-      "Choose a feature to see where it occurs, and again to see them all. " +
-        "None is proof by itself, and some may reflect the topic and not the writer.",
+      "Choose a feature to see where it occurs, and again to see them all. None is proof by itself.",
+      features.some((item) => item.isTopic) && ` One that is marked “topic” ${TOPIC}.`,
     ),
     group(["For ", isolated(side)], speaking("for"), features),
     group(["Against ", isolated(side)], speaking("against"), features),

@@ -5,7 +5,7 @@ import { announce, bar, button, disclosure, el, fill, isolated, list, note, noti
 import { evidence, plainText } from "./evidence.js";
 import { percent, signed } from "./numbers.js";
 import { problemBox } from "./problems.js";
-import { NONE_OF_THEM, cautions, chances, ofPrediction } from "./wording.js";
+import { NONE_OF_THEM, cautions, chances, noneName, ofPrediction } from "./wording.js";
 
 const LABELS_SHOWN = 7;
 const countries = new Intl.DisplayNames("en", { type: "region" });
@@ -16,7 +16,7 @@ function shownLabel(label, { trait }) {
 }
 
 function chanceRows(finding) {
-  const { label: answered, reason, none_probability: none } = finding.answer;
+  const { label: answered, none_probability: none } = finding.answer;
   const row = (name, chance, isAnswer, kind) =>
     el(
       "li",
@@ -30,31 +30,31 @@ function chanceRows(finding) {
     row(shownLabel(label, finding), chance, label === answered, "label"),
   );
   if (!rows.length) return null;
-  const nobody = none !== null && row(NONE_OF_THEM, none, reason === "unknown_author", "none");
+  const nobody = none !== null && row(noneName(finding.trait), none, answered === null, "none");
   const [shown, others] = [rows.slice(0, LABELS_SHOWN), rows.slice(LABELS_SHOWN)];
+  const inOrder = answered === null ? [nobody, shown] : [shown, nobody];
   return [
-    el(
-      "ul",
-      { class: "chances", "aria-label": "Probabilities" },
-      reason === "unknown_author" ? [nobody, shown] : [shown, nobody],
-    ),
+    el("ul", { class: "chances", "aria-label": "Probabilities" }, inOrder),
     others.length > 0 && disclosure(`${others.length} more`, () => el("ul", { class: "chances" }, others)),
   ];
 }
 
+/** What a name or "another country" assumes stands beside it. */
+const isExplainedBeside = ({ answer, people }) =>
+  answer.reason === "other_nationality" || (Boolean(people) && chances(answer).length > 0);
+
 function summary(finding) {
-  const { answer, people, task, trait, record, isUseless } = finding;
+  const { answer, people, task, trait, record, isUseless, sharedWarnings } = finding;
   if (answer.error) return problemBox(answer.error);
-  const { headline, doubt, meaning } = ofPrediction(answer, people);
+  const { headline, doubt, meaning } = ofPrediction(answer, people, trait);
   return [
     el("p", { class: "verdict" }, headline),
     isUseless && notice("When it was tested, this model was no better than always giving the commonest label."),
-    cautions(answer).map((warning) => notice(warning)),
+    cautions(answer).map((warning) => !sharedWarnings?.has(warning) && notice(warning)),
     chanceRows(finding),
     doubt && el("p", { class: "doubt" }, doubt),
-    // What a name assumes stands beside the name.
-    people && chances(answer).length > 0 && el("p", { class: "meaning" }, meaning),
-    answer.status === "abstained" && abstention(answer, task, trait),
+    isExplainedBeside(finding) && el("p", { class: "meaning" }, meaning),
+    answer.status === "abstained" && answer.reason !== "other_nationality" && abstention(answer, task, trait),
     record && note(record),
   ];
 }
@@ -69,12 +69,12 @@ function votes({ votes: cast }) {
 }
 
 function grounds(finding) {
-  const { answer, read, title, people } = finding;
+  const { answer, read, title, people, trait } = finding;
   const heading = answer.label === null ? "What was read" : "Evidence";
   return [
     finding.first?.(),
     el("h3", {}, `${heading}: `, isolated(title)),
-    !(people && chances(answer).length) && el("p", { class: "meaning" }, ofPrediction(answer, people).meaning),
+    !isExplainedBeside(finding) && el("p", { class: "meaning" }, ofPrediction(answer, people, trait).meaning),
     answer.label === null ? plainText(read) : evidence(answer, read, answer.label),
     answer.path && disclosure("The tests that the text met in the tree", () => list(answer.path.map(isolated))),
     answer.votes && disclosure("How each segment voted", () => votes(answer)),
@@ -84,8 +84,8 @@ function grounds(finding) {
 
 /**
  * A finding has a `title`, an `answer`, the text that was `read` and the `task`. It may have a `trait`, `people` (what
- * to call its labels), the model's track `record`, whether it `isUseless`, and what to show
- * `first` and `last` in its grounds.
+ * to call its labels), the model's track `record`, whether it `isUseless`, the `sharedWarnings` that stand
+ * elsewhere, and what to show `first` and `last` in its grounds.
  */
 export function findings(all) {
   const detail = el("section", { class: "panel grounds" });

@@ -1,26 +1,14 @@
 // How often a model was right when it was tested.
 
 import { disclosure, el, facts, isolated, table } from "./dom.js";
-import { count, fixed, percent, share, signed } from "./numbers.js";
+import { count, fixed, share, signed } from "./numbers.js";
 import { SHARES, plot } from "./plot.js";
-
-// An accuracy on a handful of texts is noise, so such lengths are only in the card's table.
-const FEWEST_TEXTS = 20;
+import { FEWEST_TEXTS, genreName } from "./wording.js";
 
 export const byLength = ({ scores }) =>
   scores.filter((row) => row.words !== null && row.genre === null).sort((a, b) => a.words - b.words);
 
 const wellTested = (validation) => byLength(validation).filter((row) => row.texts >= FEWEST_TEXTS);
-
-/** The accuracy at the longest tested length that the text reaches. */
-export function trackRecord(card, words) {
-  const row = wellTested(card.validation).findLast((each) => each.words <= words);
-  return (
-    row &&
-    `On ${count(row.texts)} test texts of ${count(row.words)} words, this model was right for ` +
-      `${percent(row.accuracy)}. Always giving the commonest label is right for ${percent(row.majority_baseline)}.`
-  );
-}
 
 export function lengthPlot(validation) {
   const rows = wellTested(validation);
@@ -61,6 +49,22 @@ export function scoreTable(title, firstHeading, rows, nameOf) {
     title,
     headings,
     rows.map((row) => [nameOf(row), count(row.texts), ...shares(row)]),
+  );
+}
+
+export function genreLengthTable(rows) {
+  const lengths = [...new Set(rows.map((row) => row.words))].sort((a, b) => a - b);
+  const cell = (genre, words) => {
+    const row = rows.find((each) => each.genre === genre && each.words === words);
+    return row ? share(row.accuracy) : "not tested";
+  };
+  return table(
+    "Right answers by genre and length",
+    ["Genre", ...lengths.map((words) => `${count(words)} words`)],
+    [...new Set(rows.map((row) => row.genre))].map((genre) => [
+      isolated(genreName(genre)),
+      ...lengths.map((words) => cell(genre, words)),
+    ]),
   );
 }
 

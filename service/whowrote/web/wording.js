@@ -1,9 +1,13 @@
 // What an answer may be said to mean. A test holds these words to those of the report.
 
-import { fixed, percent, rounded } from "./numbers.js";
+import { count, fixed, percent, rounded } from "./numbers.js";
 
 export const NONE_OF_THEM = "None of them";
-export const LIMITS = [
+const ELSEWHERE = "Another country or first language";
+export const TOPIC = "may come from what the text is about, and not from the writer's habits";
+// An accuracy on a handful of texts is noise.
+export const FEWEST_TEXTS = 20;
+const LIMITS = [
   "Disguised or imitated style and machine-written or machine-edited text are not tested for. Any of them can " +
     "make this result wrong.",
   "The method sees the text only, and cannot tell who typed or sent it. Each answer assumes a single writer.",
@@ -11,6 +15,34 @@ export const LIMITS = [
   "The validation figures hold for texts like those they were measured on. They were not measured on this case.",
   "The result is a lead, and not proof. It should not be the only ground for a decision about a person.",
 ];
+const MACHINE_LIMIT =
+  "Disguised or imitated style and machine-edited text are not tested for, and the check for machine-written text " +
+  "misses some. Any of them can make this result wrong.";
+export const GENRES = {
+  academic: "academic writing",
+  blog: "blog posts",
+  chat: "chat messages",
+  "company-review": "reviews of companies",
+  encyclopedia: "encyclopedia articles",
+  essay: "essays",
+  fiction: "present-day fiction",
+  "film-review": "reviews of films",
+  "group-chat": "group chats",
+  "hotel-review": "reviews of hotels",
+  legal: "legal writing",
+  letter: "letters",
+  "mailing-list": "posts to mailing lists",
+  news: "news reports",
+  novel: "old novels",
+  "product-review": "reviews of products",
+  "q-and-a": "posts on question-and-answer sites",
+  speech: "speeches",
+  statement: "witness statements",
+  "student-essay": "students' essays",
+  "travel-review": "travel reviews",
+  "work-email": "work emails",
+  unseen: "kinds of writing that were left out of training",
+};
 export const FAMILIES = {
   word: "word or phrase",
   char: "run of characters",
@@ -37,6 +69,11 @@ const REASONS = {
   out_of_domain: "the text is unlike those that the method was validated on",
 };
 
+export const capitalised = (words) => words.charAt(0).toUpperCase() + words.slice(1);
+export const genreName = (genre) => (Object.hasOwn(GENRES, genre) ? GENRES[genre] : genre);
+export const noneName = (target) => (target === "nationality" ? ELSEWHERE : NONE_OF_THEM);
+export const limitsOf = (machineWritten) => (machineWritten === null ? LIMITS : [MACHINE_LIMIT, ...LIMITS.slice(1)]);
+
 /** Each label's probability over all outcomes, so that a stranger's nearest candidate does not look likely. */
 export function chances({ probabilities, none_probability: none }) {
   const ranked = Object.entries(probabilities).sort((a, b) => b[1] - a[1]);
@@ -48,7 +85,10 @@ const declined = (reason) => ({
   meaning: `No answer is given, because ${REASONS[reason] ?? reason}. ${NO_FINDING}`,
 });
 
-function caveat(people, count, none) {
+function caveat(people, count, none, target) {
+  if (target === "nationality" && none !== null) {
+    return `This allows for a probability of ${percent(none)} that the writer has ${ELSEWHERE.toLowerCase()}.`;
+  }
   if (!people) return `The model can choose only among its ${count} labels, and the writer may fit none.`;
   if (none !== null) {
     return `This allows for a probability of ${percent(none)} that the writer is none of the ${count} ${people}.`;
@@ -60,9 +100,19 @@ function caveat(people, count, none) {
 }
 
 /** `people` is what to call the labels if they are persons, such as "candidates". */
-export function ofPrediction(prediction, people) {
+export function ofPrediction(prediction, people, target) {
   const { label, reason, none_probability: none } = prediction;
   const ranked = chances(prediction);
+  if (reason === "other_nationality") {
+    const [[nearest]] = ranked;
+    const among = prediction.probabilities[nearest];
+    return {
+      headline: `${ELSEWHERE}, with probability ${percent(none)}`,
+      meaning:
+        `That is likelier than any one of the model's ${ranked.length} countries, but rules none of them out. If the ` +
+        `writer is known to be from one of them, ${nearest} fits best, at ${percent(among)}.`,
+    };
+  }
   if (reason === "unknown_author") {
     return {
       headline: "Nobody is named",
@@ -81,7 +131,7 @@ export function ofPrediction(prediction, people) {
   return {
     headline: `${people ? "Closest in style" : "Best-fitting label"}: ${label}, with probability ${percent(chance)}`,
     doubt,
-    meaning: `${grounds} ${caveat(people, ranked.length, none)}`,
+    meaning: `${grounds} ${caveat(people, ranked.length, none, target)}`,
   };
 }
 
@@ -107,6 +157,36 @@ export function cautions({ warnings = [], windows }) {
     "Parts of this text are closest to different candidates. If it has several writers, the answer for the " +
     "whole does not hold, and a low probability rules nobody out.";
   return named.size > 1 ? [...warnings, mixed] : warnings;
+}
+
+/** For each warning that several traits have, how to say it once: after their names, unless all have it. */
+export function sharedWarnings(byTrait) {
+  const [traits, shared] = [Object.keys(byTrait), new Map()];
+  for (const warning of Object.values(byTrait).flat()) {
+    const having = traits.filter((trait) => byTrait[trait].includes(warning));
+    const names = capitalised(`${having.slice(0, -1).join(", ")} and ${having.at(-1)}`);
+    if (having.length > 1) shared.set(warning, having.length === traits.length ? warning : `${names}: ${warning}`);
+  }
+  return shared;
+}
+
+export function trackRecord({ genre, words, texts, accuracy, baseline }) {
+  const length = words === null ? "" : ` of about ${count(words)} words`;
+  const kind = genre === null ? "like those that it learnt from" : genreName(genre);
+  const few = texts < FEWEST_TEXTS ? " So few texts make that figure unsure." : "";
+  return (
+    `On ${count(texts)} test texts${length} (${kind}), this model was right for ${percent(accuracy)}.${few} ` +
+    `Always giving one label is right for ${percent(baseline)}.`
+  );
+}
+
+/** Empty if nothing is known. A machine's text is not spoken of here, as every prediction warns of it. */
+export function ofText(genre, machineWritten) {
+  const said = genre ? [`The text reads most like ${genreName(genre)}.`] : [];
+  if (machineWritten === false) {
+    said.push("No sign of a language model was found, which does not prove that a person wrote it.");
+  }
+  return said.join(" ");
 }
 
 /** Brackets show where a run of characters ends, and ¶ is a break. */

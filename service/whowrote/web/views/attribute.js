@@ -90,7 +90,7 @@ export function attributeView(view) {
       answerHeading("Attribution", reportButton("v1/attribute", body, "attribution")),
       extractionNotes(found),
       findings(found.results.map((answer) => finding(answer, Number(body.get("window_words"))))),
-      limits("Who wrote the known texts is taken from you. It was not checked."),
+      limits({ more: ["Who wrote the known texts is taken from you. It was not checked."] }),
     ];
   });
 }

@@ -9,12 +9,13 @@ import { treeOf } from "../tree.js";
 import {
   byLength,
   confusionTable,
+  genreLengthTable,
   lengthPlot,
   reliabilityPlot,
   scoreTable,
   verifierValidation,
 } from "../validation.js";
-import { featureName } from "../wording.js";
+import { featureName, genreName } from "../wording.js";
 
 const TREES = { c45: "Decision tree (C4.5)", ladtree: "LADTree", forest: "Random forest" };
 const LEARNERS = { ...TREES, svm: "Linear SVM", delta: "Burrows' Delta", cosine_delta: "Cosine Delta" };
@@ -58,6 +59,8 @@ function accuracy({ validation, labels }) {
     ? ` (95% interval ${overall.accuracy_interval.map(share).join(" to ")})`
     : "";
   const genres = validation.scores.filter((row) => row.words === null && row.genre !== null);
+  const crops = validation.scores.filter((row) => row.words !== null && row.genre !== null);
+  const genreOf = (row) => isolated(genreName(row.genre));
   const lengths = [...byLength(validation), overall];
   return [
     el(
@@ -73,8 +76,8 @@ function accuracy({ validation, labels }) {
       "“Balanced” gives every label the same weight. " +
         "Calibration error is the mean gap between the stated probability and the share of right answers.",
     ),
-    genres.length > 0 &&
-      disclosure("By genre", () => scoreTable("Scores by genre", "Genre", genres, (row) => isolated(row.genre)), true),
+    genres.length > 0 && disclosure("By genre", () => scoreTable("Scores by genre", "Genre", genres, genreOf), true),
+    crops.length > 0 && disclosure("Right answers by genre and length", () => genreLengthTable(crops)),
     disclosure("Confusion matrix", () => confusionTable(breakdown.confusion), labels.length <= MOST_LABELS_OPEN),
   ];
 }

@@ -3,15 +3,14 @@
 import { answerHeading, extractionNotes, limits, reportButton } from "../answer.js";
 import { cardOf, get, modelPath, pinned, post } from "../api.js";
 import { bodyOf, onAsk } from "../asking.js";
-import { disclosure, list, note, withCode } from "../dom.js";
+import { disclosure, list, note, notice, withCode } from "../dom.js";
 import { findings } from "../findings.js";
 import { cardLink, modelChoice } from "../model-choice.js";
 import { counted } from "../numbers.js";
-import { trackRecord } from "../validation.js";
+import { capitalised, ofText, sharedWarnings, trackRecord } from "../wording.js";
 
 const TRAITS = ["author", "nationality", "gender", "age"];
 const languages = new Intl.DisplayNames("en", { type: "language" });
-const capitalised = (word) => word.charAt(0).toUpperCase() + word.slice(1);
 
 function aboutModel(model, card) {
   return [
@@ -21,7 +20,7 @@ function aboutModel(model, card) {
   ];
 }
 
-async function finding(trait, answer, read, title) {
+async function finding(trait, answer, read, title, shared) {
   // The answer stands without its model's card.
   const card = answer.model && (await cardOf(answer.model).catch(() => null));
   return {
@@ -32,7 +31,8 @@ async function finding(trait, answer, read, title) {
     read,
     people: trait === "author" ? "authors that the model knows" : null,
     isUseless: card?.validation.breakdown.beats_baseline === false,
-    record: card && answer.label !== null && trackRecord(card, read.words),
+    record: answer.label !== null && trackRecord(answer.validation),
+    sharedWarnings: shared,
     last: () => aboutModel(answer.model, card),
   };
 }
@@ -45,16 +45,22 @@ async function profile(body, model, signal) {
     body.set("models", JSON.stringify({ [trait]: pinned(model) }));
   }
   const found = await post("v1/profile", body, signal);
-  const each = Object.entries(found.predictions).map(([trait, answer]) => {
+  const predictions = Object.entries(found.predictions);
+  const shared = sharedWarnings(Object.fromEntries(predictions.map(([trait, { warnings }]) => [trait, warnings])));
+  const about = ofText(found.genre, found.machine_written);
+  const each = predictions.map(([trait, answer]) => {
     const target = model?.target ?? trait;
-    return finding(target, answer, found, capitalised(target));
+    return finding(target, answer, found, capitalised(target), shared);
   });
   const register = !model && found.register && `${found.register} writing`;
   const read = [counted(found.words, "word"), found.language && languages.of(found.language), register];
   return [
     answerHeading("Profile", note(read.filter(Boolean).join(" · ")), reportButton("v1/profile", body, "profile")),
+    about && note(about),
     extractionNotes(found),
+    [...shared.values()].map((warning) => notice(warning)),
     findings(await Promise.all(each)),
+    limits({ machineWritten: found.machine_written }),
   ];
 }
 
@@ -64,7 +70,8 @@ async function predict(body, model, signal) {
   const { results } = await post(`${modelPath(pinned(model))}/predict`, body, signal);
   const removed = results.flatMap((result) => (result.removed ?? []).map((what) => `${result.id}: ${what}`));
   const each = results.map((result) => finding(model.target, result, result, result.id));
-  return [answerHeading(capitalised(model.target)), extractionNotes({ removed }), findings(await Promise.all(each))];
+  const heading = answerHeading(capitalised(model.target));
+  return [heading, extractionNotes({ removed }), findings(await Promise.all(each)), limits()];
 }
 
 export function profileView(view) {
@@ -79,7 +86,7 @@ export function profileView(view) {
     // Counts can give a short text away, and one reader gains nothing from the cache.
     body.set("cache", "false");
     const model = chosen.value ? await get(modelPath(chosen.value)) : null;
-    return [await (model?.target === "register" ? predict : profile)(body, model, signal), limits()];
+    return (model?.target === "register" ? predict : profile)(body, model, signal);
   });
   return modelChoice(chosen, "classification");
 }

@@ -52,7 +52,7 @@ export function verifyView(view) {
       extractionNotes(found),
       verdict(found),
       el("section", { class: "panel grounds" }, grounds(found), model),
-      limits("Who wrote the known texts is taken from you. It was not checked."),
+      limits({ more: ["Who wrote the known texts is taken from you. It was not checked."] }),
     ];
   });
   return modelChoice(form.elements.model, "verification");
