@@ -1,13 +1,16 @@
 import hashlib
 import json
+import runpy
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from tests.cli.profiles import OF_ALL, OF_ONE, OF_TWO, PROFILE
 from tests.processes import free_port, running_service
 from tests.samples import HABITS, LETTER, synthetic_text
+from whowrote.evidence.wording import percent
 from whowrote.settings import Settings
 from whowrote.wiring import open_registry
 
@@ -46,8 +49,21 @@ def tags(output):
 def test_a_text_gets_the_services_profile(analyse, config, profile):
     output, served = analyse(config, data=LETTER), profile(LETTER)
     assert (output["full"]["result"], output["artifacts"]) == (served, [])
-    assert tags(output)["nationality"] == f"GB ({served['predictions']['nationality']['probabilities']['GB']:.0%})"
+    gender = served["predictions"]["gender"]
+    assert tags(output)["gender"] == f"{gender['label']} ({percent(gender['probabilities'][gender['label']])})"
     assert tags(output)["author"] == "no answer (no_model)"
+
+
+def test_the_tags_carry_each_caution_once():
+    made = [*runpy.run_path(ANALYZERS / DEFINITION["command"])["_tags"](PROFILE.model_dump())]
+    warnings = [value for name, value in made if name == "warning"]
+    assert warnings == [OF_ALL, f"gender, age: {OF_TWO}", f"gender: {OF_ONE}"]
+    assert {
+        ("nationality", "another country or first language (70%)"),
+        ("gender_accuracy", "61% in tests (50% by always giving one label)"),
+        ("genre", "work-email"),
+        ("machine_written", "probably"),
+    } <= {*made}
 
 
 def test_a_file_with_a_model_of_suspects(analyse, config, tmp_path):

@@ -7,9 +7,12 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from tests.cli.profiles import OF_ALL, OF_ONE, PROFILE, always_answer
 from tests.samples import LETTER, SPANISH
 from whowrote.api.app import create_app
 from whowrote.cli import main
+from whowrote.jobs.records import Scoring
+from whowrote.jobs.scoring import BulkScorer, Entry, header
 from whowrote.settings import Settings
 
 DOCUMENTS = [{"id": 1, "text": "private words", "gender": "female"}]
@@ -103,9 +106,44 @@ def test_the_command_line_scores_as_the_service_does(http, tmp_path):
     served = http.post("/v1/profile/batch", json={"documents": documents, "top_features": 0}).json["results"]
     assert [*map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())] == served
     first, _ = csv.DictReader(io.StringIO((tmp_path / "out.csv").read_text()))
-    nationality = served[0]["predictions"]["nationality"]
-    assert (first["id"], first["nationality_label"]) == ("'@a", nationality["label"])
-    assert float(first["nationality_probability"]) == nationality["probabilities"][nationality["label"]]
+    gender = served[0]["predictions"]["gender"]
+    assert (first["id"], first["gender_label"]) == ("'@a", gender["label"])
+    assert float(first["gender_probability"]) == gender["probabilities"][gender["label"]]
+    assert float(first["gender_accuracy"]) == gender["validation"]["accuracy"]
+
+
+def csv_rows(registry, **options):
+    work, out = Scoring(format="csv", **options), io.BytesIO()
+    refusal = {"status": 422, "title": "Unprocessable", "detail": "It is empty."}
+    BulkScorer(registry, work).write([Entry("a", LETTER), Entry("b", "", refusal)], out)
+    names, *rows = csv.reader(io.StringIO((header(work) + out.getvalue()).decode()))
+    return names, *(dict(zip(names, row, strict=True)) for row in rows)
+
+
+def test_csv_has_the_cautions_after_the_error_column(registry, monkeypatch):
+    age = PROFILE.predictions["age"].model_copy(update={"warnings": [OF_ONE, OF_ALL]})
+    always_answer(monkeypatch, PROFILE.model_copy(update={"predictions": PROFILE.predictions | {"age": age}}))
+    names, row, refused = csv_rows(registry)
+    answers = [f"{trait}_{c}" for trait in PROFILE.predictions for c in ("label", "probability", "reason", "model")]
+    assert names[:23] == ["id", "language", "register", "words", *answers, "error", "genre", "machine_written"]
+    expected = {
+        "genre": "work-email",
+        "machine_written": "true",
+        "author_warnings": OF_ALL,
+        "nationality_none_probability": "0.7",
+        "age_warnings": f"'{OF_ONE} {OF_ALL}",
+        "age_accuracy": "0.61",
+        "age_validation_genre": "work-email",
+    }
+    assert expected.items() <= row.items()
+    assert {name: cell for name, cell in refused.items() if cell} == {"id": "b", "error": "It is empty."}
+
+
+def test_csv_of_one_model(registry, small_model):
+    registry.save("mine", small_model)
+    names, row, refused = csv_rows(registry, model="mine")
+    assert names[:8] == ["id", "label", "probability", "reason", "model", "error", "none_probability", "warnings"]
+    assert (row["error"], refused["error"]) == ("", "It is empty.")
 
 
 @pytest.mark.parametrize("option", ["people", "recipe"])

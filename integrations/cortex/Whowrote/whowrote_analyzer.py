@@ -2,6 +2,7 @@
 """A Cortex analyzer that asks a whowrote service to profile the writer of an observable."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -45,20 +46,40 @@ class WhowroteAnalyzer(Analyzer):
 
     def summary(self, raw: dict[str, Any]) -> dict[str, Any]:
         """Always at the level `info`: a profile does not make an observable malicious or safe."""
-        predictions = raw["result"]["predictions"]
-        tags = [self.build_taxonomy("info", "whowrote", trait, _tag(found)) for trait, found in predictions.items()]
-        return {"taxonomies": tags}
+        return {"taxonomies": [self.build_taxonomy("info", "whowrote", *tag) for tag in _tags(raw["result"])]}
 
     def artifacts(self, raw: dict[str, Any]) -> list[Any]:
         """The record's hashes are no indicators."""
         return []
 
 
-def _tag(prediction: dict[str, Any]) -> str:
+def _tags(profile: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    predictions = profile["predictions"]
+    for trait, found in predictions.items():
+        yield trait, _answer(found)
+        if found["label"] and (tested := found["validation"]):
+            right, baseline = _percent(tested["accuracy"]), _percent(tested["baseline"])
+            yield f"{trait}_accuracy", f"{right} in tests ({baseline} by always giving one label)"
+    if profile["genre"]:
+        yield "genre", profile["genre"]
+    if profile["machine_written"] is not None:
+        yield "machine_written", "probably" if profile["machine_written"] else "no sign, which proves nothing"
+    for warning in dict.fromkeys(warning for found in predictions.values() for warning in found["warnings"]):
+        traits = [trait for trait, found in predictions.items() if warning in found["warnings"]]
+        yield "warning", warning if len(traits) == len(predictions) else f"{', '.join(traits)}: {warning}"
+
+
+def _answer(prediction: dict[str, Any]) -> str:
+    if prediction["reason"] == "other_nationality":
+        return f"another country or first language ({_percent(prediction['none_probability'])})"
     if (label := prediction["label"]) is None:
         return f"no answer ({prediction['reason']})"
     chance = prediction["probabilities"][label] * (1 - (prediction["none_probability"] or 0))
-    return f"{label} ({'over 99%' if chance > 0.99 else f'{chance:.0%}'})"
+    return f"{label} ({_percent(chance)})"
+
+
+def _percent(share: float) -> str:
+    return "over 99%" if share > 0.99 else f"{share:.0%}"
 
 
 if __name__ == "__main__":

@@ -14,6 +14,16 @@ from whowrote.jobs.records import Failure, Scoring, failure
 
 _PROFILE_COLUMNS = ("language", "register", "words")
 _PREDICTION_COLUMNS = ("label", "probability", "reason", "model")
+# These follow `error`, because spreadsheets and scripts find the columns above by position.
+_LATER_PROFILE_COLUMNS = ("genre", "machine_written")
+_VALIDATION_COLUMNS = {
+    "accuracy": "accuracy",
+    "baseline": "baseline",
+    "validation_genre": "genre",
+    "validation_words": "words",
+    "validation_texts": "texts",
+}
+_LATER_PREDICTION_COLUMNS = ("none_probability", "warnings", *_VALIDATION_COLUMNS)
 
 
 class Entry(NamedTuple):
@@ -77,11 +87,15 @@ class BulkScorer:
 
     def _csv(self, entry: Entry, answer: Profile | Prediction | Failure) -> str:
         if isinstance(answer, Failure):
-            return csv_line([entry.id, *[None] * (len(_columns(self._work)) - 2), answer.detail])
+            known = {"id": entry.id, "error": answer.detail}
+            return csv_line(map(known.get, _columns(self._work)))
         if isinstance(answer, Prediction):
-            return csv_line([entry.id, *_cells(answer), None])
+            return csv_line([entry.id, *_cells(answer), None, *_later_cells(answer)])
         cells = (cell for prediction in answer.predictions.values() for cell in _cells(prediction))
-        return csv_line([entry.id, answer.language, answer.register_, answer.words, *cells, None])
+        later = (cell for prediction in answer.predictions.values() for cell in _later_cells(prediction))
+        machine = None if answer.machine_written is None else json.dumps(answer.machine_written)
+        first = entry.id, answer.language, answer.register_, answer.words
+        return csv_line([*first, *cells, None, answer.genre, machine, *later])
 
 
 def _json(entry: Entry, answer: Profile | Prediction | Failure) -> str:
@@ -92,9 +106,10 @@ def _json(entry: Entry, answer: Profile | Prediction | Failure) -> str:
 
 def _columns(work: Scoring) -> list[str]:
     if work.model is not None:
-        return ["id", *_PREDICTION_COLUMNS, "error"]
+        return ["id", *_PREDICTION_COLUMNS, "error", *_LATER_PREDICTION_COLUMNS]
     by_trait = (f"{trait}_{column}" for trait in dict.fromkeys(work.traits) for column in _PREDICTION_COLUMNS)
-    return ["id", *_PROFILE_COLUMNS, *by_trait, "error"]
+    later = (f"{trait}_{column}" for trait in dict.fromkeys(work.traits) for column in _LATER_PREDICTION_COLUMNS)
+    return ["id", *_PROFILE_COLUMNS, *by_trait, "error", *_LATER_PROFILE_COLUMNS, *later]
 
 
 def _cells(prediction: Prediction) -> list[Cell]:
@@ -102,3 +117,9 @@ def _cells(prediction: Prediction) -> list[Cell]:
     # Over all outcomes, as a lone figure would otherwise hide the chance that the writer is none of the authors.
     chance = None if label is None else prediction.probabilities[label] * (1 - (prediction.none_probability or 0))
     return [label, chance, prediction.reason, f"{model.name}@{model.version}" if model else None]
+
+
+def _later_cells(prediction: Prediction) -> list[Cell]:
+    tested = prediction.validation
+    figures = (getattr(tested, field) if tested else None for field in _VALIDATION_COLUMNS.values())
+    return [prediction.none_probability, " ".join(prediction.warnings) or None, *figures]
