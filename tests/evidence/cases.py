@@ -34,5 +34,5 @@ def replayed(*arguments, **settings):
     """The kinds of difference, which are none if it was confirmed."""
     run = whowrote("replay", *arguments, "--json", **settings)
     verdict = json.loads(run.stdout)
-    assert run.exit_code == (0 if verdict["confirmed"] else 1)
+    assert (verdict["outcome"], run.exit_code) == (("confirmed", 0) if verdict["confirmed"] else ("refuted", 1))
     return {difference["kind"] for difference in verdict["differences"]}

@@ -16,6 +16,8 @@ from whowrote.settings import read_settings
 from whowrote.wiring import open_registry
 
 _REQUEST_OPTIONS = {"language", "register", "method", "priors", "top_features"}
+# 2 is click's, for a usage error.
+_EXIT_STATUS = {"refuted": 1, "incomplete": 3}
 
 
 @click.command()
@@ -28,12 +30,14 @@ def replay(saved: Path, inputs: tuple[Path, ...], options: str | None, as_json: 
 
     SAVED is a record, an HTML report, a CASE bundle or a plain profile in JSON. Each INPUT is a file, folder or corpus
     that it was made from, or the JSON body of its request, in any order.
+
+    The status is 3 if nothing differs, but a part rests on a model or method that only an earlier release has.
     """
     registry = open_registry(read_settings())
     verdict = replaying.replay(read_text(saved), Given(inputs), registry, _parsed(options))
     show(verdict, as_json, _render)
     if not verdict.confirmed:
-        raise SystemExit(1)
+        raise SystemExit(_EXIT_STATUS[verdict.outcome])
 
 
 def _parsed(options: str | None) -> dict[str, Any]:
@@ -50,8 +54,14 @@ def _parsed(options: str | None) -> dict[str, Any]:
 def _render(verdict: replaying.ReplayResult) -> Iterator[RenderableType]:
     if verdict.confirmed:
         yield "Confirmed: these inputs and the saved model versions give the saved answer."
+    elif verdict.outcome == "incomplete":
+        yield (
+            "Incomplete: nothing that could be checked differs. To check the rest, replay it with whowrote "
+            f"{verdict.redo_with}."
+        )
     else:
         yield "Refuted: the saved file is not what these inputs and the saved model versions give."
     yield from (f"{difference.kind}: {difference.detail}" for difference in verdict.differences)
+    yield from (f"Not checked: {part}" for part in verdict.unchecked)
     if verdict.record_sha256:
         yield f"Record {verdict.record_sha256}"

@@ -3,8 +3,9 @@
 import json
 import platform
 import unicodedata
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from typing import Literal
 
@@ -12,12 +13,14 @@ from pydantic import BaseModel
 
 from whowrote.analysis.answers import Profile
 from whowrote.analysis.profile.evaluation import validation_of
+from whowrote.analysis.profile.question import ProfileQuestion
 from whowrote.analysis.question import Question
 from whowrote.analysis.registry import Registry
+from whowrote.analysis.screening import Case, screen
 from whowrote.analysis.verification.answer import Verification
 from whowrote.evidence import audit_trail
 from whowrote.evidence.case_bundle import case_bundle
-from whowrote.evidence.exhibits import QUESTIONS, Attributions, Exhibits
+from whowrote.evidence.exhibits import QUESTIONS, Attributions, Exhibits, content_of
 from whowrote.evidence.record import EvidenceRecord, RecordedModel, RecordedValidation, digest
 from whowrote.evidence.report import report_page
 from whowrote.learning.card import ModelId, Scores
@@ -53,19 +56,46 @@ def software() -> dict[str, str]:
 
 
 def _models(question: Question, exhibits: Exhibits, result: BaseModel, registry: Registry) -> list[RecordedModel]:
+    return [describe() for describe in model_entries(question, exhibits, result, registry)]
+
+
+def model_entries(
+    question: Question, exhibits: Exhibits, result: BaseModel, registry: Registry
+) -> list[Callable[[], RecordedModel]]:
+    """Each is read only when it is called, so that a replay can go on past a model that is gone."""
     if isinstance(result, Attributions):
         known = [(each.entry.candidate, each.entry.group, each.entry.text_sha256) for each in exhibits.known()]
         fitted_from = [question.model_dump(mode="json", include={"open_set", "recipe"}), known]
         methods = dict.fromkeys((each.model.name, each.model.version) for each in result.results if each.model)
-        return [RecordedModel(name=name, version=tag, sha256=digest([tag, *fitted_from])) for name, tag in methods]
+        return [partial(RecordedModel, name=n, version=tag, sha256=digest([tag, *fitted_from])) for n, tag in methods]
     if isinstance(result, Verification):
-        return [_stored(result.model, registry)]
+        return [partial(_stored, result.model, registry)]
     assert isinstance(result, Profile)
     used = {f"{p.model.name}@{p.model.version}": p.model for p in result.predictions.values() if p.model}
-    models = [_validated(model, registry) for model in used.values()]
-    if (router := f"register-{result.language}") in registry.bundled_names:
-        models.append(_stored(registry.get(router).identity, registry))
-    return models
+    return [
+        *(partial(_validated, model, registry) for model in used.values()),
+        *(partial(_detector, name, registry) for name in _detectors(question, exhibits, result, registry)),
+    ]
+
+
+def _detectors(question: Question, exhibits: Exhibits, result: Profile, registry: Registry) -> Iterator[str]:
+    assert isinstance(question, ProfileQuestion)
+    router, genre = f"register-{result.language}", f"genre-{result.language}"
+    if router not in registry.bundled_names:
+        return
+    yield router
+    if result.register_ == "modern" and genre in registry.bundled_names:
+        # A null genre is the detector's answer too, unless the text was declined. A stated register hides that.
+        may_be_declined = question.register_ and not result.genre
+        content = content_of(exhibits.documents()[0])
+        if not (may_be_declined and screen(Case(content, None, question.language), registry.get(router))):
+            yield genre
+    if result.machine_written is not None:
+        yield f"machine-{result.language}"
+
+
+def _detector(name: str, registry: Registry) -> RecordedModel:
+    return _stored(registry.get(name).identity, registry)
 
 
 def _stored(model: ModelId, registry: Registry) -> RecordedModel:

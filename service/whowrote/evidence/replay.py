@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any, Literal
 
@@ -15,10 +16,12 @@ from whowrote.analysis.question import TOP_FEATURES
 from whowrote.analysis.registry import Registry
 from whowrote.errors import DamagedModelError, InvalidInputError, ModelNotFoundError, describe_invalid
 from whowrote.evidence import audit_trail, case_bundle, report
-from whowrote.evidence.exhibits import QUESTIONS, answer_from
+from whowrote.evidence.exhibits import QUESTIONS, Exhibits, answer_from
 from whowrote.evidence.gathering import Given, MissingInputError
 from whowrote.evidence.record import FORMAT_VERSION, EvidenceRecord, checksum
 from whowrote.evidence.recording import make_record, software
+from whowrote.evidence.redoing import Redoing
+from whowrote.evidence.releases import RELEASES, ReleasedRegistry, release_of_profile
 from whowrote.text.text import Text
 
 # A fit may differ in its last digits from one processor to another. The record's checksum covers those too.
@@ -35,8 +38,19 @@ class Difference(BaseModel):
 
 class ReplayResult(BaseModel):
     confirmed: bool
+    outcome: Literal["confirmed", "refuted", "incomplete"] = Field(
+        description="`incomplete` if nothing differs, but a part rests on what only an earlier release has."
+    )
     differences: list[Difference] = Field(description="Other software alone does not refute a result.")
+    unchecked: list[str] = Field(default=[], description="Each part that could not be done again, with the cause.")
+    redo_with: str | None = Field(default=None, description="The release that can check those parts.")
     record_sha256: str | None = None
+
+
+@dataclass(frozen=True)
+class _Unchecked:
+    release: str
+    parts: list[str]
 
 
 def replay(saved: str, given: Given, registry: Registry, options: Mapping[str, Any] | None = None) -> ReplayResult:
@@ -49,11 +63,15 @@ def replay(saved: str, given: Given, registry: Registry, options: Mapping[str, A
     if options and not is_plain:
         raise InvalidInputError("A record holds its own options.")
     found: list[Difference] = []
+    unchecked = None
     try:
-        for difference in (
+        for finding in (
             _plain(data, given, registry, options or {}) if is_plain else _recorded(data, page, bundle, given, registry)
         ):
-            found.append(difference)
+            if isinstance(finding, Difference):
+                found.append(finding)
+            else:
+                unchecked = finding if finding.parts else None
     except MissingInputError as error:
         found.append(Difference(kind="input", detail=str(error)))
     except (ModelNotFoundError, DamagedModelError) as error:
@@ -62,10 +80,19 @@ def replay(saved: str, given: Given, registry: Registry, options: Mapping[str, A
         found.append(Difference(kind="record", detail=f"It is not as whowrote writes it. {describe_invalid(error)}"))
     except InvalidInputError as error:
         found.append(Difference(kind="answer", detail=f"The analysis is now refused: {error}"))
-    confirmed = all(difference.kind == "software" for difference in found)
-    sha256 = data["sha256"] if confirmed and not is_plain else None
-    audit_trail.note(confirmed=confirmed, record_sha256=sha256)
-    return ReplayResult(confirmed=confirmed, differences=found, record_sha256=sha256)
+    refuted = any(difference.kind != "software" for difference in found)
+    confirmed = not refuted and not unchecked
+    sha256 = None if refuted or is_plain else data["sha256"]
+    result = ReplayResult(
+        confirmed=confirmed,
+        outcome="refuted" if refuted else "confirmed" if confirmed else "incomplete",
+        differences=found,
+        unchecked=unchecked.parts if unchecked else [],
+        redo_with=unchecked.release if unchecked else None,
+        record_sha256=sha256,
+    )
+    audit_trail.note(confirmed=confirmed, outcome=result.outcome, record_sha256=sha256)
+    return result
 
 
 def _parsed(text: str | None) -> dict[str, Any]:
@@ -92,7 +119,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _recorded(
     data: dict[str, Any], page: str | None, bundle: dict[str, Any] | None, given: Given, registry: Registry
-) -> Iterator[Difference]:
+) -> Iterator[Difference | _Unchecked]:
     record = EvidenceRecord.model_validate(data)
     for package, then in record.software.items():
         if (now := software().get(package)) != then:
@@ -103,21 +130,38 @@ def _recorded(
     exhibits = given.exhibits_of(record)
     if not exhibits.documents():
         raise MissingInputError("The record names no questioned text.")
-    again = make_record(question, exhibits, answer_from(question, exhibits, registry), registry).model_dump(mode="json")
+    faults: list[str] = []
+    if release := RELEASES.get(record.software.get("whowrote", "")):
+        redoing = Redoing(release, registry)
+        again, faults = redoing.record(question, exhibits, record), redoing.faults
+        yield _Unchecked(release.version, redoing.unchecked)
+    else:
+        answer = answer_from(question, exhibits, registry)
+        again = make_record(question, exhibits, answer, registry).model_dump(mode="json")
     data = record.model_dump(mode="json")
     changes = [
+        *_reported("answer", faults),
         *_reported("model", _differences(data["models"], again["models"], 0, "models")),
         *_reported("answer", _differences(data["result"], again["result"], _TOLERANCE, "result")),
         *_reported("record", _differences(data["question"], again["question"], 0, "question")),
         *_reported("record", _differences(data["parameters"], again["parameters"], 0, "parameters")),
     ]
     yield from changes
-    if changes:
-        return
-    if page is not None:
-        yield from _reported("answer", _page_difference(page, report.report_page(record, exhibits)))
-    if bundle is not None:
-        yield from _reported("answer", _differences(bundle, case_bundle.case_bundle(record), 0, "bundle"))
+    if not changes:
+        yield from _reported("answer", _rendering_differences(record, exhibits, page, bundle))
+
+
+def _rendering_differences(
+    record: EvidenceRecord, exhibits: Exhibits, page: str | None, bundle: dict[str, Any] | None
+) -> Iterator[str]:
+    try:
+        if page is not None:
+            yield from _page_difference(page, report.report_page(record, exhibits))
+        if bundle is not None:
+            yield from _differences(bundle, case_bundle.case_bundle(record), 0, "bundle")
+    except (LookupError, ArithmeticError, TypeError, ValueError):
+        # An answer that could not be computed again may hold anything.
+        yield "The record within it gives no page or bundle."
 
 
 def _page_difference(saved: str, again: str) -> Iterator[str]:
@@ -129,7 +173,9 @@ def _page_difference(saved: str, again: str) -> Iterator[str]:
         )
 
 
-def _plain(data: dict[str, Any], given: Given, registry: Registry, options: Mapping[str, Any]) -> Iterator[Difference]:
+def _plain(
+    data: dict[str, Any], given: Given, registry: Registry, options: Mapping[str, Any]
+) -> Iterator[Difference | _Unchecked]:
     saved = Profile.model_validate(data)
     content = next((c for c in given.contents() if Text(c).sha256 == saved.text_sha256), None)
     if content is None:
@@ -140,10 +186,16 @@ def _plain(data: dict[str, Any], given: Given, registry: Registry, options: Mapp
     if any(data.get(key) not in (None, content) for key in ("text", "texts")):
         yield Difference(kind="input", detail="The text in the saved profile is not the text that was profiled.")
     answer = {key: value for key, value in data.items() if key not in ("id", *Extraction.model_fields)}
+    release = release_of_profile(data)
     tried: list[list[str]] = []
-    for guess in _likely_options(saved, registry):
-        again = ProfileQuestion.model_validate(guess | dict(options)).answerer(registry)(content)
-        tried.append([*_differences(answer, json.loads(again.model_dump_json()), 0)])
+    for guess in _likely_options(saved, ReleasedRegistry(registry, release) if release else registry):
+        question = ProfileQuestion.model_validate(guess | dict(options))
+        if release:
+            redoing = Redoing(release, registry)
+            tried.append([*_differences(answer, redoing.profile(question, content, answer), 0), *redoing.faults])
+            yield _Unchecked(release.version, redoing.unchecked)
+        else:
+            tried.append([*_differences(answer, json.loads(question.answerer(registry)(content).model_dump_json()), 0)])
         if not tried[-1]:
             return
     fewest = min(tried, key=len)

@@ -21,6 +21,54 @@ _FORM = "up to 80 lower-case letters, digits, '-' and '_', and starts with a let
 _Result = TypeVar("_Result")
 _Model = TypeVar("_Model")
 
+# What each earlier release bundled, oldest first. It tells a version that was replaced from one that never was.
+RELEASED_VERSIONS = {
+    "0.1.0": {
+        "age-en-modern-rd": "734b40203546",
+        "age-en-modern-svm": "3664c66d728b",
+        "age-en-modern-tree": "480d55e17902",
+        "author-en-literary-rd": "7e493dbb1d52",
+        "author-en-literary-svm": "60ff1a189b64",
+        "author-en-literary-tree": "b6a0caac4c83",
+        "author-es-literary-rd": "35fc983d1510",
+        "author-es-literary-svm": "e6e6507dfb37",
+        "author-es-literary-tree": "538e4a4911f6",
+        "gender-en-literary-rd": "c4c6c70d92f3",
+        "gender-en-literary-svm": "fc63db4993fc",
+        "gender-en-literary-tree": "746d92a7ef10",
+        "gender-en-modern-rd": "8142da15378d",
+        "gender-en-modern-svm": "25ebae39ee18",
+        "gender-en-modern-tree": "7da98da501ea",
+        "gender-es-modern-rd": "299b3a2a73cb",
+        "gender-es-modern-svm": "a87a01a00069",
+        "gender-es-modern-tree": "a2c8d63f1fe6",
+        "nationality-en-literary-rd": "6a59533c6b55",
+        "nationality-en-literary-svm": "584c0d67ead5",
+        "nationality-en-literary-tree": "365e1c909a69",
+        "nationality-en-modern-rd": "3e02e1f4836a",
+        "nationality-en-modern-svm": "0e513af68431",
+        "nationality-en-modern-tree": "3cde279056f1",
+        "nationality-es-literary-rd": "be322f46ebdc",
+        "nationality-es-literary-svm": "08fea64435e2",
+        "nationality-es-literary-tree": "d26d648126b2",
+        "nationality-es-modern-rd": "1742890ca73e",
+        "nationality-es-modern-svm": "68b6d44dcb7b",
+        "nationality-es-modern-tree": "6bd21e1ead1c",
+        "register-en": "44a7241a0c26",
+        "register-es": "027940403c86",
+        "verifier-en-modern": "add891e4e8fa",
+    },
+}
+_LAST_RELEASE = {pair: release for release, versions in RELEASED_VERSIONS.items() for pair in versions.items()}
+
+
+class ReplacedModelError(ModelNotFoundError):
+    """A version that an earlier release bundled, and this one does not."""
+
+    def __init__(self, message: str, field: str | None = None, *, name: str = "", version: str = "") -> None:
+        super().__init__(message, field)
+        self.name, self.version = name, version
+
 
 class _Found(NamedTuple):
     """With the manifest, because a version that was deleted and saved again may have another card."""
@@ -151,6 +199,14 @@ class VersionStore(ABC, Generic[_Model]):
             raise ModelNotFoundError("A model reference is `name`, `name@alias` or `name@version`.")
         if self._refusal and name not in self.bundled_names:
             raise KeyNeededError(self._refusal)
+        if (release := _LAST_RELEASE.get((name, tag))) and tag not in self.versions(name):
+            raise ReplacedModelError(
+                f"{reference} was bundled with whowrote {release}, and has been replaced. To keep using it, run "
+                f"`whowrote models export {reference} old.zip` in that release, and `whowrote models import old.zip "
+                f"--name NAME` in this one, with a name of your own.",
+                name=name,
+                version=tag,
+            )
         return name, tag
 
     def _shelf(self, name: str) -> ModelFolder:
