@@ -4,7 +4,9 @@ from importlib.metadata import version
 
 from flask_openapi import OpenAPI
 
+from whowrote.analysis.profile.prediction import predict
 from whowrote.analysis.registry import Registry
+from whowrote.analysis.screening import Case
 from whowrote.api import access, auditing, observing, problems, rate_limit
 from whowrote.api.context import Service, leave_place, read_body
 from whowrote.api.metrics import Metrics
@@ -93,4 +95,4 @@ def _warm_up(registry: Registry) -> None:
     for model in map(registry.get_any, registry.bundled_names):
         # Trying the verifier would load 100 MB more, and most servers are never asked for it.
         if isinstance(model, Model):
-            model.classify(model.extractor.extract(probe), model.adaptation and model.adaptation.detector.shares(probe))
+            predict(Case(probe), model)
