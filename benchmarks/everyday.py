@@ -17,7 +17,7 @@ from whowrote.analysis.registry import Registry
 from whowrote.api.app import create_app
 from whowrote.settings import Settings
 
-MOST_WORDS, MOST_WRITERS, FIRM = 400, 600, 0.8
+MOST_WORDS, MOST_WRITERS, FIRM = 400, 700, 0.8
 # No model learns from these, so each of their writers can be tested.
 NEVER_TRAINED_ON = ("reuters-c50", "emails", "essays-personality")
 FORUMS = ("rhelp-en", "startups-en", "gitter-en", "skytrax-en")
@@ -40,7 +40,8 @@ class Bench:
 
     def _profiles(self, corpus):
         """Each held-out writer's labels, with the profile of their texts pooled."""
-        documents = corpora.pooled(held_out(corpus), MOST_WORDS, most=1)[:MOST_WRITERS]
+        pools = 8 if corpus in NEVER_TRAINED_ON else 1
+        documents = corpora.pooled(held_out(corpus), MOST_WORDS, pools)[:MOST_WRITERS]
         return [(d.keys, self.ask(" ".join(d.text.split(" ")[:MOST_WORDS]))) for d in documents]
 
     def cases(self, corpus, trait):
@@ -73,7 +74,8 @@ class Bench:
         print(f"\nReuters reporters given a firm gender: {firm:.3f}")
         found = [self.ask(path.read_text())["gender"] for path in LICENCES.glob("*") if not path.is_symlink()]
         print(
-            f"Of {len(found)} licences: {sum(map(is_firm, found))} given a firm gender, {sum(bool(p['label']) for p in found)} any"
+            f"Of {len(found)} licences, given a gender: {sum(bool(p['label']) for p in found)}, "
+            f"and firmly: {sum(map(is_firm, found))}"
         )
 
     def age(self):
@@ -113,9 +115,7 @@ class Bench:
         )
         mails = [" ".join(words[:60]) for d in held_out("enron-en") if len(words := d.text.split()) >= 60]
         irish = [[self.ask(mail + more)["nationality"]["label"] == "IE" for more in ("", DUBLIN)] for mail in mails]
-        print(
-            f"Of {len(mails)} work mails, turned Irish by Dublin: {fmean(after > before for before, after in irish):.3f}"
-        )
+        print(f"Of {len(mails)} mails, turned Irish: {fmean(after > before for before, after in irish):.3f}")
 
     def genres(self):
         heading("Corpus", "Commonest genres", "Texts of 150 words", "Flagged as a machine's")

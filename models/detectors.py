@@ -3,7 +3,7 @@
 Much of it is short passages, because only those are ever in doubt.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -49,7 +49,12 @@ def genre_examples(language: str, documents: list[CorpusDocument]) -> list[Corpu
 def machine_examples(documents: list[CorpusDocument]) -> list[CorpusDocument]:
     """People's writing of every other genre joins that of llm-en, so that none of those is flagged."""
     others = _by_genre([d for d in documents if "writer" not in d.keys], _PEOPLE_A_GENRE)
-    return [d for d in documents if "writer" in d.keys] + [_with(d, writer="human") for d in others]
+    paired = [d for d in documents if "writer" in d.keys]
+    # In each genre people weigh as much as machines, or an abstract would be taken for a machine's for being one.
+    sizes = Counter((d.genre, d.keys["writer"]) for d in paired)
+    return [replace(d, weight=sizes[d.genre, "machine"] / sizes[d.genre, d.keys["writer"]]) for d in paired] + [
+        _with(d, writer="human") for d in others
+    ]
 
 
 def _with(document: CorpusDocument, **keys: str) -> CorpusDocument:

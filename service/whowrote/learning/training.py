@@ -37,15 +37,15 @@ _SHORT_SHARE = 0.02
 GENRE_DETECTOR = Recipe.model_validate(
     {
         "target": "genre",
-        "folds": 4,
+        "folds": 3,
         "equal_priors": True,
-        "none_prior": 0.25,
+        "none_prior": 0.12,
         "features": {
             "segment_words": 2000,
             "min_authors": 5,
-            "families": [_WORDS[0] | {"max_features": 12_000}, _WORDS[1] | {"max_features": 12_000, "weight": 0.75}],
+            "families": [_WORDS[0] | {"max_features": 8000}, _WORDS[1] | {"max_features": 12_000, "weight": 0.75}],
         },
-        "learner": {"c": 1.0, "balance": True},
+        "learner": {"c": 0.5, "idf_power": 0.25, "balance": True},
     }
 )
 

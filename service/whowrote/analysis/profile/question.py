@@ -21,8 +21,8 @@ TRAITS: tuple[Trait, ...] = get_args(Trait)
 _REGISTER_MODEL = "register-"
 # In shorter texts, too many people would be taken for machines.
 _MACHINE_WORDS = 150
-# Chosen so that under 1% of people's texts pass it in every genre of the validation.
-_MACHINE_PROBABILITY = 0.9
+# Tuned on development texts, so that people are seldom flagged in any genre.
+_MACHINE_PROBABILITY = 0.96
 _MACHINE_WARNING = "The text reads as a language model's, so the answer may describe nobody."
 
 
