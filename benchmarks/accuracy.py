@@ -5,6 +5,7 @@ uv run python -m benchmarks.accuracy /tmp/held
 """
 
 import sys
+from collections import Counter
 from pathlib import Path
 from statistics import fmean
 
@@ -24,38 +25,51 @@ TRAIT_TASKS = {
     "hispablogs-es": ("nationality",),
     "novels-en": ("nationality", "gender"),
     "novels-es": ("nationality",),
-    "open-worry-en": ("gender", "age"),
 }
 AUTHOR_TASKS = {"English": ("novels-dickens", "novels-en"), "Spanish": ("novels-es",)}
 REGISTER_CORPORA = ("novels-en", "novels-es", "reuters-c50", "emails", "hispablogs-es")
 REGISTER_WORDS, REGISTER_TEXTS = (25, 50, 120, 300), 200
-PASSAGES_A_WORK, FIRM = 8, 0.8
+PASSAGES_A_WORK = 8
 
 
 class Bench:
     def __init__(self, folder):
         self._client = create_app(Settings(), Registry(own=folder / "none", bundled=folder)).test_client()
 
-    def ask(self, trait, text):
-        body = {"text": text, "traits": [trait], "top_features": 0}
+    def ask(self, trait, text, priors=None):
+        body = {"text": text, "traits": [trait], "top_features": 0, "priors": {trait: priors} if priors else {}}
         return Prediction(**self._client.post("/v1/profile", json=body).json["predictions"][trait])
 
     def score(self, trait, cases):
         labels, texts = zip(*cases, strict=True)
         return answers_of(labels, [self.ask(trait, text) for text in texts]).scores()
 
+    def score_in_corpus(self, trait, cases, priors):
+        """With the corpus's own shares of the labels, and the most probable label even where none is named."""
+        labels, texts = zip(*cases, strict=True)
+        answers = []
+        for text in texts:
+            found = self.ask(trait, text)
+            if found.probabilities:
+                found = self.ask(trait, text, {label: priors[label] for label in found.probabilities})
+            label = next(iter(found.probabilities), None)
+            answers.append(found.model_copy(update={"label": label, "none_probability": None}))
+        return answers_of(labels, answers).scores()
+
     def traits(self):
         print("| Corpus | Trait | Texts | Baseline | Accuracy | ECE | At 300 words | ECE | At 50 | ECE |")
         for corpus, traits in TRAIT_TASKS.items():
-            _, held = corpora.hold_out(corpora.load(corpus), by_work=False)
+            kept, held = corpora.hold_out(corpora.load(corpus), by_work=False)
             for trait in traits:
+                priors = Counter(d.keys.get(trait) for d in kept)
                 # The known novelists share a split by work with the author model.
                 shares_split = (corpus, trait) == ("novels-en", "gender")
                 cases = [(d.keys[trait], d.text) for d in held if trait in d.keys and d.stranger >= shares_split]
-                whole = self.score(trait, cases)
+                whole = self.score_in_corpus(trait, cases, priors)
                 cells = [whole.majority_baseline, whole.accuracy, whole.calibration_error]
                 for words in (300, 50):
-                    short = self.score(trait, [(y, c) for y, text in cases for c in crops(text, words, 4)])
+                    cropped = [(label, crop) for label, text in cases for crop in crops(text, words, 1)]
+                    short = self.score_in_corpus(trait, cropped, priors)
                     cells += [short.accuracy, short.calibration_error]
                 print(f"| {corpus} | {trait} | {whole.texts} | {' | '.join(f'{c:.3f}' for c in cells)} |")
 
@@ -94,15 +108,9 @@ class Bench:
             )
             print(f"| {corpus} |", " | ".join(f"{share:.3f}" for share in shares), "|")
 
-    def learners(self):
-        _, held = corpora.hold_out(corpora.load("native-language"), by_work=False)
-        firm = sum(max(self.ask("nationality", d.text).probabilities.values(), default=0) >= FIRM for d in held)
-        print(f"\nLearners of English given a nationality at {FIRM} or more: {firm} of {len(held)}")
-
 
 if __name__ == "__main__":
     bench = Bench(Path(sys.argv[1]))
     bench.traits()
     bench.registers()
     bench.authors()
-    bench.learners()

@@ -20,9 +20,9 @@ from whowrote.storage.cache import FeatureCache
 TRAITS: tuple[Trait, ...] = get_args(Trait)
 _REGISTER_MODEL = "register-"
 # In shorter texts, too many people would be taken for machines.
-_MACHINE_WORDS = 150
+MACHINE_WORDS = 150
 # Tuned on development texts, so that people are seldom flagged in any genre.
-_MACHINE_PROBABILITY = 0.96
+MACHINE_PROBABILITY = 0.96
 _MACHINE_WARNING = "The text reads as a language model's, so the answer may describe nobody."
 
 
@@ -116,11 +116,11 @@ class _Profiler:
 
     def _is_machine_written(self, case: Case) -> bool | None:
         name = f"machine-{case.language}"
-        if case.text.normal.words < _MACHINE_WORDS or name not in self.registry.bundled_names:
+        if case.text.normal.words < MACHINE_WORDS or name not in self.registry.bundled_names:
             return None
         model = self.registry.get(name)
         probabilities = model.classify(case.counts(model.extractor)).probabilities
-        return probabilities.item(model.labels.index("machine")) >= _MACHINE_PROBABILITY
+        return probabilities.item(model.labels.index("machine")) >= MACHINE_PROBABILITY
 
     def _route(self, case: Case, stated: Register | None) -> tuple[Register | None, Prediction | None]:
         """The text's register, and the abstention that all bundled models share, if there is one."""
