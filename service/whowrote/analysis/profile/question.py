@@ -101,7 +101,7 @@ class _Profiler:
         return Profile(
             language=case.language,
             register=register,
-            genre=self._genre(case) if is_modern else None if declined else "novel",
+            genre=None if declined else self._genre(case) if is_modern or question.register_ else "novel",
             machine_written=machine_written,
             words=case.text.normal.words,
             text_sha256=case.text.sha256,

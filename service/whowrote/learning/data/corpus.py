@@ -1,5 +1,6 @@
 """Labelled documents, and how a recipe reads labels and groups from them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -70,6 +71,8 @@ def define_task(recipe: Recipe, documents: Sequence[CorpusDocument]) -> Task:
     labelled = [documents[row] for row in rows]
     strangers = [document.stranger and (target == "author" or bool(recipe.none_prior)) for document in labelled]
     labels = sorted({d.keys[target] for d, stranger in zip(labelled, strangers, strict=True) if not stranger})
+    if recipe.learner.ordered:
+        labels.sort(key=_by_numbers)
     if len(labels) < 2:
         keys = ", ".join(sorted({key for document in documents for key in document.keys})) or "none"
         raise InvalidInputError(
@@ -110,3 +113,8 @@ def _group(recipe: Recipe, document: CorpusDocument) -> str:
             "group_by",
         )
     return document.keys[key]
+
+
+def _by_numbers(label: str) -> list[str]:
+    """So that 5-9 comes before 10-14."""
+    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", label)]
