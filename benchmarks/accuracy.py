@@ -51,7 +51,7 @@ class Bench:
         for text in texts:
             found = self.ask(trait, text)
             if found.probabilities:
-                found = self.ask(trait, text, {label: priors[label] for label in found.probabilities})
+                found = self.ask(trait, text, {label: priors[label] + 1e-6 for label in found.probabilities})
             label = next(iter(found.probabilities), None)
             answers.append(found.model_copy(update={"label": label, "none_probability": None}))
         return answers_of(labels, answers).scores()
