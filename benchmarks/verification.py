@@ -5,29 +5,44 @@ import random
 import subprocess
 import time
 from collections import defaultdict
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 import click
 import numpy as np
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
 
 from benchmarks.papers.common import table
-from models.corpora import load
-from models.verifier import halves
+from models.corpora import fifth, load
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER, verify
 from whowrote.analysis.verification.fitting.training import train_verifier
-from whowrote.analysis.verification.fitting.validation import cllr, score_trials
+from whowrote.analysis.verification.fitting.validation import score_trials
 from whowrote.analysis.verification.model import Verifier
+from whowrote.analysis.verification.question import bundled_verifier, with_reference
 from whowrote.learning.recipe import Recipe
 from whowrote.text.text import Text
 
-PARTS = ("blogs", "elsewhere", "emails", "speed")
+PARTS = ("genres", "elsewhere", "reference", "topic", "emails", "speed")
+GENRES = (
+    "blogs-authors",
+    "enron-en",
+    "rhelp-en",
+    "startups-en",
+    "gitter-en",
+    "amazon-en",
+    "news-en",
+    "muchocine-es",
+    "rhelp-es",
+)
+UNTRAINED, TRIALS = ("reuters-c50", "emails", "essays-personality"), 400
+SUBJECT = (
+    "Last spring Marguerite and Tobias took the kayaks from Oban to Tiree and photographed the puffins.",
+    "Tobias said that the puffins on Tiree were best seen from kayaks, as Marguerite found near Oban.",
+)
 HEADINGS = ["Trials", "Same + different", "Answered", "AUC", "Cllr", "Cllr-min", "Strangers at 10 or more"]
-METHODS = ("similarity", "impostors", "lambdag")
 PEER = """
 import json, sys, time
 from lambdag import LambdaGMethod
@@ -82,51 +97,81 @@ def ask(verifier, trials):
     return [(verify(verifier, t.known, t.questioned, 0), t.is_same) for t in trials]
 
 
+def some(trials):
+    """Pairs of a writer's own trial and a stranger's, up to `TRIALS` in all."""
+    pairs = list(zip(trials[::2], trials[1::2], strict=True))
+    return [trial for pair in random.Random(0).sample(pairs, min(len(pairs), TRIALS // 2)) for trial in pair]
+
+
+def in_halves(documents):
+    """A writer's only text as two."""
+    cuts = [d.text.rfind(" ", 0, len(d.text) // 2) for d in documents]
+    halves = [
+        (d, n, text) for d, at in zip(documents, cuts, strict=True) for n, text in enumerate((d.text[:at], d.text[at:]))
+    ]
+    return [replace(d, id=f"{d.id}-{n}", text=text) for d, n, text in halves]
+
+
+def untrained(corpus, is_tuning):
+    """Every second writer of a corpus that no model learns from was looked at in tuning."""
+    documents = [d for own in grouped(load(corpus))[not is_tuning :: 2] for d in own]
+    return in_halves(documents) if corpus == "essays-personality" else documents
+
+
 def row(name, answers):
     """An abstention counts as a ratio of 1."""
     ratios, is_same = np.array([found.log10_lr or 0 for found, _ in answers]), np.array([same for _, same in answers])
     scores, answered = score_trials(ratios, is_same), np.mean([found.status == "ok" for found, _ in answers])
     counts = f"{scores.same_author_trials} + {scores.different_author_trials}"
-    return [name, counts, answered, scores.auc, scores.cllr, scores.cllr_min, int((ratios[~is_same] >= 1).sum())]
+    return [name, counts, answered, scores.auc, scores.cllr, scores.cllr_min, np.mean(ratios[~is_same] >= 1)]
 
 
-def methods_table(answers):
-    """Each set of methods is weighted on these very trials, so the rows only compare with each other."""
-    answered = [(found, same) for found, same in answers if found.methods]
-    names, is_same = np.array([m.method for m in answered[0][0].methods]), np.array([same for _, same in answered])
-    values = np.array([[m.value for m in found.methods] for found, _ in answered])
-    values, used, rows = values / values.std(axis=0), [name for name in METHODS if name in names], []
-    subsets = [(name,) for name in used] + [tuple(n for n in used if n != name) for name in used] + [tuple(used)]
-    for subset in dict.fromkeys(subsets):
-        own = values[:, np.isin(names, subset)]
-        scores = LogisticRegression(class_weight="balanced").fit(own, is_same).decision_function(own) / np.log(10)
-        rows.append([" + ".join(subset), float(roc_auc_score(is_same, scores)), cllr(scores, is_same)])
-    return table(["Methods", "AUC", "Cllr"], rows)
+def genres(registry, is_tuning):
+    rows = []
+    for corpus in GENRES:
+        documents = [d for d in load(corpus) if fifth(d.author) == is_tuning]
+        verifier = bundled_verifier(registry, documents[0].keys["language"])
+        rows.append(row(corpus, ask(verifier, some(draw(documents, 8, 12)))))
+    print(table(HEADINGS, rows))
 
 
-def blogs(verifier):
-    if sum(source.documents for source in verifier.card.data if source.name == "blogs-authors") > len(
-        halves(load("blogs-authors"))[0]
-    ):
-        raise SystemExit("This verifier was calibrated on the test's bloggers. Build one with --hold-out.")
-    new = halves(load("blogs-authors"))[1]
-    eight = ask(verifier, draw(new, 8, 20))
-    rows = [row("8 known posts", eight), *(row(f"{n} known", ask(verifier, draw(new, n, 6))) for n in (1, 24))]
-    print(table(HEADINGS, rows), methods_table(eight), sep="\n\n")
-
-
-def elsewhere(verifier):
-    emails, news, novels = load("emails"), load("reuters-c50"), load("novels-dickens")
-    cases = {
-        "emails, 8 known": draw(emails, 8, 6),
-        "emails, 1 known": draw(emails, 1, 6),
-        "news, 8 known": draw(news, 8, 3),
-        "news, 1 known": draw(news, 1, 3),
-        "novels, 8 known of 500 words": draw(novels, 8, 10, stretch(500)),
-        "novels, 1 known of 200 words": draw(novels, 1, 10, stretch(200)),
-        **{f"pan14 {genre}s": list(pan14(genre)) for genre in ("essay", "novel", "article")},
-    }
+def elsewhere(verifier, is_tuning):
+    cases = {f"{corpus}, 8 known": some(draw(untrained(corpus, is_tuning), 8, 12)) for corpus in UNTRAINED}
+    cases["emails, 1 known"] = some(draw(untrained("emails", is_tuning), 1, 12))
+    cases["open-worry-en"] = some(draw(in_halves(load("open-worry-en")[not is_tuning :: 2]), 1, 1))
+    cases["native-language"] = some(draw(in_halves(load("native-language")[not is_tuning :: 2]), 1, 1))
+    cases["novels, 8 known of 500 words"] = draw(load("novels-dickens"), 8, 3, stretch(500))
+    if not is_tuning:
+        cases |= {f"pan14 {genre}s": list(pan14(genre)) for genre in ("essay", "novel", "article")}
     print(table(HEADINGS, [row(name, ask(verifier, trials)) for name, trials in cases.items()]))
+    essays = load("essays-personality")[not is_tuning :: 2][:TRIALS]
+    found = ask(verifier, [Trial([a.text], b.text, False) for a, b in pairwise(essays)])
+    print(f"Whole essays by two students, given 10 or more: {np.mean([(f.log10_lr or 0) >= 1 for f, _ in found]):.3f}")
+
+
+def referenced(registry, is_tuning):
+    """The writers of the other half are the reference."""
+    rows, bundled = [], registry.get_verifier(DEFAULT_VERIFIER)
+    for corpus in UNTRAINED:
+        others = grouped(untrained(corpus, not is_tuning))[:50]
+        reference = {own[0].author: [(d.text, None) for d in own] for own in others}
+        started = time.process_time()
+        verifier = with_reference(bundled, [], reference)
+        name = f"{corpus}, {len(others)} writers in {time.process_time() - started:.1f} CPU s"
+        rows.append(row(name, ask(verifier, some(draw(untrained(corpus, is_tuning), 8, 12)))))
+    print(table(HEADINGS, rows))
+
+
+def topic(verifier, is_tuning):
+    """A sentence about the same people and subject is added to one known text, and another to the stranger's."""
+    rises = []
+    for corpus in ("blogs-authors", "enron-en", "amazon-en"):
+        trials = some(draw([d for d in load(corpus) if fifth(d.author) == is_tuning], 8, 4))[1:100:2]
+        known = [t._replace(known=[f"{t.known[0]} {SUBJECT[0]}", *t.known[1:]]) for t in trials]
+        both = [t._replace(questioned=f"{t.questioned} {SUBJECT[1]}") for t in known]
+        pairs = zip(ask(verifier, known), ask(verifier, both), strict=True)
+        rises.append([corpus, np.mean([(b.log10_lr or 0) - (a.log10_lr or 0) for (a, _), (b, _) in pairs])])
+    print(table(["Strangers", "Rise in log10 ratio"], rises))
 
 
 def train_on_senders(senders):
@@ -142,18 +187,18 @@ def emails():
         verifier = train_on_senders(senders[first:last])
         answers, validation = ask(verifier, trials), verifier.card.validation
         rows.append([*row(f"senders {first + 1}-{last}", answers), validation.log10_lr_bound])
-    print(table([*HEADINGS, "Bound"], rows), methods_table(answers), sep="\n\n")
+    print(table([*HEADINGS, "Bound"], rows))
 
 
 def speed(bundled, peer_python):
     """The package is handed masked sentences, so only our times include reading, tagging and explaining."""
-    trained, new = halves(load("blogs-authors"))
+    new, trained = (untrained("blogs-authors", half) for half in (False, True))
     with_lambdag = train_verifier(Recipe(task="verification", target="author"), trained, "blogs")
     words = max((" ".join(d.text for d in own).split() for own in grouped(new)), key=len)
     known, questioned = " ".join(words[:5000]), " ".join(words[-500:])
     seconds = {"bundled": _seconds(bundled, known, questioned), "LambdaG": _seconds(with_lambdag, known, questioned)}
     if peer_python:
-        grammar = with_lambdag.background.grammar
+        grammar = with_lambdag.scorer.background.grammar
         masked = [grammar.mask.apply(with_lambdag.extractor.spec.read(Text(text))) for text in (known, questioned)]
         texts = ["".join(f"s{s} " if s else "\n" for s in each.tolist()) for each in (*masked, grammar.reference)]
         run = subprocess.run(
@@ -178,12 +223,16 @@ def _seconds(verifier: Verifier, known, questioned):
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 @click.option("--models", type=click.Path(path_type=Path), default=Path(__file__).parents[1] / "models" / "registry")
+@click.option("--tuning", is_flag=True, help="Use the writers that may be tuned on, in place of the test's.")
 @click.option("--peer-python", help="A Python that has the lambdag package, for `speed`.")
-def main(parts, models, peer_python):
-    bundled = Registry(own=models / "none", bundled=models).get_verifier(DEFAULT_VERIFIER)
+def main(parts, models, tuning, peer_python):
+    registry = Registry(own=models / "none", bundled=models)
+    bundled = registry.get_verifier(DEFAULT_VERIFIER)
     runs = {
-        "blogs": lambda: blogs(bundled),
-        "elsewhere": lambda: elsewhere(bundled),
+        "genres": lambda: genres(registry, tuning),
+        "elsewhere": lambda: elsewhere(bundled, tuning),
+        "reference": lambda: referenced(registry, tuning),
+        "topic": lambda: topic(bundled, tuning),
         "emails": emails,
         "speed": lambda: speed(bundled, peer_python),
     }

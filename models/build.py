@@ -10,13 +10,12 @@ from pathlib import Path
 from typing import Any
 
 import click
-from joblib import Parallel, delayed
+from joblib import Memory, Parallel, delayed
 
 from models import corpora, detectors, verifier
 from whowrote.analysis.registry import Registry
-from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
-from whowrote.analysis.verification.fitting.training import train_verifier
 from whowrote.analysis.verification.model import Verifier
+from whowrote.analysis.verification.style.measure import Encoder
 from whowrote.formats.recipes import read_recipe
 from whowrote.learning.card import Source
 from whowrote.learning.data.corpus import CorpusDocument
@@ -78,16 +77,22 @@ def _build_model(name: str, sample: Sample, folder: Path) -> None:
     )
 
 
-def _build_verifier(folder: Path, hold_out: bool) -> None:
-    started, name = time.monotonic(), DEFAULT_VERIFIER
-    documents, genres = verifier.population(hold_out), verifier.other_genres()
-    model = train_verifier(read_recipe(HERE / "recipes" / f"{name}.toml"), documents, "blogs", other_genres=genres)
-    # The other genres have no authors to learn from, and keep their credit.
-    labelled = Counter(d.keys["corpus"] for d in documents)
-    model.card.data = _sources([*labelled, *(genre.partition(":")[0] for genre in genres)], labelled)
+def build_verifier(language: str, folder: Path, cache: Path | None) -> None:
+    """With a `cache`, the counts and the measure of style are kept there, and only the rest is made again."""
+    started, name, memory = time.monotonic(), f"verifier-{language}-modern", Memory(cache, verbose=0)
+    recipe = recipe_of(name)
+    counted, encoder = memory.cache(_learn_style)(recipe, language)
+    model = verifier.assemble(recipe, language, counted, encoder)
+    texts = Counter({corpus: sum(map(len, own.threads)) for corpus, (_, own) in counted.corpora.items()})
+    model.card.data = _sources(texts, texts)
     model.card.limits[:0] = BUNDLE["limits"]["verifier"]
     version = _replace_stored(name, model, folder)
     print(f"{name}@{version}: Cllr {model.card.validation.cllr:.3f}, {time.monotonic() - started:.0f} s")
+
+
+def _learn_style(recipe: Recipe, language: str) -> tuple[verifier.Counted, Encoder]:
+    counted = verifier.count(recipe.features, language)
+    return counted, verifier.learn_encoder(counted, language)
 
 
 def _sources(used: Iterable[str], labelled: Counter[str]) -> list[Source]:
@@ -112,7 +117,8 @@ def _limits(name: str) -> list[str]:
 @click.option("--out", type=click.Path(path_type=Path), default=HERE / "registry", help="Where to build.")
 @click.option("--hold-out", is_flag=True, help="Leave out the authors that the benchmarks test on.")
 @click.option("--jobs", default=2, show_default=True, help="Groups built at once. Each takes up to 8 GB.")
-def main(only: tuple[str, ...], out: Path, hold_out: bool, jobs: int) -> None:
+@click.option("--cache", type=click.Path(path_type=Path), help="Keep the slow parts of the verifiers here.")
+def main(only: tuple[str, ...], out: Path, hold_out: bool, jobs: int, cache: Path | None) -> None:
     """Build every model, or those whose names hold ONLY."""
     chosen = [(g, [m for m in g["models"] if not only or any(o in m for o in only)]) for g in BUNDLE["groups"]]
     # The trait models hold the genre detectors, which therefore come first.
@@ -122,8 +128,9 @@ def main(only: tuple[str, ...], out: Path, hold_out: bool, jobs: int) -> None:
             for group, names in chosen
             if names and names[0].startswith("genre") == is_detector
         )
-    if not only or any(part in DEFAULT_VERIFIER for part in only):
-        _build_verifier(out, hold_out)
+    for language in verifier.PLANS:
+        if not only or any(part in f"verifier-{language}-modern" for part in only):
+            build_verifier(language, out, cache)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,6 @@ from whowrote.learning.data.corpus import CorpusDocument
 AGE_BANDS = ("13-17", "18-24", "25-34", "35-49", "50+")
 _BAND_STARTS = (18, 25, 35, 50)
 _MIN_WORKS = 3
-_HELD_OUT_ONE_IN = 5
 
 COUNTRIES = {"en": ("AU", "CA", "GB", "IE", "NZ", "US"), "es": ("AR", "CL", "CO", "ES", "MX", "PE", "VE")}
 _GENRES = {"gitter-en": "group-chat", "dsl-tl": "news"}
@@ -110,7 +109,11 @@ def hold_out(documents: list[CorpusDocument], by_work: bool) -> tuple[list[Corpu
 
 
 def is_held_out(author: str) -> bool:
-    return _hash(author) % _HELD_OUT_ONE_IN == 0
+    return fifth(author) == 0
+
+
+def fifth(author: str) -> int:
+    return _hash(author) % 5
 
 
 def crops(text: str, words: int, count: int) -> list[str]:

@@ -1,35 +1,214 @@
-"""What the bundled verifier learns from: bloggers, and other genres that it should decline."""
+"""Builds a bundled verifier: the measure of style, and a calibrated population for each genre.
 
+Writers are dealt into fifths by a hash. Three train the measure and give the populations' statistics, one gives the
+calibration trials, and the last is kept for `benchmarks.verification`.
+"""
+
+import tomllib
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
-from models import corpora, treebanks
+import numpy as np
+from scipy import linalg, sparse
+from scipy.optimize import minimize
+
+from models import corpora
+from models.style_encoder import fit_encoder, learn_vocabulary
+from whowrote.analysis.verification.calibration import LENGTH_TERMS, length_terms
+from whowrote.analysis.verification.fitting.calibration import minimise_cllr
+from whowrote.analysis.verification.fitting.trials import Trials, without_shared_passages
+from whowrote.analysis.verification.fitting.validation import LIMITS, cllr, summarise
+from whowrote.analysis.verification.model import Verifier
+from whowrote.analysis.verification.style import fitting
+from whowrote.analysis.verification.style.calibration import Mismatch
+from whowrote.analysis.verification.style.measure import Encoder, StyleSpace
+from whowrote.analysis.verification.style.scorer import Prior, StyleScorer
+from whowrote.analysis.verification.style.writings import Writings
+from whowrote.arrays import Floats
+from whowrote.features.extractor import Extractor, FeatureSpec
+from whowrote.learning.card import VerifierCard
 from whowrote.learning.data.corpus import CorpusDocument
+from whowrote.learning.domain import Domain
+from whowrote.learning.learners.matrices import gram_matrix
+from whowrote.learning.model import MIN_WORDS
+from whowrote.learning.recipe import Recipe
+from whowrote.text.passage import Passage
+from whowrote.text.text import Text
 
-_TREEBANK_GENRES = ("email", "newsgroup", "answers")
+PLANS = tomllib.loads((Path(__file__).parent / "verifier.toml").read_text("utf-8"))
+TRAINING, CALIBRATION = (2, 3, 4), (1,)
+_MOST_TEXTS, _CHARACTERS_A_TEXT = 24, 7000
+_VOCABULARY_WRITERS, _VOCABULARY_CHARACTERS = 250, 3000
+_WORD_RANGES = np.array([[20, 6000], [20, 2500]])
+_TRIALS, _FOREIGN_TRIALS, _GENRE_EXAMPLES, _FOLDS = 900, 200, 160, 3
+# Tuned: how much of the calibration's cost comes from texts of a genre that has no population.
+FOREIGN_SHARE = 0.3
 
 
-def population(hold_out: bool) -> list[CorpusDocument]:
-    """Bloggers with one text each, who give the statistics, and others with separate posts, who give the trials."""
-    tried = corpora.load("blogs-authors")
-    return corpora.load("blogs")[::2] + (halves(tried)[0] if hold_out else tried)
+@dataclass(frozen=True)
+class Counted:
+    """By corpus, the writers' names and their texts."""
+
+    extractor: Extractor
+    corpora: dict[str, tuple[list[str], Writings]]
+
+    def part(self, corpus: str, fifths: Sequence[int]) -> Writings:
+        names, writings = self.corpora[corpus]
+        return writings.of_writers(n for n, name in enumerate(names) if corpora.fifth(name) in fifths)
 
 
-def halves(documents: Sequence[CorpusDocument]) -> tuple[list[CorpusDocument], list[CorpusDocument]]:
-    """The documents of every second author, and those of the others."""
-    first = set(sorted({document.author for document in documents})[::2])
-    return [d for d in documents if d.author in first], [d for d in documents if d.author not in first]
+def writers_of(corpus: str, language: str) -> dict[str, list[CorpusDocument]]:
+    found = defaultdict(list)
+    for document in corpora.load(corpus, language):
+        if document.keys.get("writer") != "machine":
+            found[document.author].append(document)
+    step = -(-len(found) // PLANS[language]["most"].get(corpus, len(found)))
+    return {author: found[author][:_MOST_TEXTS] for author in list(found)[::step]}
 
 
-def other_genres() -> dict[str, Sequence[str]]:
-    """Keyed by corpus, and after a colon the part of it."""
-    sentences = [found for part in ("dev", "test", "train") for found in treebanks.raw("en", part)]
-    genres: dict[str, Sequence[str]] = {
-        f"treebank-en:{genre}": [" ".join(text for own, text in sentences if own.startswith(f"{genre}-"))]
-        for genre in _TREEBANK_GENRES
+def population_corpora(language: str) -> list[str]:
+    return [corpus for population in PLANS[language]["populations"].values() for corpus in population["corpora"]]
+
+
+def count(spec: FeatureSpec, language: str) -> Counted:
+    plan = PLANS[language]
+    writers = {name: writers_of(name, language) for name in (*population_corpora(language), *plan["others"].values())}
+    samples = [
+        [
+            "\n".join(d.text for d in own)[:_VOCABULARY_CHARACTERS]
+            for author, own in writers[population["corpora"][0]].items()
+            if not corpora.is_held_out(author)
+        ]
+        for population in plan["populations"].values()
+    ]
+    extractor = learn_vocabulary(spec, [[spec.read(Text(t)) for t in own[:_VOCABULARY_WRITERS]] for own in samples])
+    counted = {}
+    for corpus, own in writers.items():
+        threads = {author: found for author, documents in own.items() if (found := _threads(spec, documents))}
+        counted[corpus] = list(threads), Writings.count(extractor, threads.values())
+    return Counted(extractor, counted)
+
+
+def _threads(spec: FeatureSpec, documents: Sequence[CorpusDocument]) -> list[list[Passage]]:
+    passages = without_shared_passages([spec.read(Text(d.text[:_CHARACTERS_A_TEXT])) for d in documents])
+    threads = defaultdict(list)
+    for document, passage in zip(documents, passages, strict=True):
+        if passage.words >= MIN_WORDS // 2:
+            threads[document.keys.get("thread", document.id)].append(passage)
+    return list(threads.values())
+
+
+def learn_encoder(counted: Counted, language: str) -> Encoder:
+    """Character n-grams see every word, and are one view. The other families are the other."""
+    views = np.array([family.family == "char" for family in counted.extractor.spec.families], int)
+    genres = [counted.part(corpus, TRAINING) for corpus in population_corpora(language)]
+    return fit_encoder(np.array(counted.extractor.edges), views, genres)
+
+
+def assemble(recipe: Recipe, language: str, counted: Counted, encoder: Encoder) -> Verifier:
+    plans, others = PLANS[language]["populations"], PLANS[language]["others"]
+    training = {genre: counted.part(plan["corpora"][0], TRAINING) for genre, plan in plans.items()}
+    trying = {genre: counted.part(plan["corpora"][-1], CALIBRATION) for genre, plan in plans.items()}
+    foreign = {genre: counted.part(corpus, TRAINING + CALIBRATION) for genre, corpus in others.items()}
+
+    emphases, means, _ = zip(*(fitting.feature_statistics(encoder, own) for own in training.values()), strict=True)
+    emphasis, mean = np.exp(np.log(emphases).mean(axis=0)), np.mean(means, axis=0)
+    unfitted = Mismatch(np.zeros(0), np.zeros(0), np.zeros(0))
+    prior = Prior(emphasis.astype(np.float16), mean.astype(np.float16), _WORD_RANGES, np.zeros(0), unfitted)
+    spaces = {genre: fitting.fit_space(encoder, prior, own) for genre, own in training.items()}
+    folds = {
+        genre: [_try(encoder, spaces[genre], own, own.comparable[n::_FOLDS], _TRIALS // _FOLDS) for n in range(_FOLDS)]
+        for genre, own in trying.items()
     }
-    return genres | {
-        "novels-en": [" ".join(d.text.split()[3000:3750]) for d in corpora.load("novels-en")],
-        "federalist": [d.text for d in corpora.load("federalist")],
-        "pan14-reviews-en": [d.text for d in corpora.load("pan14-reviews-en")[::3]],
-        "open-persuasion-en": [d.text for d in corpora.load("open-persuasion-en")],
+    trials = {genre: Trials.join(own) for genre, own in folds.items()}
+    prior = replace(prior, fusion=_general_fusion(list(trials.values())))
+
+    genres = training | foreign
+    scorer = StyleScorer(encoder, prior, list(genres), _genre_weights(encoder, list(genres.values())), {})
+    misplaced = []
+    for genre, own in (trying | foreign).items():
+        scores = scorer.genre_scores(fitting.profiles_of(encoder, own, own.whole[:50])).mean(axis=0)
+        nearest = max(set(plans) - {genre}, key=lambda other: scores[scorer.genres.index(other)])
+        misplaced.append((nearest, _try(encoder, spaces[nearest], own, own.comparable[:100], _FOREIGN_TRIALS)))
+    prior = replace(prior, mismatch=_fit_mismatch(prior, trials, misplaced))
+
+    populations = {
+        genre: fitting.fit_population(plan["writers"], prior, spaces[genre], folds[genre], plan.get("support", 1))
+        for genre, plan in plans.items()
     }
+    return Verifier(
+        recipe=recipe,
+        languages=[language],
+        min_words=MIN_WORDS,
+        extractor=counted.extractor,
+        scorer=replace(scorer, prior=prior, populations=populations),
+        domain=_domain(recipe.features, language),
+        card=VerifierCard(
+            population=f"writers of the texts' own genre: {', '.join(plans)}",
+            validation=summarise([population.validation for population in populations.values()]),
+            limits=list(LIMITS),
+            features_used=len(counted.extractor),
+        ),
+    )
+
+
+def _try(encoder: Encoder, space: StyleSpace, writings: Writings, writers: Sequence[int], trials: int) -> Trials:
+    return fitting.try_pairs(encoder, space, writings, *fitting.draw_sides(writings, writers, trials))
+
+
+def _general_fusion(genres: Sequence[Trials]) -> Floats:
+    values, joined = np.concatenate([fitting.standardised(own)[0] for own in genres]), Trials.join(genres)
+    start = np.zeros(values.shape[1] + 2 * LENGTH_TERMS)
+    return minimise_cllr(values, length_terms(joined.pairs.words, _WORD_RANGES), joined.is_same, start + 2e-4, start)
+
+
+def _genre_weights(encoder: Encoder, genres: Sequence[Writings]) -> Floats:
+    """Ridge regression, on sides of many lengths."""
+    examples = []
+    for own in genres:
+        sides = fitting.draw_sides(own, own.comparable[:_GENRE_EXAMPLES], _GENRE_EXAMPLES)
+        rows = [side for each in sides for side in each.rows[:_GENRE_EXAMPLES]]
+        examples.append(sparse.hstack(fitting.profiles_of(encoder, own, rows).blocks, format="csr"))
+    matrix = sparse.csr_matrix(sparse.vstack(examples))
+    targets = np.eye(len(genres)).repeat([each.shape[0] for each in examples], axis=0)
+    duals = linalg.solve(gram_matrix(matrix) + np.eye(len(targets)), targets, assume_a="pos")
+    return (matrix.T @ duals).T.astype(np.float16)
+
+
+def _fit_mismatch(prior: Prior, own: dict[str, Trials], misplaced: Sequence[tuple[str, Trials]]) -> Mismatch:
+    """Minimises the Cllr of each population's own trials, and of other genres' in the population nearest to them."""
+    measures = next(iter(own.values())).pairs.atypicality.shape[-1]
+
+    def mismatch(parameters: Floats) -> Mismatch:
+        weights, sides, softening, _ = np.split(parameters, [measures, measures + 6, measures + 7])
+        return Mismatch(weights, sides.reshape(2, 3), np.abs(softening))
+
+    start = np.concatenate([np.zeros(measures), [1, -30, 0] * 2, [0.2, 0]])
+    without = replace(prior, mismatch=mismatch(start))
+    plain = {genre: fitting.fit_calibrator(without, 1, trials) for genre, trials in own.items()}
+    sets = []
+    for share, members in ((1 - FOREIGN_SHARE, list(own.items())), (FOREIGN_SHARE, misplaced)):
+        for genre, trials in members:
+            pairs, calibrator = trials.pairs, plain[genre]
+            z_scores = calibrator.typicality.z_scores(pairs.words, pairs.atypicality)
+            sets.append((share / len(members), calibrator.fusion.scores(pairs), pairs.words, z_scores, trials.is_same))
+
+    def cost(parameters: Floats) -> float:
+        tried, total = mismatch(parameters), 1e-3 * np.square(parameters[:measures]).sum()
+        for share, scores, words, z_scores, is_same in sets:
+            # The last parameter stands for the calibration's offset, which is fitted again afterwards.
+            shifts = tried.shifts(words, z_scores)
+            total += share * cllr((scores + parameters[-1] - shifts) / (1 + tried.softening * shifts), is_same)
+        return total
+
+    start[0], start[measures : measures + 6] = -0.5, [1, -1, 0] * 2
+    return mismatch(minimize(cost, start, method="L-BFGS-B", options={"maxiter": 60}).x)
+
+
+def _domain(spec: FeatureSpec, language: str) -> Domain:
+    documents = [d for corpus in population_corpora(language) for d in corpora.load(corpus, language)[:3000:6]]
+    passages = [spec.read(Text(d.text[:_CHARACTERS_A_TEXT])) for d in documents]
+    words, textures = np.array([p.words for p in passages]), np.array([p.texture for p in passages])
+    return Domain.fit(words, textures, np.array([20, 50, 150]))

@@ -130,8 +130,8 @@ def _texts(given: str | Sequence[str], field: str) -> list[str]:
 
 def _ask(action: str, texts: Iterable[str], answer: Callable[[Registry], _Answer]) -> _Answer:
     from whowrote.evidence.audit_trail import audited_action, log_answer
-    from whowrote.evidence.record import text_sha256
     from whowrote.settings import read_settings
+    from whowrote.text.text import text_sha256
     from whowrote.wiring import shared_registry
 
     settings = read_settings()

@@ -23,7 +23,7 @@ def test_five_writers_are_enough_to_tell_new_ones_apart(verifier):
 
 def test_strangers_are_not_alike_just_because_the_population_is_small(verifier):
     known, asked = ([verifier.read(verifier.extractor.spec.read(t)) for t in side] for side in _strangers())
-    similarities = verifier.background.compare(known, asked).values[:, :, :3]
+    similarities = verifier.scorer.background.compare(known, asked).values[:, :, :3]
     assert abs(similarities.mean()) < 0.5
 
 
@@ -47,12 +47,12 @@ def test_the_explanation_points_at_the_text(verifier, questioned):
 
 @pytest.mark.parametrize("questioned", [OWN, OTHER])
 def test_all_contributions_add_up_to_the_calibrated_score(verifier, questioned):
-    found, background = verify(verifier, KNOWN, questioned), verifier.background
+    found, background = verify(verifier, KNOWN, questioned), verifier.scorer.background
     passages = [verifier.extractor.spec.read(Text(content)) for content in (KNOWN, questioned)]
-    most_words = verifier.calibrator.fusion.word_ranges[:, 1]
+    most_words = verifier.scorer.calibrator.fusion.word_ranges[:, 1]
     comparison = background.compare(*([verifier.read(p.sample(n))] for p, n in zip(passages, most_words, strict=True)))
     pair = comparison.pair()
-    score = (verifier.calibrator.fusion.scores(pair) * verifier.calibrator.ratios(pair).factors).item()
+    score = (verifier.scorer.calibrator.fusion.scores(pair) * verifier.scorer.calibrator.ratios(pair).factors).item()
     assert found.score == pytest.approx(score)
     assert found.base + sum(method.contribution for method in found.methods) == pytest.approx(score)
 
@@ -93,7 +93,7 @@ def test_a_known_text_in_another_language_is_left_out(verifier):
 
 def test_no_more_is_compared_than_was_validated(verifier):
     found = verify(verifier, [written(20, "long", 3000)], OWN)
-    assert found.known_words <= verifier.calibrator.fusion.word_ranges[0, 1] < 3000
+    assert found.known_words <= verifier.scorer.calibrator.fusion.word_ranges[0, 1] < 3000
     assert "an even sample" in found.warnings[0]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from whowrote.analysis.profile.model import check_model, files_of, model_of
-from whowrote.analysis.verification.model import Verifier, files_of_verifier, verifier_of
+from whowrote.analysis.verification.model import Verifier, check_verifier, files_of_verifier, verifier_of
 from whowrote.learning.data.corpus import CorpusDocument
 from whowrote.learning.model import Model
 from whowrote.learning.progress import Progress
@@ -41,7 +41,7 @@ def _fit_verifier(recipe: Recipe, documents: Sequence[CorpusDocument], source: s
 
 KINDS: dict[str, ModelKind[Any]] = {
     "classification": ModelKind(_fit_classifier, files_of, model_of, check_model),
-    "verification": ModelKind(_fit_verifier, files_of_verifier, verifier_of, check=verifier_of),
+    "verification": ModelKind(_fit_verifier, files_of_verifier, verifier_of, check_verifier),
 }
 
 

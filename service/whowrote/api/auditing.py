@@ -11,9 +11,9 @@ from whowrote.api.problems import respond_to
 from whowrote.api.uploads import uploads
 from whowrote.errors import StorageError
 from whowrote.evidence.audit_trail import Trail, current, note_inputs
-from whowrote.evidence.record import text_sha256
 from whowrote.formats.files import stream_sha256
 from whowrote.server.flask_internals import observe_body, parsed_files
+from whowrote.text.text import text_sha256
 
 _CHANGE_NOTHING = {"profile", "profile_batch", "features", "characteristic_features", "predict", "attribute", "verify"}
 _DOWNLOADS = {"export_model", "get_job_result"}

@@ -17,9 +17,10 @@ from whowrote.analysis.verification.answer import Verification
 from whowrote.analysis.verification.question import VerificationQuestion
 from whowrote.errors import InvalidInputError
 from whowrote.evidence.audit_trail import note_model
-from whowrote.evidence.record import RecordedCorpus, RecordedInput, Role, text_sha256
+from whowrote.evidence.record import RecordedCorpus, RecordedInput, Role
 from whowrote.formats.documents import Extracted
 from whowrote.learning.data.corpus import CorpusDocument
+from whowrote.text.text import text_sha256
 
 _AUTHORS_SHOWN = 20
 

@@ -10,11 +10,12 @@ from typing import Any
 
 from whowrote.errors import WhowroteError
 from whowrote.evidence.exhibits import Exhibit, Exhibits, known_in
-from whowrote.evidence.record import EvidenceRecord, RecordedCorpus, RecordedInput, text_sha256
+from whowrote.evidence.record import EvidenceRecord, RecordedCorpus, RecordedInput
 from whowrote.formats.corpora import ReadOptions, read_corpus
 from whowrote.formats.documents import read_document
 from whowrote.formats.files import InputFile, sha256_of, sources_in
 from whowrote.formats.plain_text import decode_text
+from whowrote.text.text import text_sha256
 
 
 class MissingInputError(WhowroteError):

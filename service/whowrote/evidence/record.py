@@ -3,7 +3,6 @@
 To change this format: raise `FORMAT_VERSION`, and keep reading every earlier one.
 """
 
-import hashlib
 import json
 from typing import Any, Literal, Self
 
@@ -11,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from whowrote.analysis.question import Kind
 from whowrote.learning.card import Bin, Scores, Source
+from whowrote.text.text import text_sha256
 
 FORMAT_VERSION = 1
 Role = Literal["questioned", "known"]
@@ -91,10 +91,6 @@ class EvidenceRecord(_Part):
 def checksum(stored: dict[str, Any]) -> str:
     """Of a record as it is stored, so that a field added later leaves old records as they are."""
     return digest({key: value for key, value in stored.items() if key != "sha256"})
-
-
-def text_sha256(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
 
 
 def digest(data: Any) -> str:

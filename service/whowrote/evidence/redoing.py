@@ -17,12 +17,12 @@ from whowrote.analysis.screening import Case
 from whowrote.analysis.verification.answer import Verification
 from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
 from whowrote.evidence.exhibits import Attributions, Exhibits, answer_from, attribute_each, content_of
-from whowrote.evidence.record import EvidenceRecord, RecordedModel, text_sha256
+from whowrote.evidence.record import EvidenceRecord, RecordedModel
 from whowrote.evidence.recording import model_entries
 from whowrote.evidence.releases import Release, ReleasedRegistry, within
 from whowrote.learning.card import ModelId
 from whowrote.storage.registry import RELEASED_VERSIONS, ReplacedModelError
-from whowrote.text.text import Text
+from whowrote.text.text import Text, text_sha256
 
 _POOLING = "texts are now pooled in another way"
 

@@ -45,11 +45,11 @@ class Text:
     @cached_property
     def sha256(self) -> str:
         """Of what was sent, so that a client can compute it: all the pieces, sorted and joined by line feeds."""
-        return _sha256("\n".join(sorted(self._sent))) if self.is_pooled else self.string_sha256
+        return text_sha256("\n".join(sorted(self._sent))) if self.is_pooled else self.string_sha256
 
     @cached_property
     def string_sha256(self) -> str:
-        return _sha256(self.string)
+        return text_sha256(self.string)
 
     @property
     def with_repeats(self) -> Passage:
@@ -103,5 +103,5 @@ def _pooling_order(pieces: Sequence[str], forms: Sequence[str]) -> list[int]:
     return [kept[form] for form in sorted(kept)]
 
 
-def _sha256(string: str) -> str:
+def text_sha256(string: str) -> str:
     return hashlib.sha256(string.encode("utf-8", "surrogatepass")).hexdigest()

@@ -44,7 +44,7 @@ class CandidateVerifier:
 
     def __init__(self, verifier: Verifier, candidates: Mapping[str, Sequence[Indexed]]) -> None:
         self._verifier, self._candidates = verifier, candidates
-        self._most_known, self._most_questioned = verifier.calibrator.fusion.word_ranges[:, 1].tolist()
+        self._most_known, self._most_questioned = verifier.scorer.most_words.tolist()
         self._known: dict[str, TextFeatures | None] = {}
 
     def score(self, candidate: str, text: Text) -> VerifierScore:
@@ -53,9 +53,8 @@ class CandidateVerifier:
         known, questioned = self._known[candidate], self._read(text, self._most_questioned)
         if known is None or questioned is None:
             return NOT_VERIFIED
-        calibrator, pair = self._verifier.calibrator, self._verifier.background.compare([known], [questioned]).pair()
-        weight, is_in_domain = calibrator.fit.support_weights(pair)
-        return VerifierScore(calibrator.fusion.scores(pair).item(), (weight * is_in_domain).item())
+        found = self._verifier.weigh(known, questioned)
+        return VerifierScore(found.base + sum(each.contribution for each in found.methods), found.is_answered)
 
     def _read(self, text: Text, most_words: int) -> TextFeatures | None:
         passage = self._verifier.extractor.spec.read(text).sample(most_words)

@@ -18,7 +18,7 @@ class Propositions(BaseModel):
 class MethodShare(BaseModel):
     """`base` + the methods' contributions = `score`."""
 
-    method: Literal["similarity", "impostors", "lambdag"]
+    method: Literal["similarity", "style", "impostors", "lambdag"]
     description: str
     value: float = Field(description="The method's own score, which is no likelihood ratio.")
     weight: float = Field(description="Its calibrated weight, for these amounts of text.")

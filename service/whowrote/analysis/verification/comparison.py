@@ -7,8 +7,9 @@ from whowrote.analysis.screening import Case, Objection, screen_text
 from whowrote.analysis.verification.answer import Propositions, Verification
 from whowrote.analysis.verification.explanation import explain_score
 from whowrote.analysis.verification.model import Verifier
+from whowrote.analysis.verification.weighing import CohortScorer
 from whowrote.features.extractor import FeatureSpec
-from whowrote.learning.card import ModelId
+from whowrote.learning.card import ModelId, VerifierValidation
 from whowrote.text.overlap import SAME_TEXT_SHARE, SHINGLE_WORDS, Quotations
 from whowrote.text.passage import Passage
 from whowrote.text.text import Text
@@ -30,6 +31,10 @@ _HOW_TO_TRAIN = (
     "Train a verifier on five or more writers of this kind of text: `whowrote train CORPUS --name NAME --task "
     'verification`, or `"task": "verification"` in POST /v1/models/NAME/versions. Then ask for it as the model.'
 )
+_HOW_TO_REFER = (
+    "Send texts of this kind by five or more other writers as `reference` (`--reference CORPUS`), and the ratio is "
+    "against them. No training is needed."
+)
 
 
 def verify(
@@ -41,46 +46,29 @@ def verify(
     if sides.copied:
         warnings.append(_describe_copy(sides))
     passages = _within_validation(verifier, sides, warnings)
-    population = verifier.card.population
     answer: dict[str, Any] = {
-        "propositions": Propositions(
-            same="The writer of the known texts wrote the questioned text.",
-            different=f"Someone else wrote it, who is like the writers in the reference population: {population}.",
-        ),
-        "population": population,
         "known_words": passages[0].words,
         "questioned_words": passages[1].words,
         "copied": sides.copied,
-        "validation": verifier.card.validation,
         "model": ModelId(name=verifier.name, version=verifier.version),
     }
     if objection := _screen(verifier, texts, passages):
+        answer |= _basis(verifier.card.population, verifier.card.validation)
         return Verification(status="abstained", **objection._asdict(), warnings=warnings, **answer)
 
     first, second = map(verifier.read, passages)
-    comparison = verifier.background.compare([first], [second])
-    pair = comparison.pair()
-    ratio, bound = verifier.calibrator.ratios(pair), verifier.calibrator.bound.item()
-    if not ratio.is_answered[0]:
-        detail = f"The texts are unlike those of the reference population ({population}), so no ratio would hold."
-        detail = f"{detail} {_HOW_TO_TRAIN}"
+    weighing = verifier.weigh(first, second)
+    answer |= _basis(weighing.population, weighing.validation)
+    if not weighing.is_answered:
+        detail = (
+            f"The texts are unlike those of the reference population ({weighing.population}), so no ratio would hold. "
+        ) + _advice(verifier)
         return Verification(status="abstained", reason="out_of_domain", detail=detail, warnings=warnings, **answer)
-    if (factor := ratio.factors.item()) < 1:
-        warnings.append(
-            "The texts lean away from the reference population's genre, which alone can make them alike. The score "
-            f"was therefore multiplied by {factor:.3g}. A verifier trained on this kind of text would say more."
-        )
-    if not verifier.card.validation.beats_silence:
+    warnings += weighing.warnings
+    if not weighing.validation.beats_silence:
         warnings.append("In validation, this verifier did no better than saying nothing.")
-    weights, constants = verifier.calibrator.fusion.line(pair.words)
-    terms = explain_score(
-        verifier,
-        comparison,
-        factor * weights[0],
-        factor * constants.item(),
-        (texts[1], passages[1], second),
-        top_features,
-    )
+    terms = explain_score(verifier, weighing, (texts[1], passages[1], second), top_features)
+    bound = weighing.validation.log10_lr_bound
     log10_lr = min(max(terms["score"], -bound), bound)
     return Verification(
         status="ok",
@@ -91,6 +79,18 @@ def verify(
         **answer,
         **terms,
     )
+
+
+def _basis(population: str, validation: VerifierValidation) -> dict[str, Any]:
+    propositions = Propositions(
+        same="The writer of the known texts wrote the questioned text.",
+        different=f"Someone else wrote it, who is like the writers in the reference population: {population}.",
+    )
+    return {"propositions": propositions, "population": population, "validation": validation}
+
+
+def _advice(verifier: Verifier) -> str:
+    return _HOW_TO_TRAIN if isinstance(verifier.scorer, CohortScorer) else _HOW_TO_REFER
 
 
 def in_words(log10_lr: float) -> str:
@@ -145,7 +145,7 @@ def _describe_copy(sides: Separated) -> str:
 
 def _within_validation(verifier: Verifier, sides: Separated, warnings: list[str]) -> list[Passage]:
     passages = []
-    most_words = verifier.calibrator.fusion.word_ranges[:, 1].tolist()
+    most_words = verifier.scorer.most_words.tolist()
     for side, whole, most in zip(("known", "questioned"), (sides.known, sides.questioned), most_words, strict=True):
         passages.append(whole.sample(most))
         if passages[-1].words < whole.words:

@@ -1,20 +1,37 @@
 """The options of a verification."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 from typing import Self
 
 from pydantic import Field
 
 from whowrote.analysis.question import TOP_FEATURES, Question, TopFeatures, Writing, pinned_reference
 from whowrote.analysis.registry import Registry
+from whowrote.analysis.screening import Case
 from whowrote.analysis.verification.answer import Verification
 from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER, verify
+from whowrote.analysis.verification.model import Verifier
+from whowrote.analysis.verification.weighing import CohortScorer
+from whowrote.errors import InvalidInputError
+
+# By name, each writer's texts, with the thread or work of each if that is known.
+Reference = Mapping[str, Sequence[tuple[str, str | None]]]
+
+
+def bundled_verifier(registry: Registry, language: str | None) -> Verifier:
+    """That of the language, or else the default one, which declines it."""
+    name = f"verifier-{language}-modern"
+    return registry.get_verifier(name if name in registry.bundled_names else DEFAULT_VERIFIER)
 
 
 class VerificationQuestion(Question):
     record_kind = "verification"
 
-    model: str = Field(DEFAULT_VERIFIER, description="A verifier: `name`, `name@alias` or `name@version`.")
+    model: str | None = Field(
+        None, description="A verifier: `name`, `name@alias` or `name@version`. By default, that of the text's language."
+    )
     top_features: TopFeatures = TOP_FEATURES
 
     @property
@@ -25,8 +42,36 @@ class VerificationQuestion(Question):
         )
 
     def pinned(self, registry: Registry) -> Self:
+        if self.model is None:
+            return self
         return self.model_copy(update={"model": pinned_reference(registry.get_verifier(self.model))})
 
-    def answerer(self, registry: Registry, known: Sequence[str]) -> Callable[[Writing], Verification]:
-        verifier = registry.get_verifier(self.model)
-        return lambda content: verify(verifier, known, content, self.top_features)
+    def answerer(
+        self, registry: Registry, known: Sequence[str], reference: Reference | None = None
+    ) -> Callable[[Writing], Verification]:
+        """Keep it for all the texts of a case: it fits the reference's population once."""
+        chosen = registry.get_verifier(self.model) if self.model else None
+
+        @cache
+        def verifier_for(language: str | None) -> Verifier:
+            verifier = chosen or bundled_verifier(registry, language)
+            is_read = language in verifier.languages
+            return with_reference(verifier, known, reference) if reference is not None and is_read else verifier
+
+        return lambda content: verify(verifier_for(Case(content).language), known, content, self.top_features)
+
+
+def with_reference(verifier: Verifier, known: Sequence[str], reference: Reference) -> Verifier:
+    from whowrote.analysis.verification.style.reference import fit_reference, read_writers  # Slow to import.
+
+    if isinstance(verifier.scorer, CohortScorer):
+        raise InvalidInputError(
+            f"{verifier.name} has the population that it was trained on. Leave out `model` or `reference`.", "reference"
+        )
+    own = set(known)
+    if same := [name for name, texts in reference.items() if texts and all(text in own for text, _ in texts)]:
+        raise InvalidInputError(f"{same[0]!r} has the known texts. A reference is of other writers.", "reference")
+    writings = read_writers(verifier.extractor, verifier.languages[0], reference)
+    population = fit_reference(verifier.scorer, writings, f"the {len(writings.threads)} reference writers of this case")
+    card = verifier.card.model_copy(update={"population": population.description, "validation": population.validation})
+    return replace(verifier, scorer=replace(verifier.scorer, reference=population), card=card)

@@ -38,7 +38,7 @@ def fit_background(
     rarity = np.where(users >= min_authors, 1 + np.log((counts.segments + 1) / (spread + 1)), 0).astype(np.float32)
     segments = _matrix(counts, rarity)
     profiles = _means(np.arange(len(authors)).repeat(sizes), counts.words) @ segments
-    emphasis = _feature_weights(segments, sizes) ** (len(authors) / (len(authors) + _PRIOR_AUTHORS))
+    emphasis = feature_weights(segments, sizes) ** (len(authors) / (len(authors) + _PRIOR_AUTHORS))
     mean = _column_means(profiles)
     variance_of_mean = (_column_means(profiles * profiles) - mean**2).clip(min=0) / max(len(authors) - 1, 1)
     error = np.sqrt(np.add.reduceat(variance_of_mean * emphasis**2, edges[:-1]))
@@ -81,7 +81,7 @@ def _column_means(matrix: sparse.csr_array) -> Floats:
     return np.bincount(matrix.indices, matrix.data, matrix.shape[1]) / max(int(matrix.shape[0]), 1)
 
 
-def _feature_weights(segments: sparse.csr_array, sizes: Ints) -> Floats:
+def feature_weights(segments: sparse.csr_array, sizes: Ints) -> Floats:
     """sqrt(r / (variance + median variance)) for each feature, of shape (features,).
 
     r is the feature's correlation between distant segments by one writer, which estimates the between-writer share of

@@ -36,7 +36,7 @@ _BOUND_STEP = 0.05
 
 def fit_calibrator(trials: Trials) -> Calibrator:
     calibrator = Calibrator(_fusion(trials), _population_fit(trials.pairs, trials.is_same), np.array([np.inf]))
-    return replace(calibrator, bound=np.array([_bound(calibrator.ratios(trials.pairs).log10_lrs, trials)]))
+    return replace(calibrator, bound=np.array([empirical_bound(calibrator.ratios(trials.pairs).log10_lrs, trials)]))
 
 
 def _fusion(trials: Trials) -> Fusion:
@@ -44,26 +44,34 @@ def _fusion(trials: Trials) -> Fusion:
     pairs, is_same = trials.pairs, trials.is_same
     ranges = np.column_stack([pairs.words.min(axis=0), pairs.words.max(axis=0)])
     terms, units = length_terms(pairs.words, ranges), np.maximum(pairs.values.std(axis=0), 1e-6)
-    values, signs = pairs.values / units, np.where(is_same, 1, -1)
-    shares = np.where(is_same, 0.5 / is_same.sum(), 0.5 / (~is_same).sum())
     methods, size = len(units), terms.shape[1]
     penalty = (
         _L2_PENALTY / trials.authors * np.concatenate([np.ones(methods), np.full(size, 3), [0], np.ones(size - 1)])
     )
+    best = minimise_cllr(pairs.values / units, terms, is_same, penalty, np.zeros(len(penalty)))
+    weights, slopes, offsets = np.split(best, [methods, methods + size])
+    return Fusion(ranges, weights / units / np.log(10), slopes, offsets / np.log(10))
+
+
+def minimise_cllr(
+    values: Floats, terms: Floats, is_same: Flags, penalty: Floats, prior: Floats, fixed: Floats | float = 0
+) -> Floats:
+    """A `Fusion`'s weights, slopes and offsets in natural logarithms, held towards `prior`. `fixed` is added to it."""
+    signs, shares = np.where(is_same, 1, -1), np.where(is_same, 0.5 / is_same.sum(), 0.5 / (~is_same).sum())
+    methods, size = values.shape[1], terms.shape[1]
 
     def cost(parameters: Floats) -> tuple[float, Floats]:
         weights, slopes, offsets = np.split(parameters, [methods, methods + size])
-        scale, fused = np.exp(terms @ slopes), values @ weights
-        margins = signs * (scale * fused + terms @ offsets)
+        scale, fused, moved = np.exp(terms @ slopes), values @ weights, parameters - prior
+        margins = signs * (scale * fused + terms @ offsets + fixed)
         errors = -signs * shares * expit(-margins)
         gradient = np.concatenate([(errors * scale) @ values, (errors * scale * fused) @ terms, errors @ terms])
-        return shares @ np.logaddexp(0, -margins) + penalty @ parameters**2, gradient + 2 * penalty * parameters
+        return shares @ np.logaddexp(0, -margins) + penalty @ moved**2, gradient + 2 * penalty * moved
 
     # The first slope is fixed at 0, because the weights already set the scale.
     bounds = [(0, None)] * methods + [(0, 0)] + [(-2, 2)] * (size - 1) + [(None, None)] * size
-    best = minimize(cost, np.zeros(methods + 2 * size), jac=True, method="L-BFGS-B", bounds=bounds).x
-    weights, slopes, offsets = np.split(best, [methods, methods + size])
-    return Fusion(ranges, weights / units / np.log(10), slopes, offsets / np.log(10))
+    best: Floats = minimize(cost, prior, jac=True, method="L-BFGS-B", bounds=bounds).x
+    return best
 
 
 def _population_fit(pairs: Pairs, is_same: Flags) -> PopulationFit:
@@ -93,7 +101,7 @@ def _population_fit(pairs: Pairs, is_same: Flags) -> PopulationFit:
     return replace(fit, limits=np.maximum(limits, fit.limits))
 
 
-def _bound(log10_lrs: Floats, trials: Trials) -> float:
+def empirical_bound(log10_lrs: Floats, trials: Trials) -> float:
     """The largest ratio that would still be borne out, either way, had one more questioned text misled.
 
     This is the empirical bound of Vergeer and others (2016), with threads or works as the independent units. It is

@@ -14,6 +14,7 @@ from whowrote.analysis.verification.fitting.validation import describe
 from whowrote.analysis.verification.fitting.writers import Writers, arrange_writers
 from whowrote.analysis.verification.lambdag import Mask
 from whowrote.analysis.verification.model import Verifier, read
+from whowrote.analysis.verification.weighing import CohortScorer
 from whowrote.arrays import Ints
 from whowrote.errors import InvalidInputError
 from whowrote.features.counts import Counts
@@ -88,8 +89,7 @@ def _train(
         languages=languages,
         min_words=MIN_WORDS,
         extractor=reference.extractor,
-        background=final,
-        calibrator=calibrator,
+        scorer=CohortScorer(final, calibrator),
         domain=Domain.fit(words, textures, _DOMAIN_STEPS),
         card=describe(reference.spec, source, writers, folds, calibrator, int(np.count_nonzero(final.space.rarity))),
     )

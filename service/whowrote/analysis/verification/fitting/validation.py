@@ -1,6 +1,6 @@
 """A verifier's card, from ratios that were each calibrated on other authors."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise, product
 
 import numpy as np
@@ -11,6 +11,7 @@ from whowrote.analysis.verification.calibration import Calibrator
 from whowrote.analysis.verification.fitting.calibration import fit_calibrator
 from whowrote.analysis.verification.fitting.trials import Trials
 from whowrote.analysis.verification.fitting.writers import Writers
+from whowrote.analysis.verification.style.calibration import StyleCalibrator
 from whowrote.arrays import Flags, Floats, Ints
 from whowrote.learning.card import AmountScores, TippettPoint, TrialScores, VerifierCard, VerifierValidation
 from whowrote.learning.recipe import VerifierSpec
@@ -19,7 +20,7 @@ _TIPPETT_POINTS = 41
 # In words. The first band of either side is left out of the overall figures.
 _KNOWN_BANDS, _QUESTIONED_BANDS = (0, 40, 400, 1200, 10**6), (0, 30, 70, 350, 10**6)
 _FEWEST_TRIALS, _FEW_AUTHORS = 10, 30
-_LIMITS = (
+LIMITS = (
     "A ratio holds only if the other possible writers are like this population, and both texts are of its genre.",
     "Two people who write about one narrow subject can pass for one writer.",
     "Disguised, imitated, co-written and machine-written text were not tested.",
@@ -66,8 +67,8 @@ def tippett(log10_lrs: Floats, is_same: Flags) -> list[TippettPoint]:
 def describe(
     spec: VerifierSpec, source: str, writers: Writers, folds: Sequence[Trials], calibrator: Calibrator, features: int
 ) -> VerifierCard:
-    validation = _validate(folds, calibrator)
-    limits = list(_LIMITS)
+    validation = validate(folds, fit_calibrator, calibrator.bound.item())
+    limits = list(LIMITS)
     if spec.lambdag:
         limits.append(_FRAGMENTS)
     if spec.pool == 1:
@@ -80,8 +81,10 @@ def describe(
     return VerifierCard(population=population, validation=validation, limits=limits, features_used=features)
 
 
-def _validate(folds: Sequence[Trials], calibrator: Calibrator) -> VerifierValidation:
-    results = [fit_calibrator(_without_its_authors(folds, fold)).ratios(fold.pairs) for fold in folds]
+def validate(
+    folds: Sequence[Trials], fit: Callable[[Trials], Calibrator | StyleCalibrator], bound: float
+) -> VerifierValidation:
+    results = [fit(_without_its_authors(folds, fold)).ratios(fold.pairs) for fold in folds]
     ratios = np.concatenate([each.log10_lrs for each in results])
     is_answered = np.concatenate([each.is_answered for each in results])
     trials = Trials.join(folds)
@@ -98,9 +101,24 @@ def _validate(folds: Sequence[Trials], calibrator: Calibrator) -> VerifierValida
         "an abstention counted as a ratio of 1. Trials share texts, so they are not independent.",
         authors=trials.authors,
         answered=round(float(is_answered[counted].mean()), 4),
-        log10_lr_bound=calibrator.bound.item(),
+        log10_lr_bound=bound,
         tippett=tippett(ratios[counted], is_same[counted]),
         by_amount=_by_amount(ratios, is_same, words),
+    )
+
+
+def summarise(genres: Sequence[VerifierValidation]) -> VerifierValidation:
+    """One card's figures for several populations."""
+    means = ("cllr", "cllr_min", "equal_error_rate", "auc", "answered")
+    sums = ("same_author_trials", "different_author_trials", "authors")
+    return VerifierValidation.model_validate(
+        {key: round(float(np.mean([getattr(each, key) for each in genres])), 4) for key in means}
+        | {key: sum(getattr(each, key) for each in genres) for key in sums}
+        | {
+            "method": f"The mean over {len(genres)} populations. An answer gives the validation of its own.",
+            "log10_lr_bound": max(each.log10_lr_bound for each in genres),
+            "tippett": [],
+        }
     )
 
 

@@ -75,10 +75,10 @@ def arrange_writers(recipe: Recipe, documents: Sequence[CorpusDocument], progres
             f"or threads, where those are given) and {3 * MIN_WORDS} words. The corpus has {len(tried)}.",
             "documents",
         )
-    return Writers(groups, _folds(tried, recipe.folds), copies)
+    return Writers(groups, folds_of(tried, recipe.folds), copies)
 
 
-def _folds(authors: list[int], most: int) -> list[list[int]]:
+def folds_of(authors: list[int], most: int) -> list[list[int]]:
     """Two authors meet only in a fold. If they are few, every two teams of them make one, so that all meet."""
     if len(authors) < _FEW_TRIED:
         teams = [authors[team::_TEAMS] for team in range(min(_TEAMS, len(authors)))]

@@ -1,0 +1,144 @@
+"""The scorer of the bundled verifiers: one measure of style, and a population of writers for each genre."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from whowrote.analysis.verification.background import TextFeatures
+from whowrote.analysis.verification.style.calibration import Mismatch, StyleCalibrator
+from whowrote.analysis.verification.style.measure import (
+    Encoder,
+    Placed,
+    Profiles,
+    StyleSpace,
+    compare,
+    count_matrix,
+)
+from whowrote.analysis.verification.weighing import Weighing, block_names, method_shares
+from whowrote.arrays import Array, Floats, Ints
+from whowrote.features.counts import Counts
+from whowrote.features.extractor import FeatureSpec
+from whowrote.learning.card import VerifierCard, VerifierValidation
+
+# In log10. A smaller correction is within what the population's own texts get.
+_NOTABLE_SHIFT = 0.5
+
+
+@dataclass(frozen=True)
+class Population:
+    description: str
+    space: StyleSpace
+    calibrator: StyleCalibrator
+    validation: VerifierValidation
+    warnings: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Prior:
+    """What holds in all genres, and stands in for what a few writers cannot show."""
+
+    emphasis: Floats  # (features,)
+    mean: Floats  # (features,): of the profiles.
+    word_ranges: Ints  # (2, 2): the least and the most known, then questioned words.
+    fusion: Floats  # The parameters of a `Fusion`, for values in standard deviations of strangers'.
+    mismatch: Mismatch
+
+
+@dataclass(frozen=True)
+class StyleScorer:
+    """`genre_weights`, (genres, features), score a profile for each of `genres`, of which only some have a population.
+
+    `reference` is the user's own population, which then serves for every text. `attribution` has the weights with which
+    attribution turns its scores into probabilities.
+    """
+
+    encoder: Encoder
+    prior: Prior
+    genres: list[str]
+    genre_weights: Floats
+    populations: Mapping[str, Population]
+    attribution: Mapping[str, Array] = field(default_factory=dict)
+    reference: Population | None = None
+
+    @property
+    def most_words(self) -> Ints:
+        return self.prior.word_ranges[:, 1]
+
+    def profiles(self, texts: Sequence[Counts]) -> Profiles:
+        words = np.array([text.words.sum() for text in texts])
+        return self.encoder.profiles(count_matrix(texts, len(self.encoder.rarity)), words)
+
+    def genre_scores(self, profiles: Profiles) -> Floats:
+        """(texts, genres)."""
+        pairs = zip(self.encoder.blocks, profiles.blocks, strict=True)
+        return np.sum([block @ self.genre_weights[:, own].T.astype(np.float32) for own, block in pairs], axis=0)
+
+    def choose(self, profiles: Profiles) -> tuple[Population, bool]:
+        """The population that some texts are most like, and whether no genre without one is liker still."""
+        if self.reference:
+            return self.reference, True
+        scores = np.sqrt(profiles.words) @ self.genre_scores(profiles)
+        ranked = [self.genres[index] for index in np.argsort(-scores, kind="stable")]
+        return next(self.populations[each] for each in ranked if each in self.populations), ranked[
+            0
+        ] in self.populations
+
+    def weigh(self, spec: FeatureSpec, card: VerifierCard, known: TextFeatures, questioned: TextFeatures) -> Weighing:
+        profiles = self.profiles([known.counts, questioned.counts])
+        population, is_vouched_for = self.choose(profiles)
+        placed = population.space.place(self.encoder, profiles)
+        pair = compare(placed, placed, np.array([0]), np.array([1]))
+        ratio = population.calibrator.ratios(pair)
+        factor, shift, is_answered = ratio.factors.item(), ratio.shifts.item(), is_vouched_for and ratio.is_answered[0]
+        lines, constants = population.calibrator.fusion.line(pair.words)
+        values, slopes = self._linear_form(population.space, profiles, placed, factor * lines[0])
+        warnings = [*population.warnings]
+        if is_answered and shift > _NOTABLE_SHIFT:
+            warnings.append(
+                "The texts lean away from the reference population, which alone can make them alike. The score was "
+                f"therefore lowered by {shift:.2g}. Reference writers who are more like the suspect would say more."
+            )
+        if not self.reference and len(set(own := self.genre_scores(profiles).argmax(axis=1).tolist())) > 1:
+            warnings.append(
+                f"The known texts read as {self.genres[own[0]]} and the questioned one as {self.genres[own[1]]}. "
+                "One writer's texts of two genres can pass for two writers'."
+            )
+        return Weighing(
+            population=population.description,
+            validation=population.validation,
+            is_answered=bool(is_answered),
+            base=factor * (constants.item() - shift),
+            methods=method_shares(self._methods(spec), pair.values[0], factor * lines[0]),
+            values=values,
+            slopes=slopes,
+            warnings=warnings,
+        )
+
+    def _methods(self, spec: FeatureSpec) -> list[tuple[str, str]]:
+        names, views = np.array(block_names(spec)), self.encoder.views
+        learned = (" and ".join(names[views == view]) for view in range(views.max() + 1))
+        return [("similarity", f"The cosine of the departures from the population in {name}.") for name in names] + [
+            ("style", f"The cosine in a learned projection of {name}, in standard deviations of the cohort's.")
+            for name in learned
+        ]
+
+    def _linear_form(
+        self, space: StyleSpace, profiles: Profiles, placed: Placed, weights: Floats
+    ) -> tuple[Floats, Floats]:
+        """The second text's departure from the population in each feature, and the score's slope in it."""
+        encoder, values, slopes = self.encoder, [], []
+        by_block, by_view = np.split(weights, [len(encoder.blocks)])
+        lengths = np.linalg.norm(encoder.project(profiles.blocks)[1], axis=-1)
+        lengths *= np.linalg.norm(profiles.embeddings[1] - space.centre, axis=-1)
+        by_view = by_view * (0.5 / placed.spreads).sum(axis=0) / np.maximum(lengths, 1e-9)
+        for block, (own, view) in enumerate(zip(encoder.blocks, encoder.views, strict=True)):
+            emphasis = space.emphasis[own].astype(np.float64)
+            usual = np.einsum("tc,cf->tf", placed.along[:, block], space.centres[:, own].astype(np.float32))
+            known, questioned = placed.weighted[block].toarray() - usual
+            learned = np.einsum("fw,w->f", encoder.projection[own], placed.embeddings[0, view].astype(np.float32))
+            values.append(questioned / emphasis)
+            slopes.append(
+                by_block[block] * known * emphasis / placed.lengths[:, block].prod() + by_view[view] * learned
+            )
+        return np.concatenate(values), np.concatenate(slopes)
