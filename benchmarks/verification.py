@@ -75,7 +75,8 @@ def draw(documents, known_texts, each, cut=lambda text, rng: text):
         threads = {d.keys.get("thread", d.id) for d in (asked, stranger)}
         rest = [d for d in own if d.keys.get("thread", d.id) not in threads]
         known = [cut(d.text, rng) for d in rng.sample(rest, min(known_texts, len(rest)))]
-        trials += [Trial(known, cut(asked.text, rng), True), Trial(known, cut(stranger.text, rng), False)]
+        if known:
+            trials += [Trial(known, cut(asked.text, rng), True), Trial(known, cut(stranger.text, rng), False)]
     return trials
 
 

@@ -36,7 +36,8 @@ def count_matrix(texts: Sequence[Counts], features: int) -> sparse.csr_array:
 
 
 def unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), _TINY)
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), _TINY)
+    return scaled
 
 
 class Profiles(NamedTuple):
@@ -87,7 +88,8 @@ def tf_idf_blocks(counts: sparse.csr_array, rarity: Floats, blocks: Sequence[sli
 
 
 def _row_sums(matrix: sparse.csr_array, values: Floats) -> Floats:
-    return np.add.reduceat(np.append(values, np.float32(0)), matrix.indptr[:-1]) * (np.diff(matrix.indptr) > 0)
+    sums: Floats = np.add.reduceat(np.append(values, np.float32(0)), matrix.indptr[:-1]) * (np.diff(matrix.indptr) > 0)
+    return sums
 
 
 class Placed(NamedTuple):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from threadpoolctl import threadpool_limits
 
@@ -22,7 +23,7 @@ Grouped = tuple[str, str | None]
 
 # More is not read, which bounds the time.
 MOST_WRITERS, _MOST_TEXTS, _CHARACTERS_IN_ALL, _CHARACTERS_A_TEXT = 200, 24, 2_000_000, 6000
-_AMPLE_WRITERS, _LANGUAGE_CHARACTERS = 30, 400
+_AMPLE_WRITERS, _LANGUAGE_TEXTS, _LANGUAGE_CHARACTERS = 30, 8, 300
 _FOLDS, _TRIALS = 3, 450
 _DIVIDED = (
     "Most reference writers have one text, so its parts stood for separate texts in the calibration. Separate texts "
@@ -30,7 +31,12 @@ _DIVIDED = (
 )
 
 
-def threads_of(spec: FeatureSpec, language: str, texts: Sequence[Grouped], characters: int) -> list[list[Passage]]:
+def language_of(texts: Sequence[Grouped]) -> str:
+    """One writer's texts are judged together, since a short one does not show its language."""
+    return Text(" ".join(sorted(text[:_LANGUAGE_CHARACTERS] for text, _ in texts)[:_LANGUAGE_TEXTS])).language
+
+
+def threads_of(spec: FeatureSpec, texts: Sequence[Grouped], characters: int) -> list[list[Passage]]:
     """Up to about `characters` of one writer's texts, by thread. Their order has no effect."""
     ordered, chosen = sorted(set(texts), key=lambda each: (text_sha256(each[0]), each[1] or "")), []
     each = max(min(_CHARACTERS_A_TEXT, characters // 6), characters // max(len(ordered), 1))
@@ -38,8 +44,7 @@ def threads_of(spec: FeatureSpec, language: str, texts: Sequence[Grouped], chara
         if characters > 0:
             chosen.append((Text(text[:each]), group))
             characters -= len(text[:each])
-    # One writer's texts are judged together, since a short one does not show its language.
-    if not chosen or Text(" ".join(text.string[:_LANGUAGE_CHARACTERS] for text, _ in chosen)).language != language:
+    if not chosen:
         return []
     passages = without_shared_passages([spec.read(text) for text, _ in chosen])
     threads = defaultdict(list)
@@ -62,9 +67,10 @@ def _long_enough(threads: list[list[Passage]]) -> list[list[Passage]]:
 
 def read_writers(extractor: Extractor, language: str, writers: Mapping[str, Sequence[Grouped]]) -> Writings:
     """Those with too few words, or in another language, are left out."""
-    names = sorted(writers, key=text_sha256)[:MOST_WRITERS]
+    names = sorted(writers, key=text_sha256)
+    names = list(islice((name for name in names if language_of(writers[name]) == language), MOST_WRITERS))
     characters = _CHARACTERS_IN_ALL // max(len(names), _AMPLE_WRITERS)
-    read = [own for name in names if (own := threads_of(extractor.spec, language, writers[name], characters))]
+    read = [own for name in names if (own := threads_of(extractor.spec, writers[name], characters))]
     if len(read) < FEWEST_AUTHORS or len((writings := Writings.count(extractor, read)).comparable) < FEWEST_AUTHORS:
         raise InvalidInputError(
             f"A reference needs {FEWEST_AUTHORS} writers or more, with {2 * MIN_WORDS} words each in the language of "

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -72,7 +73,12 @@ class StyleScorer:
     def genre_scores(self, profiles: Profiles) -> Floats:
         """(texts, genres)."""
         pairs = zip(self.encoder.blocks, profiles.blocks, strict=True)
-        return np.sum([block @ self.genre_weights[:, own].T.astype(np.float32) for own, block in pairs], axis=0)
+        scores: Floats = np.sum([block @ self._genre_columns[own] for own, block in pairs], axis=0)
+        return scores
+
+    @cached_property
+    def _genre_columns(self) -> Floats:
+        return np.ascontiguousarray(self.genre_weights.T, np.float32)
 
     def choose(self, profiles: Profiles) -> tuple[Population, bool]:
         """The population that some texts are most like, and whether no genre without one is liker still."""

@@ -41,7 +41,8 @@ class Writings:
     @classmethod
     def count(cls, extractor: Extractor, writers: Iterable[Sequence[Sequence[Passage]]]) -> Self:
         """Each writer is a list of threads, and each thread a list of texts."""
-        matrices, words, threads, is_divided = [], [], [], []
+        matrices, threads, is_divided = [], [], []
+        words: list[int] = []
         for own in writers:
             parts = [[part for text in thread for part in text.segments(_PART_WORDS)] for thread in own]
             is_divided.append(len(parts) == 1)
@@ -83,7 +84,7 @@ class Writings:
         for writer in chosen.tolist():
             own = self.threads[writer]
             first, *others = random.permutation(len(own)).tolist()
-            size, kind = known_sizes[random.integers(len(known_sizes))], random.random()
+            size, kind = known_sizes[int(random.integers(len(known_sizes)))], random.random()
             known.append([row for thread in others[:size] for row in own[thread]])
             rows = own[first]
             if kind < 0.3:

@@ -1,0 +1,1 @@
+"""Which of many accounts are probably one writer."""
