@@ -67,7 +67,7 @@ def main(models, accounts):
     if accounts:
         scale(link, accounts)
     else:
-        # The test's fifth is too small alone. Linking calibrates itself, so the calibration's writers are new to it too.
+        # The test's fifth is too small alone. Linking calibrates itself, so the next one is nearly as new.
         rows = [split_writers(link, corpus, (0, 1)) for corpus in ("blogs-authors", "enron-en")]
         print(table(["Corpus", "Writers", "Twin is the best pair", "Groups a case", "Groups that mix writers"], rows))
 

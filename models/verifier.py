@@ -12,14 +12,14 @@ from pathlib import Path
 
 import numpy as np
 from scipy import linalg, sparse
-from scipy.optimize import minimize
+from sklearn.linear_model import Ridge
 
 from models import corpora
 from models.style_encoder import fit_encoder, learn_vocabulary
 from whowrote.analysis.verification.calibration import LENGTH_TERMS, length_terms
 from whowrote.analysis.verification.fitting.calibration import minimise_cllr
 from whowrote.analysis.verification.fitting.trials import Trials, without_shared_passages
-from whowrote.analysis.verification.fitting.validation import LIMITS, cllr, summarise
+from whowrote.analysis.verification.fitting.validation import LIMITS, summarise
 from whowrote.analysis.verification.model import Verifier
 from whowrote.analysis.verification.style import fitting
 from whowrote.analysis.verification.style.calibration import Mismatch
@@ -42,9 +42,8 @@ TRAINING, CALIBRATION = (2, 3, 4), (1,)
 _MOST_TEXTS, _CHARACTERS_A_TEXT = 24, 7000
 _VOCABULARY_WRITERS, _VOCABULARY_CHARACTERS = 250, 3000
 _WORD_RANGES = np.array([[20, 6000], [20, 2500]])
-_TRIALS, _FOREIGN_TRIALS, _GENRE_EXAMPLES, _FOLDS = 900, 200, 160, 3
-# Tuned: how much of the calibration's cost comes from texts of a genre that has no population.
-FOREIGN_SHARE = 0.3
+_TRIALS, _FOREIGN_TRIALS, _GENRE_EXAMPLES, _FOLDS = 750, 100, 120, 3
+_STRANGERS_A_GENRE, _MISMATCH_PENALTY = 300, 0.5
 
 
 @dataclass(frozen=True)
@@ -115,7 +114,7 @@ def assemble(recipe: Recipe, language: str, counted: Counted, encoder: Encoder) 
 
     emphases, means, _ = zip(*(fitting.feature_statistics(encoder, own) for own in training.values()), strict=True)
     emphasis, mean = np.exp(np.log(emphases).mean(axis=0)), np.mean(means, axis=0)
-    unfitted = Mismatch(np.zeros(0), np.zeros(0), np.zeros(0))
+    unfitted = Mismatch(np.zeros(1))
     prior = Prior(emphasis.astype(np.float16), mean.astype(np.float16), _WORD_RANGES, np.zeros(0), unfitted)
     spaces = {genre: fitting.fit_space(encoder, prior, own) for genre, own in training.items()}
     folds = {
@@ -128,7 +127,8 @@ def assemble(recipe: Recipe, language: str, counted: Counted, encoder: Encoder) 
     genres = training | foreign
     scorer = StyleScorer(encoder, prior, list(genres), _genre_weights(encoder, list(genres.values())), {})
     misplaced = []
-    for genre, own in (trying | foreign).items():
+    # Forums, mail and reviews in each other's populations are like the new genres that the verifier answers for.
+    for genre, own in trying.items():
         scores = scorer.genre_scores(fitting.profiles_of(encoder, own, own.whole[:50])).mean(axis=0)
         nearest = max(set(plans) - {genre}, key=lambda other: scores[scorer.genres.index(other)])
         misplaced.append((nearest, _try(encoder, spaces[nearest], own, own.comparable[:100], _FOREIGN_TRIALS)))
@@ -178,33 +178,16 @@ def _genre_weights(encoder: Encoder, genres: Sequence[Writings]) -> Floats:
 
 
 def _fit_mismatch(prior: Prior, own: dict[str, Trials], misplaced: Sequence[tuple[str, Trials]]) -> Mismatch:
-    """Minimises the Cllr of each population's own trials, and of other genres' in the population nearest to them."""
-    measures = next(iter(own.values())).pairs.atypicality.shape[-1]
-
-    def mismatch(parameters: Floats) -> Mismatch:
-        weights, sides, softening, _ = np.split(parameters, [measures, measures + 6, measures + 7])
-        return Mismatch(weights, sides.reshape(2, 3), np.abs(softening))
-
-    start = np.concatenate([np.zeros(measures), [1, -30, 0] * 2, [0.2, 0]])
-    without = replace(prior, mismatch=mismatch(start))
-    plain = {genre: fitting.fit_calibrator(without, 1, trials) for genre, trials in own.items()}
-    sets = []
-    for share, members in ((1 - FOREIGN_SHARE, list(own.items())), (FOREIGN_SHARE, misplaced)):
-        for genre, trials in members:
-            pairs, calibrator = trials.pairs, plain[genre]
-            z_scores = calibrator.typicality.z_scores(pairs.words, pairs.atypicality)
-            sets.append((share / len(members), calibrator.fusion.scores(pairs), pairs.words, z_scores, trials.is_same))
-
-    def cost(parameters: Floats) -> float:
-        tried, total = mismatch(parameters), 1e-3 * np.square(parameters[:measures]).sum()
-        for share, scores, words, z_scores, is_same in sets:
-            # The last parameter stands for the calibration's offset, which is fitted again afterwards.
-            shifts = tried.shifts(words, z_scores)
-            total += share * cllr((scores + parameters[-1] - shifts) / (1 + tried.softening * shifts), is_same)
-        return total
-
-    start[0], start[measures : measures + 6] = -0.5, [1, -1, 0] * 2
-    return mismatch(minimize(cost, start, method="L-BFGS-B", options={"maxiter": 60}).x)
+    """Ridge regression, on each population's own strangers and on other genres' in the population nearest to them."""
+    plain = {genre: fitting.fit_calibrator(prior, 1, trials) for genre, trials in own.items()}
+    inputs, excesses = [], []
+    for genre, trials in (*own.items(), *misplaced):
+        pairs, calibrator, rows = trials.pairs, plain[genre], np.flatnonzero(~trials.is_same)[:_STRANGERS_A_GENRE]
+        weights = calibrator.fusion.line(pairs.words)[0]
+        inputs.append(calibrator.typicality.z_scores(pairs.words, pairs.atypicality).mean(axis=1)[rows])
+        excesses.append((weights * (pairs.values - calibrator.fusion.means)).sum(axis=1)[rows])
+    ridge = Ridge(_MISMATCH_PENALTY * sum(map(len, inputs)), fit_intercept=False)
+    return Mismatch(ridge.fit(np.concatenate(inputs), np.concatenate(excesses)).coef_)
 
 
 def _domain(spec: FeatureSpec, language: str) -> Domain:

@@ -8,8 +8,12 @@ import numpy as np
 from whowrote.analysis.verification.calibration import Fusion, Pairs
 from whowrote.arrays import Flags, Floats, Ints
 
-# In log10. Where more than this would be taken off, what is left is mostly the error of that estimate. Tuned.
-LARGEST_SHIFT = 1.6
+# All in log10, and tuned. A shift sets in gradually about the first. Past the second, what is left of a score is
+# mostly the error of the shift. The score is also divided by 1 + the third times the shift.
+_ONSET, _LARGEST_SHIFT, _SOFTENING = 0.3, 2.6, 0.3
+# Texts whose characters are unlike the population's mislead more than in proportion. These are the measures of that,
+# the distance from which it counts, and the further shift for each standard deviation.
+_OF_CHARACTERS, _FAR, _STEEPNESS = slice(2, 4), 2.0, 1.2
 _USUAL_LOG_WORDS = 5.5
 
 
@@ -33,19 +37,17 @@ def powers(words: Ints) -> Floats:
 class Mismatch:
     """Two texts that depart from the population are alike for that reason alone. This estimates by how much.
 
-        shift = a_known * a_questioned,  a = softplus(scale * z . weights + offset + slope * log words)
-
-    It is fitted on genres that were compared with a population of another genre.
+    `weights`, (measures,), are the regression of strangers' excess scores on the pair's mean z-scores. It is fitted on
+    genres that were compared with a population of another genre.
     """
 
-    weights: Floats  # (measures,)
-    sides: Floats  # (2, 3): the scale, offset and slope of the known, then the questioned side.
-    softening: Floats  # (1,): the score is also divided by 1 + softening * shift.
+    weights: Floats
 
-    def shifts(self, words: Ints, z_scores: Floats) -> Floats:
-        scales, offsets, slopes = self.sides.T
-        linear = scales * (z_scores.clip(-8, 8) @ self.weights) + offsets + slopes * powers(words)[..., 1]
-        shifts: Floats = np.logaddexp(0, linear).prod(axis=1)
+    def shifts(self, z_scores: Floats) -> Floats:
+        both = z_scores.mean(axis=1)
+        distances = np.linalg.norm(np.minimum(both[:, _OF_CHARACTERS], 0), axis=1)
+        linear = np.logaddexp(0, 4 * ((both * self.weights).sum(axis=1) - _ONSET)) / 4
+        shifts: Floats = linear + _STEEPNESS * np.maximum(distances - _FAR, 0)
         return shifts
 
 
@@ -81,9 +83,9 @@ class StyleCalibrator:
     bound: Floats
 
     def ratios(self, pairs: Pairs) -> StyleRatios:
-        shifts = self.mismatch.shifts(pairs.words, self.typicality.z_scores(pairs.words, pairs.atypicality))
+        shifts = self.mismatch.shifts(self.typicality.z_scores(pairs.words, pairs.atypicality))
         shifted, bound = self.fusion.scores(pairs) - shifts, self.bound.item()
-        factors = np.where(shifted > 0, self.support.item(), 1) / (1 + self.mismatch.softening.item() * shifts)
-        is_answered = shifts <= LARGEST_SHIFT
+        factors = np.where(shifted > 0, self.support.item(), 1) / (1 + _SOFTENING * shifts)
+        is_answered = shifts <= _LARGEST_SHIFT
         scores = shifted * factors
         return StyleRatios(scores.clip(-bound, bound) * is_answered, is_answered, scores, factors, shifts)

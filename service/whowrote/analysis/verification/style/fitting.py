@@ -96,7 +96,7 @@ def fit_calibrator(prior: Prior, support: float, trials: Trials) -> StyleCalibra
     values, means, units = standardised(trials)
     terms, penalty = length_terms(pairs.words, prior.word_ranges), _PRIOR_PENALTY / trials.authors
     typicality = fit_typicality(pairs.words[is_same].ravel(), np.concatenate(pairs.atypicality[is_same]))
-    shifts = prior.mismatch.shifts(pairs.words, typicality.z_scores(pairs.words, pairs.atypicality))
+    shifts = prior.mismatch.shifts(typicality.z_scores(pairs.words, pairs.atypicality))
     best = minimise_cllr(
         values, terms, is_same, np.full(len(prior.fusion), penalty), prior.fusion, -shifts * np.log(10)
     )
