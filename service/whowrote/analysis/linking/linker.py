@@ -35,7 +35,7 @@ _FULL_COMPARISONS, _FEWEST_NEIGHBOURS = 60_000, 8
 _AT_ONCE = 500
 # Before the texts are read, the odds that an account has another among the rest.
 _PRIOR_ODDS = 1
-_PROBABLE = 0.8
+_PROBABLE = 0.7
 _COPIES = "Texts that stand under two accounts were left out of both, since a copy is not style: {:,}."
 
 
