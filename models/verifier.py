@@ -16,6 +16,7 @@ from sklearn.linear_model import Ridge
 
 from models import corpora
 from models.style_encoder import fit_encoder, learn_vocabulary
+from whowrote.analysis.grounds.usage import Tally, Usage
 from whowrote.analysis.verification.calibration import LENGTH_TERMS, length_terms
 from whowrote.analysis.verification.fitting.calibration import minimise_cllr
 from whowrote.analysis.verification.fitting.trials import Trials, without_shared_passages
@@ -35,6 +36,7 @@ from whowrote.learning.learners.matrices import gram_matrix
 from whowrote.learning.model import MIN_WORDS
 from whowrote.learning.recipe import Recipe
 from whowrote.text.passage import Passage
+from whowrote.text.spelling import word_list
 from whowrote.text.text import Text
 
 PLANS = tomllib.loads((Path(__file__).parent / "verifier.toml").read_text("utf-8"))
@@ -44,6 +46,7 @@ _VOCABULARY_WRITERS, _VOCABULARY_CHARACTERS = 250, 3000
 _WORD_RANGES = np.array([[20, 6000], [20, 2500]])
 _TRIALS, _FOREIGN_TRIALS, _GENRE_EXAMPLES, _FOLDS = 750, 100, 120, 3
 _STRANGERS_A_GENRE, _MISMATCH_PENALTY = 300, 0.5
+_USAGE_WRITERS, _USAGE_CHARACTERS, _USAGE_WORDS, _FEWEST_USERS = 300, 6000, 3000, 5
 
 
 @dataclass(frozen=True)
@@ -138,6 +141,10 @@ def assemble(recipe: Recipe, language: str, counted: Counted, encoder: Encoder) 
         genre: fitting.fit_population(plan["writers"], prior, spaces[genre], folds[genre], plan.get("support", 1))
         for genre, plan in plans.items()
     }
+    populations = {
+        genre: replace(each, usage=usage_of(plans[genre]["corpora"][0], language))
+        for genre, each in populations.items()
+    }
     return Verifier(
         recipe=recipe,
         languages=[language],
@@ -152,6 +159,18 @@ def assemble(recipe: Recipe, language: str, counted: Counted, encoder: Encoder) 
             features_used=len(counted.extractor),
         ),
     )
+
+
+def usage_of(corpus: str, language: str) -> Usage:
+    """Habits and the most widespread words, by a sample of the training writers. Names are not kept."""
+    writers = [own for author, own in writers_of(corpus, language).items() if corpora.fifth(author) in TRAINING]
+    sample = writers[:: -(-len(writers) // _USAGE_WRITERS)]
+    usage = Usage.of((Tally.of([d.text for d in own], language, _USAGE_CHARACTERS) for own in sample), _FEWEST_USERS)
+    listed, habits = word_list(language), {item.name for item in usage.counts if item.category != "token"}
+    tokens = sorted((item for item in usage.counts if item.category == "token"), key=lambda t: -usage.counts[t][1])
+    words = [t for t in tokens if len(t.name) == 1 or t.name in listed.rank or t.name in habits]
+    dropped = set(tokens) - set(words[:_USAGE_WORDS])
+    return replace(usage, counts={item: counts for item, counts in usage.counts.items() if item not in dropped})
 
 
 def _try(encoder: Encoder, space: StyleSpace, writings: Writings, writers: Sequence[int], trials: int) -> Trials:

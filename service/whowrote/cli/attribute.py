@@ -13,6 +13,7 @@ from whowrote.analysis.attribution.answer import Attribution
 from whowrote.analysis.attribution.question import SHORTEST_WINDOW, AttributionQuestion
 from whowrote.api.schemas.casework import AttributionResult
 from whowrote.cli.evidence import EvidenceFiles, evidence_options
+from whowrote.cli.grounds import grounds
 from whowrote.cli.inputs import (
     DOCUMENT,
     corpus_options,
@@ -109,17 +110,10 @@ def _render(exhibits: Exhibits, answers: _Results) -> Iterator[RenderableType]:
             yield f"{copy.share:.0%} of it is also in {name}, a known text of {copy.candidate}."
         if result.probabilities:
             yield table(["Candidate", "Probability"], _chances(result))
-        yield from feature_table(result.features)
+        yield from grounds(result)
         if result.windows:
             yield table(["Characters", "Closest", "Probability", "None of them"], _windows(result))
     yield "An attribution is a lead, not proof. Disguise and machine-written text are not tested for."
-
-
-def feature_table(features: Sequence[Feature]) -> Iterator[RenderableType]:
-    if features:
-        lines = [(f.contribution > 0, feature_line(f)) for f in features]
-        yield table(["For", "Against"], [["\n".join(line for at, line in lines if at == s) for s in (True, False)]])
-        yield from topic_legend(features)
 
 
 def feature_line(feature: Feature) -> str:

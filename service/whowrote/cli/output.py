@@ -38,7 +38,7 @@ def plain(string: str) -> Text:
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
     result = Table(box=box.SIMPLE_HEAD, pad_edge=False)
     for heading in headings:
-        result.add_column(heading, overflow="fold")
+        result.add_column(plain(heading), overflow="fold")
     for row in rows:
         result.add_row(*map(plain, row))
     return result

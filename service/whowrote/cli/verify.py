@@ -10,8 +10,8 @@ from rich.console import RenderableType
 from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
 from whowrote.analysis.verification.question import VerificationQuestion
 from whowrote.api.schemas.casework import VerifyResponse
-from whowrote.cli.attribute import feature_table
 from whowrote.cli.evidence import EvidenceFiles, evidence_options
+from whowrote.cli.grounds import grounds
 from whowrote.cli.inputs import (
     DOCUMENT,
     corpus_options,
@@ -89,7 +89,7 @@ def _render(result: VerifyResponse) -> Iterator[RenderableType]:
             ["Model", f"{result.model.name}@{result.model.version}"],
         ],
     )
-    yield from feature_table(result.features)
+    yield from grounds(result)
     if result.passages:
         rows = ([f"{each.contribution:+.3f}", _quoted(result.text or "", each.span)] for each in result.passages)
         yield table(["Weight", "Passage (+ for one writer, - for two)"], rows)

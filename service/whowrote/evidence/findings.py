@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from whowrote.analysis.answers import Prediction, Profile
+from whowrote.analysis.attribution.answer import Attribution
 from whowrote.analysis.verification.answer import Verification
 from whowrote.evidence import wording
 from whowrote.evidence.exhibits import Attributions
@@ -32,6 +33,11 @@ class Finding:
     @property
     def warnings(self) -> list[str]:
         return wording.cautions(self.answer)
+
+    @property
+    def has_grounds(self) -> bool:
+        """A profile has none, and nor has a result of release 0.1.0, which must be rendered as it was then."""
+        return isinstance(self.answer, Verification | Attribution) and self.answer.counted is not None
 
     @property
     def chances(self) -> list[tuple[str, float]]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -80,6 +81,7 @@ def report_page(record: EvidenceRecord, exhibits: Exhibits) -> str:
         shared_warnings=wording.shared_warnings({each.trait: each.warnings for each in findings if each.trait}),
         sections=[_section(finding, documents[finding.document]) for finding in findings],
         known=[entry for entry in record.inputs if entry.role == "known"],
+        known_names=_known_names(record),
         parameters={
             key: json.dumps(value, ensure_ascii=False, sort_keys=True) for key, value in record.parameters.items()
         },
@@ -93,6 +95,17 @@ def report_page(record: EvidenceRecord, exhibits: Exhibits) -> str:
 def embedded_record(page: str) -> str | None:
     found = _EMBEDDED.search(page)
     return found[1] if found else None
+
+
+def _known_names(record: EvidenceRecord) -> dict[tuple[str | None, str], str]:
+    """What to call a known text, by its candidate in an attribution and its SHA-256."""
+    names: dict[tuple[str | None, str], str] = {}
+    numbers = Counter[str | None]()
+    for entry in (entry for entry in record.inputs if entry.role == "known"):
+        numbers[candidate := entry.candidate if record.kind == "attribution" else None] += 1
+        name = f"text {numbers[candidate]}" if entry.name is None else str(entry.name)
+        names.setdefault((candidate, entry.text_sha256), name)
+    return names
 
 
 def _section(finding: Finding, pieces: Sequence[Exhibit]) -> dict[str, Any]:

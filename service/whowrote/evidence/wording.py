@@ -1,10 +1,12 @@
 """What an answer may be said to mean. The report, the CASE bundle and the commands use these words alone."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from whowrote.analysis.answers import Feature, Prediction
 from whowrote.analysis.attribution.answer import Attribution
+from whowrote.analysis.grounds.answer import CaseFeature, Counted, Habit, Line, Rates
 from whowrote.analysis.verification.answer import Verification
 from whowrote.features.families import FAMILIES
 from whowrote.learning.card import AppliedValidation
@@ -17,6 +19,10 @@ NO_FINDING = "This is not a finding, and is no evidence for or against anyone."
 NOT_A_PROBABILITY = (
     "A likelihood ratio is not the probability that the known writer is the author. That also depends on the other "
     "evidence, and on how many people could have written the text."
+)
+HABITS = (
+    "Habits are found by rule and may be misread, so check the lines. They describe the texts, and are not to be added "
+    "to the score. The most striking are listed: two writers can share some by chance, and a short text lacks most."
 )
 LIMITS = (
     "Disguised or imitated style and machine-written or machine-edited text are not tested for. Any of them can "
@@ -56,6 +62,7 @@ GENRES = {
     UNSEEN: "kinds of writing that were left out of training",
 }
 _FEWEST_TEXTS = 20
+_BREAKS = re.compile("[\r\n\u2028]+")
 # Odds under 2 to 1 are "no support" on the verbal scale of a verification, too.
 _CLEAR_LEAD = 2
 _REASONS = {
@@ -203,6 +210,81 @@ def feature_name(feature: Feature) -> str:
     name = "".join(c if c.isprintable() else "¶" if c in "\n\u2028" else f"⟨U+{ord(c):04X}⟩" for c in feature.feature)
     name = f"[{name}]" if (family := FAMILIES.get(feature.family)) and family.is_bracketed else name
     return name if feature.value else f"{name} (absent)"
+
+
+def side_of(answer: Verification | Attribution) -> str:
+    """What a positive contribution speaks for."""
+    return "one writer" if isinstance(answer, Verification) else answer.closest or answer.label or ""
+
+
+def of_style_alone(answer: Verification | Attribution) -> str:
+    """Empty if that was not checked."""
+    if (alone := answer.style_alone) is None:
+        return ""
+    if isinstance(answer, Verification):
+        bound = answer.validation.log10_lr_bound
+        outcome = f"the log10 ratio would be about {min(max(alone.score, -bound), bound):+.2f}"
+    elif answer.label is None:
+        return f"Without the content words, the closest candidate is {'still ' * alone.holds}{alone.label}."
+    else:
+        outcome = f"the closest candidate is {'still ' * alone.holds}{alone.label}"
+    verdict = "stands" if alone.holds else "does not stand"
+    return f"The answer {verdict} on style alone: without what may come from the subject, {outcome}."
+
+
+def of_counted(answer: Verification | Attribution) -> str:
+    if (counted := answer.counted) is None:
+        return ""
+    whose, others = (
+        ("", "reference writer")
+        if isinstance(answer, Verification)
+        else (f" of {answer.closest}, the closest candidate", "other candidate")
+    )
+    rates = (
+        f"Rates are uses in 1,000 words, from {counted.questioned_words:,} questioned words and "
+        f"{counted.known_words:,} known words{whose}."
+    )
+    if not counted.other_writers:
+        return f"{rates} No other writers' words were counted."
+    return (
+        f"{rates} The others are {counted.other_writers:,} {others}{'s' * (counted.other_writers > 1)}, with "
+        f"{counted.other_words:,} words in all; in more text, more of them would show each habit."
+    )
+
+
+def rate_figures(rates: Rates | None) -> list[str]:
+    figures = (rates.questioned, rates.known, rates.others) if rates else (None,) * 3
+    return ["-" if each is None else f"{each:.0f}" if each >= 10 else _figure(each) for each in figures]
+
+
+def members_of(feature: CaseFeature) -> str:
+    return f"most of all: {' · '.join(feature.members)}" if feature.members else ""
+
+
+def habit_tables(habits: Sequence[Habit]) -> Iterator[tuple[str, list[Habit]]]:
+    for title, is_shared in (("Shared habits", True), ("Differing habits", False)):
+        if own := [habit for habit in habits if (habit.found_in == "both") == is_shared]:
+            yield title, own
+
+
+def habit_name(habit: Habit) -> str:
+    return f"{habit.habit} ({habit.standard})" if habit.standard else habit.habit
+
+
+def writers_with(habit: Habit, counted: Counted | None) -> str:
+    if counted is None or not counted.other_writers:
+        return "-"
+    return f"{f'under {counted.fewest_writers}' if habit.writers is None else habit.writers} of {counted.other_writers}"
+
+
+def line_parts(line: Line, context: int = 40) -> tuple[str, str, str]:
+    """On one line, with ¶ for a break."""
+    before, match, after = (_BREAKS.sub("¶", part).replace("\t", " ") for part in (line.before, line.match, line.after))
+    return (
+        before[-context:].split(" ", 1)[-1] if len(before) > context else before,
+        match,
+        after[:context].rsplit(" ", 1)[0] if len(after) > context else after,
+    )
 
 
 def _declined(reason: str | None) -> Statement:

@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+import numpy as np
+
 from whowrote.arrays import Array, Ints
 from whowrote.features.family import FamilySpec, NameList
 from whowrote.features.ngrams import NgramFamily
@@ -38,6 +40,9 @@ class CharNgrams(NgramFamily):
         while len(spans) < most and (start := find(name, start + 1)) >= 0:
             spans.append((start, start + len(name)))
         return spans
+
+    def unit_places(self, passage: Passage) -> Ints:
+        return np.arange(len(passage))
 
     def is_topic(self, name: str, language: str) -> bool:
         """Three letters in a row or more, unless a function word has them too, as it has most affixes."""

@@ -6,7 +6,7 @@ a feature's meaning independent of the rest of the vocabulary, which a selector 
 
 import numpy as np
 
-from whowrote.arrays import Array
+from whowrote.arrays import Array, Ints
 from whowrote.features.char_ngrams import CharNgrams
 from whowrote.features.family import FamilySpec
 from whowrote.text.function_words import function_words_digest, is_function_word
@@ -30,6 +30,10 @@ class DistortedNgrams(CharNgrams):
     def locate(self, feature: int, passage: Passage, most: int) -> list[Span]:
         view = distorted(passage, self.spec.required_language())
         return [(start, end) for start, end in view.origins(super().locate(feature, view, most))]
+
+    def unit_places(self, passage: Passage) -> Ints:
+        view = distorted(passage, self.spec.required_language())
+        return np.where(view.codes == passage.codes[view.origin_starts], view.origin_starts, -1)
 
     def is_topic(self, name: str, language: str) -> bool:
         return False

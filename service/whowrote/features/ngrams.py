@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Self
 
@@ -147,6 +147,15 @@ class NgramFamily(Family):
 
     def count(self, passage: Passage) -> tuple[Ints, Floats]:
         return self._index.count(self._all_keys(self.spec, passage))
+
+    def occurrences(self, passage: Passage) -> Iterator[tuple[int, Ints, Ints]]:
+        """For each length, the units at which an n-gram of the vocabulary begins, and its position in `names`."""
+        for length, windows in enumerate(self._keys_by_length(self.spec, passage), self.spec.shortest):
+            yield length, *self._index.find(windows)
+
+    def unit_places(self, passage: Passage) -> Ints:
+        """Where each unit begins in the passage, or -1 for one that hides what is there."""
+        return passage.tokens.starts
 
     @classmethod
     def learn(cls, spec: FamilySpec, by_author: Sequence[Iterable[Passage]], min_authors: int) -> Self:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from whowrote.languages.habits import HabitRule
+
 
 @dataclass(frozen=True)
 class Stemmer:
@@ -65,6 +67,8 @@ class Language:
     spelling: Spelling | None = None
     # Patterns for each kind of grammatical error: see `patterns`.
     grammar: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # What casework looks for. Without them, those that languages share.
+    habits: Sequence[HabitRule] = ()
 
 
 def expansions(pairs: str) -> dict[str, str]:

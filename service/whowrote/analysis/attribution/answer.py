@@ -3,6 +3,7 @@
 from pydantic import BaseModel, Field
 
 from whowrote.analysis.answers import Prediction
+from whowrote.analysis.grounds.answer import CaseFeatures, Grounds
 from whowrote.learning.card import Bin
 
 
@@ -29,7 +30,13 @@ class AttributionValidation(BaseModel):
     reliability: list[Bin]
 
 
-class Attribution(Prediction):
+class Attribution(Grounds, Prediction):
+    features: CaseFeatures = Field(  # type: ignore[assignment]
+        default=[], description="The strongest for and against `closest`."
+    )
+    closest: str | None = Field(
+        default=None, description="The candidate whom the score and the grounds are about, even if nobody is named."
+    )
     language: str | None = None
     also_known: list[KnownCopy] = Field(default=[], description="Known texts that hold much of the questioned one.")
     copied: list[list[int]] = Field(default=[], description="Spans that the known texts have too. They are left out.")

@@ -10,7 +10,7 @@ from whowrote.analysis.answers import Prediction, abstention
 from whowrote.analysis.attribution.answer import Attribution, AttributionValidation, Window
 from whowrote.analysis.attribution.calibration import NOT_VERIFIED, AttributionCalibration, VerifierScore
 from whowrote.analysis.attribution.known import Indexed, Known, ShingleIndex, pooled
-from whowrote.analysis.explanation import explain
+from whowrote.analysis.grounds.candidates import CandidateGrounds
 from whowrote.analysis.profile.prediction import predict
 from whowrote.analysis.question import TOP_FEATURES
 from whowrote.analysis.screening import NOT_PROSE, Case, screen_text
@@ -85,6 +85,7 @@ class Attributor:
         self._shingles = ShingleIndex(indexed)
         self._candidate_models: dict[str, CandidateModel] = {}
         self._recipe_models: dict[str, Model] = {}
+        self._grounds: dict[str, CandidateGrounds] = {}
         self._calibration = AttributionCalibration.bundled()
         self._verifiers = {
             language: CandidateVerifier(verifier, own)
@@ -103,7 +104,7 @@ class Attributor:
         prediction = self._predict(case, top_features)
         result = Attribution(
             # A recipe's model speaks of its own validation, which is not that of the answer.
-            **dict(prediction) | {"warnings": [], "validation": None},
+            **dict(prediction) | {"warnings": [], "validation": None} | self._explain(case, prediction, top_features),
             language=case.language,
             also_known=overlap.also_known,
             copied=overlap.copied,
@@ -143,23 +144,13 @@ class Attributor:
         prior_odds = 2 * len(self._candidates) / len(model.labels) - 1
         among, none = self._calibration.probabilities(observation, verified, prior_odds)
         ranking = (-among).argsort(kind="stable").tolist()
-        best, passage = ranking[0], model.extractor.spec.read(case.text)
         if self._recipe:
             chosen = predict(case, self._recipe_model(self._recipe, language), top_features)
         else:
             chosen = Prediction(
                 status="ok",
-                label=model.labels[best],
+                label=model.labels[ranking[0]],
                 probabilities={model.labels[label]: among.item(label) for label in ranking},
-                **explain(
-                    case.text,
-                    passage,
-                    language,
-                    model.extractor,
-                    evidence.terms(best),
-                    evidence.scores.item(best),
-                    top_features,
-                ),
             )
         fields: dict[str, Any] = {"model": self._identity}
         if self._open_set and chosen.label is not None:
@@ -172,6 +163,21 @@ class Attributor:
                     "text, known or questioned, may settle it.",
                 )
         return chosen.model_copy(update=fields)
+
+    def _explain(self, case: Case, prediction: Prediction, top: int) -> dict[str, Any]:
+        """The grounds for the closest candidate, named or not."""
+        if not prediction.probabilities or not (language := case.language):
+            return {}
+        model, closest = self._candidate_model(language), next(iter(prediction.probabilities))
+        if language not in self._grounds:
+            texts = {name: [known.text for known in self._by_language[language][name]] for name in model.labels}
+            extractor = (self._recipe_model(self._recipe, language) if self._recipe else model).extractor
+            self._grounds[language] = CandidateGrounds(texts, extractor, language)
+        if self._recipe:
+            return self._grounds[language].describe(case.text, prediction.features, closest, top)
+        return self._grounds[language].explain(
+            case.text, model.scorer.weigh(case.counts(model.extractor)), closest, top
+        )
 
     def _screen(self, case: Case) -> Prediction | None:
         language = case.language or ""

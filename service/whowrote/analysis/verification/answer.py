@@ -4,7 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from whowrote.analysis.answers import Feature, Reason
+from whowrote.analysis.answers import Reason
+from whowrote.analysis.grounds.answer import CaseFeatures, Grounds
 from whowrote.learning.card import ModelId, VerifierValidation
 
 
@@ -35,9 +36,7 @@ class WeighedPassage(BaseModel):
     contribution: float = Field(description="Its share of `score`: positive for one writer, negative for two.")
 
 
-class Verification(BaseModel):
-    """A likelihood ratio or an abstention. `base` + the listed features' contributions + `rest` = `score`."""
-
+class _Ratio(BaseModel):
     status: Literal["ok", "abstained"]
     reason: Reason | None = None
     detail: str | None = Field(default=None, description="Why it abstained, and what to do.")
@@ -52,7 +51,7 @@ class Verification(BaseModel):
     base: float | None = Field(default=None, description="The calibration's constant, for these amounts of text.")
     rest: float | None = Field(default=None, description="The sum of the contributions that are not listed.")
     methods: list[MethodShare] = []
-    features: list[Feature] = Field(
+    features: CaseFeatures = Field(
         default=[], description="The strongest for and against one writer. Spans are in the questioned text."
     )
     passages: list[WeighedPassage] = Field(default=[], description="The strongest for and against, strongest first.")
@@ -62,3 +61,7 @@ class Verification(BaseModel):
     warnings: list[str] = []
     validation: VerifierValidation
     model: ModelId
+
+
+class Verification(Grounds, _Ratio):
+    """A likelihood ratio or an abstention. `base` + the listed features' contributions + `rest` = `score`."""

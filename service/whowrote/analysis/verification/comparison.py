@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from whowrote.analysis.grounds.habits import compare_habits
 from whowrote.analysis.screening import Case, Objection, screen_text
 from whowrote.analysis.verification.answer import Propositions, Verification
-from whowrote.analysis.verification.explanation import explain_score
+from whowrote.analysis.verification.explanation import explain_score, read_sides
 from whowrote.analysis.verification.model import Verifier
 from whowrote.analysis.verification.weighing import CohortScorer
 from whowrote.features.extractor import FeatureSpec
@@ -54,11 +55,16 @@ def verify(
     }
     if objection := _screen(verifier, texts, passages):
         answer |= _basis(verifier.card.population, verifier.card.validation)
+        # Too little text for a ratio can still show a habit. Another language or a log cannot.
+        if top_features and objection.reason == "too_short" and all(passage.words for passage in passages):
+            answer |= compare_habits(read_sides(verifier, texts, passages, verifier.card.population))
         return Verification(status="abstained", **objection._asdict(), warnings=warnings, **answer)
 
     first, second = map(verifier.read, passages)
     weighing = verifier.weigh(first, second)
     answer |= _basis(weighing.population, weighing.validation)
+    read = read_sides(verifier, texts, passages, weighing.population) if top_features else None
+    answer |= compare_habits(read) if read else {}
     if not weighing.is_answered:
         detail = (
             f"The texts are unlike those of the reference population ({weighing.population}), so no ratio would hold. "
@@ -67,7 +73,7 @@ def verify(
     warnings += weighing.warnings
     if not weighing.validation.beats_silence:
         warnings.append("In validation, this verifier did no better than saying nothing.")
-    terms = explain_score(verifier, weighing, (texts[1], passages[1], second), top_features)
+    terms = explain_score(verifier, weighing, second, read, top_features)
     bound = weighing.validation.log10_lr_bound
     log10_lr = min(max(terms["score"], -bound), bound)
     return Verification(

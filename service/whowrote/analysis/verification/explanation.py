@@ -1,17 +1,24 @@
 """A verification's score, taken apart by method, by feature and by sentence."""
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from whowrote.analysis.explanation import explain
+from whowrote.analysis.grounds.answer import StyleAlone
+from whowrote.analysis.grounds.concordance import Concordance
+from whowrote.analysis.grounds.gathering import Gathering
+from whowrote.analysis.grounds.listing import list_items, with_rates
+from whowrote.analysis.grounds.sides import Sides
+from whowrote.analysis.grounds.usage import NOBODY
 from whowrote.analysis.verification.answer import WeighedPassage
 from whowrote.analysis.verification.background import TextFeatures
 from whowrote.analysis.verification.lambdag import END
 from whowrote.analysis.verification.model import Verifier
-from whowrote.analysis.verification.weighing import Weighing
+from whowrote.analysis.verification.weighing import CohortScorer, Weighing
 from whowrote.arrays import Floats, Ints
 from whowrote.learning.learners.scorer import Terms
 from whowrote.text.passage import Passage
@@ -19,23 +26,53 @@ from whowrote.text.sentences import sentence_starts
 from whowrote.text.text import Text
 
 _PASSAGES_EACH_WAY, _LONGEST_PASSAGE_TOKENS = 5, 80
+# Where the verbal scale begins.
+_LEAST_SUPPORT = math.log10(2)
+
+
+def read_sides(verifier: Verifier, texts: Sequence[Text], passages: Sequence[Passage], population: str) -> Sides:
+    """The known side comes first."""
+    known, questioned = (Concordance(*side, verifier.languages[0]) for side in zip(texts, passages, strict=True))
+    scorer = verifier.scorer
+    return Sides(questioned, known, NOBODY if isinstance(scorer, CohortScorer) else scorer.usage_of(population))
 
 
 def explain_score(
-    verifier: Verifier, weighing: Weighing, questioned: tuple[Text, Passage, TextFeatures], top: int
+    verifier: Verifier, weighing: Weighing, counted: TextFeatures, sides: Sides | None, top: int
 ) -> dict[str, Any]:
-    """The fields of a `Verification` that explain its score."""
-    text, passage, counted = questioned
-    score = weighing.base + math.fsum(method.contribution for method in weighing.methods)
-    # The features that the questioned text lacks have nothing to point at, and stay in `rest`.
+    """The fields of a `Verification` that explain its score. `counted` is the questioned text."""
+    base, extractor = weighing.base, verifier.extractor
+    score = base + math.fsum(method.contribution for method in weighing.methods)
+    fields = {"score": score, "base": base, "rest": score - base, "methods": weighing.methods}
+    if sides is None:
+        return fields
+    text, passage = sides.questioned.text, sides.questioned.passage
     present = np.unique(counted.counts.features)
     values, slopes = weighing.values[present], weighing.slopes[present]
-    terms = Terms(weighing.base, present, values, values * slopes, slopes)
-    passages = _passages(verifier, questioned, terms, weighing.grammar) if top else []
-    return explain(text, passage, verifier.languages[0], verifier.extractor, terms, score, top) | {
-        "methods": weighing.methods,
-        "passages": passages,
+    terms = Terms(base, present, values, values * slopes, slopes)
+    every = Terms(base, np.arange(len(extractor)), weighing.values, weighing.values * weighing.slopes)
+    gathering = Gathering(extractor, sides)
+    if isinstance(verifier.scorer, CohortScorer):
+        # Evidence that was made with a user's verifier lists its n-grams, and must still replay.
+        listed = explain(text, passage, verifier.languages[0], extractor, terms, score, top)["features"]
+        features = [with_rates(sides, extractor, feature) for feature in listed]
+    else:
+        features = list_items(sides, gathering.by_item(every), top)
+    return fields | {
+        "rest": score - base - math.fsum(feature.contribution for feature in features),
+        "features": features,
+        "passages": _passages(verifier, (text, passage, counted), terms, weighing.grammar),
+        "style_alone": _style_alone(weighing, score, gathering.topic(every)),
     }
+
+
+def _style_alone(weighing: Weighing, score: float, topic: float) -> StyleAlone:
+    for method in weighing.methods:
+        # Its share, from 0 to 1, cannot be taken apart, so all that it gives to the answer is counted as topic.
+        if method.method == "impostors":
+            topic += method.contribution - (min if score > 0 else max)(method.weight, 0)
+    before, after = (math.copysign(abs(each) >= _LEAST_SUPPORT, each) for each in (score, score - topic))
+    return StyleAlone(holds=before == after, topic=topic, score=score - topic)
 
 
 def _passages(

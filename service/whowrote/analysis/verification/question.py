@@ -7,6 +7,7 @@ from typing import Self
 
 from pydantic import Field
 
+from whowrote.analysis.grounds.usage import Writers
 from whowrote.analysis.question import TOP_FEATURES, Question, TopFeatures, Writing, pinned_reference
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.screening import Case
@@ -62,7 +63,8 @@ class VerificationQuestion(Question):
 
 
 def with_reference(verifier: Verifier, known: Sequence[str], reference: Reference) -> Verifier:
-    from whowrote.analysis.verification.style.reference import fit_reference, read_writers  # Slow to import.
+    # Slow to import.
+    from whowrote.analysis.verification.style.reference import fit_reference, read_writers, writers_in
 
     if isinstance(verifier.scorer, CohortScorer):
         raise InvalidInputError(
@@ -73,5 +75,7 @@ def with_reference(verifier: Verifier, known: Sequence[str], reference: Referenc
         raise InvalidInputError(f"{same[0]!r} has the known texts. A reference is of other writers.", "reference")
     writings = read_writers(verifier.extractor, verifier.languages[0], reference)
     population = fit_reference(verifier.scorer, writings, f"the {len(writings.threads)} reference writers of this case")
+    texts = [[text for text, _ in reference[name]] for name in writers_in(verifier.languages[0], reference)]
+    population = replace(population, usage=Writers(texts, verifier.languages[0]))
     card = verifier.card.model_copy(update={"population": population.description, "validation": population.validation})
     return replace(verifier, scorer=replace(verifier.scorer, reference=population), card=card)

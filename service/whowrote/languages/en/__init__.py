@@ -6,6 +6,7 @@ from pathlib import Path
 
 from whowrote.languages.base import Language, Spelling, Stemmer, Tagging, expansions
 from whowrote.languages.en.grammar import GRAMMAR
+from whowrote.languages.en.habits import HABITS
 
 _FOLDER = Path(__file__).parent
 _PENN_TAGS = {
@@ -90,4 +91,5 @@ ENGLISH = Language(
         ),
     ),
     grammar=GRAMMAR,
+    habits=HABITS,
 )

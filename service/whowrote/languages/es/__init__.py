@@ -6,6 +6,7 @@ from pathlib import Path
 
 from whowrote.languages.base import Language, Spelling, Stemmer, Tagging, expansions
 from whowrote.languages.es.grammar import GRAMMAR
+from whowrote.languages.es.habits import HABITS
 
 _FOLDER = Path(__file__).parent
 _CONTRACTIONS = {"del": ("de", "el"), "al": ("a", "el")}
@@ -52,4 +53,5 @@ SPANISH = Language(
         rightly_doubled=frozenset({"muy", "no", "sí", "ja", "je", "bla", "casi", "ya", "para", "como"}),
     ),
     grammar=GRAMMAR,
+    habits=HABITS,
 )

@@ -65,10 +65,14 @@ def _long_enough(threads: list[list[Passage]]) -> list[list[Passage]]:
     return [*joined[:-1], joined[-1] + rest] if joined else []
 
 
+def writers_in(language: str, writers: Mapping[str, Sequence[Grouped]]) -> list[str]:
+    names = sorted(writers, key=text_sha256)
+    return list(islice((name for name in names if language_of(writers[name]) == language), MOST_WRITERS))
+
+
 def read_writers(extractor: Extractor, language: str, writers: Mapping[str, Sequence[Grouped]]) -> Writings:
     """Those with too few words, or in another language, are left out."""
-    names = sorted(writers, key=text_sha256)
-    names = list(islice((name for name in names if language_of(writers[name]) == language), MOST_WRITERS))
+    names = writers_in(language, writers)
     characters = _CHARACTERS_IN_ALL // max(len(names), _AMPLE_WRITERS)
     read = [own for name in names if (own := threads_of(extractor.spec, writers[name], characters))]
     if len(read) < FEWEST_AUTHORS or len((writings := Writings.count(extractor, read)).comparable) < FEWEST_AUTHORS:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from whowrote.analysis.grounds.usage import NOBODY, Usage, Writers
 from whowrote.analysis.verification.background import TextFeatures
 from whowrote.analysis.verification.style.calibration import Mismatch, StyleCalibrator
 from whowrote.analysis.verification.style.measure import (
@@ -33,6 +34,8 @@ class Population:
     calibrator: StyleCalibrator
     validation: VerifierValidation
     warnings: Sequence[str] = ()
+    # For explanations only. A bundled population has statistics, and the user's own has texts.
+    usage: Usage | Writers = NOBODY
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,12 @@ class StyleScorer:
     @property
     def most_words(self) -> Ints:
         return self.prior.word_ranges[:, 1]
+
+    def usage_of(self, description: str) -> Usage:
+        """Of the population that an answer names. Before the genre is known, it names no single one."""
+        populations = [self.reference] if self.reference else self.populations.values()
+        usage = next((each.usage for each in populations if each.description == description), NOBODY)
+        return usage.usage if isinstance(usage, Writers) else usage
 
     def profiles(self, texts: Sequence[Counts]) -> Profiles:
         words = np.array([text.words.sum() for text in texts])

@@ -3,6 +3,7 @@
 import numpy as np
 from pydantic import BaseModel
 
+from whowrote.analysis.grounds.usage import NOBODY, Usage
 from whowrote.analysis.profile.model import pack, unpack
 from whowrote.analysis.verification.style.calibration import StyleCalibrator
 from whowrote.analysis.verification.style.measure import Encoder, StyleSpace
@@ -33,6 +34,8 @@ def pack_scorer(scorer: StyleScorer) -> dict[str, Array]:
     arrays |= pack(scorer.encoder, "encoder") | pack(scorer.prior, "prior")
     for genre, population in scorer.populations.items():
         arrays |= pack(population.space, f"spaces.{genre}") | pack(population.calibrator, f"calibrators.{genre}")
+        if isinstance(usage := population.usage, Usage) and usage.writers:
+            arrays[f"usage.{genre}"] = np.frombuffer(usage.to_bytes(), np.uint8)
     return arrays | {f"{_ATTRIBUTION}{key}": array for key, array in scorer.attribution.items()}
 
 
@@ -44,6 +47,7 @@ def unpack_scorer(arrays: dict[str, Array]) -> StyleScorer:
             unpack(StyleSpace, arrays, f"spaces.{genre}"),
             unpack(StyleCalibrator, arrays, f"calibrators.{genre}"),
             each.validation,
+            usage=Usage.from_bytes(arrays[f"usage.{genre}"].tobytes()) if f"usage.{genre}" in arrays else NOBODY,
         )
         for genre, each in contents.populations.items()
     }
