@@ -39,7 +39,7 @@ def test_the_writer_is_named_and_the_explanation_adds_up(attributor):
         model = attributor._candidate_model("en")
         terms = model.scorer.weigh(model.extractor.extract(Text(text))).terms(model.labels.index(author))
         assert found.base + math.fsum(terms.contributions) == pytest.approx(found.score, abs=1e-6)
-        assert {feature.contribution for feature in found.features} <= set(terms.contributions.tolist())
+        assert found.rest == pytest.approx(0, abs=1e-6)
         start, end = found.features[0].spans[0]
         assert any(text[start:end].strip() in habit for habit in habits)
 

@@ -44,5 +44,5 @@ def _habit(answer: Verification | Attribution, habit: Habit) -> list[str]:
 
 
 def _context(lines: Lines | None) -> str:
-    sides = zip("QK", (lines.questioned, lines.known), strict=True) if lines else ()
-    return "\n".join("{}: {}«{}»{}".format(side, *wording.line_parts(own[0], 24)) for side, own in sides if own)
+    sides = {"Q": lines.questioned[:1], "K": [*lines.known[:1]]} if lines else {}
+    return "\n".join("{}: {}«{}»{}".format(side, *wording.line_parts(use, 24)) for side in sides for use in sides[side])

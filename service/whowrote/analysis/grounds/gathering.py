@@ -26,7 +26,7 @@ class Gathering:
         self._topic_shares = np.zeros(self._size)
         is_placed = np.zeros(self._size, bool)
         for side in sides.both:
-            is_topic = np.array([side.group_of(item) == CONTENT_WORDS for item in side.items])
+            is_topic = np.array([sides.group_of(item) == CONTENT_WORDS for item in side.items])
             for features, items, shares in _shares(extractor, side, is_placed.copy()):
                 self._parts.append((side, features, items, shares))
                 self._topic_shares += np.bincount(features, shares * is_topic[items], self._size)

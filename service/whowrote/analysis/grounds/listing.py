@@ -30,10 +30,6 @@ def list_items(sides: Sides, totals: Mapping[Item, float], top: int) -> list[Cas
     return [_single(sides, item, totals[item]) for item in chosen] + groups[: top - room]
 
 
-def _group_of(sides: Sides, item: Item) -> Item:
-    return (sides.questioned if sides.questioned.uses[item] else sides.known).group_of(item)
-
-
 def _kind(group: Item) -> Kind:
     return "topic" if group == CONTENT_WORDS else "style"
 
@@ -47,7 +43,7 @@ def _single(sides: Sides, item: Item, contribution: float) -> CaseFeature:
         weight=None,
         contribution=contribution,
         spans=[text.in_pieces(*place)[0] for place in sides.questioned.places(item)[:MOST_SPANS]],
-        kind=_kind(_group_of(sides, item)),
+        kind=_kind(sides.group_of(item)),
         rates=sides.rates(item),
         lines=sides.lines(item),
     )
@@ -56,7 +52,7 @@ def _single(sides: Sides, item: Item, contribution: float) -> CaseFeature:
 def _group(
     sides: Sides, group: Item, totals: Mapping[Item, float], ranked: Sequence[Item], listed: Sequence[Item]
 ) -> CaseFeature:
-    own = [item for item in ranked if _group_of(sides, item) == group]
+    own = [item for item in ranked if sides.group_of(item) == group]
     taken, members = [item for item in own if item in listed], [item for item in own if item not in listed]
     # How the content words fall between the others is a matter of the function words.
     unseen = totals.get(group, 0) if group == FUNCTION_WORDS else 0

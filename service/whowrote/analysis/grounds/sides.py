@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from whowrote.analysis.grounds.answer import Counted, KnownLine, Line, Lines, Rates
-from whowrote.analysis.grounds.concordance import Concordance
+from whowrote.analysis.grounds.concordance import CONTENT_WORDS, Concordance
 from whowrote.analysis.grounds.spotting import Item
 from whowrote.analysis.grounds.usage import Usage
 from whowrote.text.passage import Span
@@ -37,6 +37,11 @@ class Sides:
             other_writers=self.others.writers,
             fewest_writers=self.others.fewest_writers,
         )
+
+    def group_of(self, item: Item) -> Item:
+        """A word that is a habit on either side is one on both."""
+        group = self.questioned.group_of(item)
+        return self.known.group_of(item) if group == CONTENT_WORDS else group
 
     def rates(self, item: Item) -> Rates:
         questioned, known = (side.rate(side.uses[item]) for side in self.both)
