@@ -52,7 +52,7 @@ def test_a_habit_is_found(language, string, habit, marked):
         ("en", "See https://example.org/teh/dont:p or write to dont@example.org about setup_teh and Mr Recieve."),
         ("en", "Best of all, the NASA staff met at 10:30 (see part 2), e.g. for tea, etc. and cake."),
         ("en", "The unbe\u00adlievable story was hard-wrap-\nped."),
-        ("es", "Voy a ver si también puede haber más días."),
+        ("es", "Voy a ver si también puede haber más días, aunque pueda parecerles poco."),
     ],
 )
 def test_standard_writing_has_none(language, string):

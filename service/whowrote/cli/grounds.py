@@ -1,11 +1,11 @@
 """The grounds of a verification or an attribution, as tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.console import RenderableType
 
 from whowrote.analysis.attribution.answer import Attribution
-from whowrote.analysis.grounds.answer import Habit, Lines
+from whowrote.analysis.grounds.answer import Habit, Line, Lines
 from whowrote.analysis.verification.answer import Verification
 from whowrote.cli.output import table
 from whowrote.evidence import wording
@@ -44,5 +44,7 @@ def _habit(answer: Verification | Attribution, habit: Habit) -> list[str]:
 
 
 def _context(lines: Lines | None) -> str:
-    sides = {"Q": lines.questioned[:1], "K": [*lines.known[:1]]} if lines else {}
-    return "\n".join("{}: {}«{}»{}".format(side, *wording.line_parts(use, 24)) for side in sides for use in sides[side])
+    sides: dict[str, Sequence[Line]] = {"Q": lines.questioned, "K": lines.known} if lines else {}
+    return "\n".join(
+        "{}: {}«{}»{}".format(side, *wording.line_parts(use, 24)) for side in sides for use in sides[side][:1]
+    )

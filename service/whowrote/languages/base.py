@@ -48,6 +48,8 @@ class Spelling:
     standard: str = "standard"
     abbreviations: Mapping[str, str] = field(default_factory=dict)
     rightly_doubled: frozenset[str] = frozenset()
+    # Regular forms that the lists lack, which casework does not call misspellings.
+    derived: re.Pattern[str] | None = None
 
 
 @dataclass(frozen=True)

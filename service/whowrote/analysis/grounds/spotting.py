@@ -121,7 +121,7 @@ def _misspelling(word: str, spans: list[Span], standard: str | None, words: Word
         general = MISSING_ACCENT
     elif _STRETCHED.search(word):
         general = "any stretched word"
-    elif not _is_one_slip(word, standard):
+    elif not _is_one_slip(word, standard) or (words.rules.derived and words.rules.derived.fullmatch(word)):
         return
     yield Spotted(Item(category, word), spans, standard=standard)
     if general:

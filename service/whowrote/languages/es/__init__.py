@@ -51,6 +51,7 @@ SPANISH = Language(
         restore_marks=_with_accent,
         abbreviations=_ABBREVIATIONS,
         rightly_doubled=frozenset({"muy", "no", "sí", "ja", "je", "bla", "casi", "ya", "para", "como"}),
+        derived=re.compile(r".+(?:(?:[aeiáéí]r|[aeáé]ndo)(?:me|te|se|n?os|l[aeo]s?){1,2}|(?:it|ill|ísim)[oa]s?)"),
     ),
     grammar=GRAMMAR,
     habits=HABITS,

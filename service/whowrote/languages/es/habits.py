@@ -25,6 +25,7 @@ HABITS = (
     HabitRule("grammar", "preterite in -stes", phrase("(?:dij|hic|fu|v|tuv|estuv|pud|vin|pus)istes")),
     HabitRule("grammar", "dequeísmo", phrase("(?:pienso|creo|opino|considero|resulta|dijo) de que")),
     HabitRule("grammar", "queísmo", phrase("a pesar que|(?:di|dio|doy|da|dan) cuenta que")),
+    HabitRule("abbreviation", "{}", phrase("pelis?|profes?|protas?|boli|uni|insti")),
     greeting("hola(?: a tod[oa]s)?|buen[oa]s(?: (?:d[ií]as|tardes|noches))?|(?:estimad|querid)[oa]s?|qu[eé] tal"),
     sign_off(
         "un (?:cordial )?saludo|saludos(?: cordiales)?|salu2|un (?:fuerte )?abrazo|abrazos|besos|un beso|atentamente"
