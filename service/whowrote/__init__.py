@@ -16,11 +16,13 @@ if TYPE_CHECKING:
 
     from whowrote.analysis.answers import Method, Profile, Register, Trait
     from whowrote.analysis.attribution.answer import Attribution
+    from whowrote.analysis.linking.answer import Linking
     from whowrote.analysis.registry import Registry
     from whowrote.analysis.training import Trained
     from whowrote.analysis.verification.answer import Verification
+    from whowrote.analysis.verification.question import Reference
 
-__all__ = ["attribute", "profile", "train", "verify"]
+__all__ = ["attribute", "link", "profile", "train", "verify"]
 
 _Answer = TypeVar("_Answer", bound="BaseModel")
 
@@ -76,15 +78,41 @@ def verify(
     known: str | Sequence[str],
     questioned: str | Sequence[str],
     *,
+    reference: Mapping[str, str | Sequence[str]] | None = None,
     model: str | None = None,
     top_features: int | None = None,
 ) -> Verification:
-    """The likelihood ratio for the writer of the `known` texts having written the `questioned` one."""
+    """The likelihood ratio for the writer of the `known` texts having written the `questioned` one.
+
+    With `reference`, five or more other writers by name with their texts, the ratio is against them.
+    """
     from whowrote.analysis.verification.question import VerificationQuestion
 
     question, own = VerificationQuestion.of(model=model, top_features=top_features), _texts(known, "known")
-    texts = _texts(questioned, "questioned") + own
-    return _ask("verify", texts, lambda registry: question.answerer(registry, own)(questioned))
+    others = None if reference is None else _writers(reference, "reference")
+    texts = _texts(questioned, "questioned") + own + _texts_of(others or {})
+    return _ask("verify", texts, lambda registry: question.answerer(registry, own, others)(questioned))
+
+
+def link(accounts: Mapping[str, str | Sequence[str]] | str | PathLike[str]) -> Linking:
+    """Which `accounts` are probably one writer. Give them by name with their texts, or as the path of a corpus."""
+    from whowrote.analysis.linking.accounts import accounts_in
+    from whowrote.analysis.linking.question import LinkQuestion
+    from whowrote.formats.corpora import read_corpus
+    from whowrote.formats.reading import ReadOptions
+
+    if isinstance(accounts, str | PathLike):
+        documents, reading = read_corpus(Path(accounts), ReadOptions(target="author"))
+        own, notes = accounts_in(documents, reading), [*reading.sentences()]
+    else:
+        own, notes = _writers(accounts, "accounts"), []
+
+    def answer(registry: Registry) -> Linking:
+        found = LinkQuestion().answerer(registry)(own)
+        found.warnings += notes
+        return found
+
+    return _ask("link", _texts_of(own), answer)
 
 
 def train(
@@ -126,6 +154,18 @@ def _texts(given: str | Sequence[str], field: str) -> list[str]:
     if not texts or not all(isinstance(text, str) for text in texts):
         raise InvalidInputError(f"`{field}` takes a string, or a list of one string or more.", field)
     return texts
+
+
+def _writers(given: Mapping[str, str | Sequence[str]], field: str) -> Reference:
+    from whowrote.errors import InvalidInputError
+
+    if not isinstance(given, Mapping) or not all(isinstance(name, str) for name in given):
+        raise InvalidInputError(f"`{field}` takes a mapping from each name, a string, to its texts.", field)
+    return {name: [(text, None) for text in _texts(own, field)] for name, own in given.items()}
+
+
+def _texts_of(writers: Reference) -> list[str]:
+    return [text for own in writers.values() for text, _ in own]
 
 
 def _ask(action: str, texts: Iterable[str], answer: Callable[[Registry], _Answer]) -> _Answer:

@@ -22,6 +22,7 @@ class Settings(BaseSettings):
     max_text_characters: int = Field(default=10_000_000, ge=1)
     max_features_characters: int = Field(default=1_000_000, ge=1)
     max_batch_documents: int = Field(default=1000, ge=1)
+    max_link_accounts: int = Field(default=500, ge=2)
     max_body_bytes: int = Field(default=64 * 2**20, ge=1)
     max_upload_bytes: int = Field(default=2**30, ge=1)
     max_unpacked_bytes: int = Field(default=4 * 2**30, ge=1)

@@ -32,6 +32,7 @@ _ANALYSIS = {
     "predict",
     "attribute",
     "verify",
+    "link",
 }
 _HOST = re.compile(r"(?:\[([^\]]+)\]|([^:]+))(?::\d+)?")
 _PROXY_HEADERS = {"HTTP_FORWARDED", "HTTP_X_FORWARDED_FOR", "HTTP_X_REAL_IP"}

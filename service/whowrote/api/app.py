@@ -10,7 +10,18 @@ from whowrote.analysis.screening import Case
 from whowrote.api import access, auditing, observing, problems, rate_limit
 from whowrote.api.context import Service, leave_place, read_body
 from whowrote.api.metrics import Metrics
-from whowrote.api.routes import casework, characteristic, console, docs, features, health, jobs, models, profile
+from whowrote.api.routes import (
+    casework,
+    characteristic,
+    console,
+    docs,
+    features,
+    health,
+    jobs,
+    linking,
+    models,
+    profile,
+)
 from whowrote.api.routes import registry as registry_routes
 from whowrote.api.schemas.common import EXAMPLE_TEXT
 from whowrote.errors import DamagedModelError
@@ -30,6 +41,7 @@ _DESCRIPTION = (
 _ROUTES = (
     profile,
     casework,
+    linking,
     features,
     characteristic,
     models,

@@ -15,9 +15,19 @@ from whowrote.formats.files import stream_sha256
 from whowrote.server.flask_internals import observe_body, parsed_files
 from whowrote.text.text import text_sha256
 
-_CHANGE_NOTHING = {"profile", "profile_batch", "features", "characteristic_features", "predict", "attribute", "verify"}
+_CHANGE_NOTHING = {
+    "profile",
+    "profile_batch",
+    "features",
+    "characteristic_features",
+    "predict",
+    "attribute",
+    "verify",
+    "link",
+}
 _DOWNLOADS = {"export_model", "get_job_result"}
 _TEXT_FIELDS = ("text", "texts", "questioned", "documents", "known", "target", "reference")
+_NAMED_FIELDS = ("candidates", "reference", "accounts")
 
 
 def install(app: Flask, path: Path) -> None:
@@ -74,7 +84,8 @@ def _input_hashes(operation: str) -> Iterator[str]:
         yield from (file.sha256 for file in files)
     elif operation in _CHANGE_NOTHING:
         body = request.get_json()
-        yield from map(text_sha256, _texts([body, *body.get("candidates", {}).values()]))
+        named = (own for key in _NAMED_FIELDS if isinstance(body.get(key), dict) for own in body[key].values())
+        yield from map(text_sha256, _texts([body, *named]))
     else:
         for file in parsed_files():
             file.stream.seek(0)

@@ -101,6 +101,16 @@ def reads_own_body(view: _View) -> _View:
     return view
 
 
+def if_too_large(advice: str) -> Callable[[_View], _View]:
+    """Marks a route that has another way to take a body past the limit."""
+
+    def mark(view: _View) -> _View:
+        view.if_too_large = f" ({advice})"  # type: ignore[attr-defined]
+        return view
+
+    return mark
+
+
 def read_body() -> None:
     """Refuse, with the cause, what schema validation would misreport or take long over."""
     if (endpoint := request.endpoint) is None:
@@ -113,7 +123,7 @@ def read_body() -> None:
     if getattr(view, "reads_own_body", False):
         return
     settings, form = service().settings, form_of(view)
-    _check_length("The body is too large")
+    _check_length(f"The body is too large{getattr(view, 'if_too_large', '')}")
     if form and request.mimetype == MULTIPART:
         with service().lane(len(request.get_data())):
             _read_form(form, settings)

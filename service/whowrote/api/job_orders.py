@@ -15,8 +15,10 @@ from pydantic import BaseModel
 from werkzeug.datastructures import FileStorage
 from werkzeug.exceptions import RequestEntityTooLarge
 
+from whowrote.analysis.linking.question import LinkQuestion, check_accounts
 from whowrote.analysis.training import TrainingOptions
 from whowrote.api.context import json_body, past_limit, service
+from whowrote.api.schemas.casework import LinkRequest, grouped
 from whowrote.api.schemas.common import Document, Rejected
 from whowrote.api.schemas.jobs import (
     EvaluationOptions,
@@ -31,7 +33,7 @@ from whowrote.api.uploads import MULTIPART, UploadForm, json_or_form, not_null
 from whowrote.errors import InvalidInputError
 from whowrote.formats.reading import key_name
 from whowrote.formats.records import as_label
-from whowrote.jobs.records import Evaluating, Scoring, Submission, Training, Upload
+from whowrote.jobs.records import Evaluating, LinkingWork, Scoring, Submission, Training, Upload
 from whowrote.jobs.scoring import Entry
 from whowrote.learning.recipe import Recipe
 from whowrote.server.flask_internals import last_post
@@ -156,6 +158,17 @@ def order_scoring() -> Ordered:
         upload, write = Upload(file_name=_DOCUMENTS, is_entries=True), partial(_write_entries, body.documents)
     work = Scoring.model_validate({key: getattr(options, key) for key in ScoringOptions.model_fields}, by_name=True)
     return Submission(work=work.pinned(service().registry), upload=upload), write
+
+
+def order_linking() -> Ordered:
+    if is_form():
+        fields, upload, file = form_body(LinkQuestion)
+        LinkQuestion.model_validate(fields)
+        return Submission(work=LinkingWork(), upload=upload), partial(shutil.copyfileobj, file.stream)
+    accounts = grouped(LinkRequest.model_validate(json_body()).accounts)
+    check_accounts(len(accounts))
+    submission = Submission(work=LinkingWork(), upload=Upload(file_name="accounts.json", is_entries=True))
+    return submission, lambda out: out.write(json.dumps(accounts).encode())
 
 
 def _check_keys(documents: Sequence[LabelledDocument], recipe: Recipe) -> None:

@@ -42,6 +42,7 @@ class Files:
 
     part: str
     field: str
+    is_required: bool = True
     description: ClassVar[str] = "Each file is one text."
 
     def takes(self, part: str) -> bool:
@@ -113,7 +114,8 @@ class UploadForm:
                 raise LimitError("The files hold more text than WHOWROTE_MAX_BODY_BYTES allows. Send fewer.", part)
         g.uploads_by_field = {shape.field: [u for u in g.uploads if shape.takes(u.part)] for shape in self.shapes}
         for shape in self.shapes:
-            body |= shape.body(g.uploads_by_field[shape.field])
+            if own := g.uploads_by_field[shape.field]:
+                body |= shape.body(own)
         return body
 
     def _check_parts(self, keys: list[str], parts: list[str]) -> None:
@@ -124,13 +126,16 @@ class UploadForm:
             if not any(shape.takes(part) for shape in self.shapes):
                 raise InvalidInputError(f"This field takes no file. Send {self._usage()}.", part)
         for shape in self.shapes:
-            if not any(map(shape.takes, parts)):
+            if shape.is_required and not any(map(shape.takes, parts)):
                 raise InvalidInputError(
                     f"A file is missing, or the form is malformed. Send {self._usage()}.", shape.part
                 )
 
     def _usage(self) -> str:
-        return " and ".join(f"`{s.part}{'.NAME' if isinstance(s, ByName) else ''}=@PATH`" for s in self.shapes)
+        return " and ".join(
+            f"{'' if s.is_required else 'any '}`{s.part}{'.NAME' if isinstance(s, ByName) else ''}=@PATH`"
+            for s in self.shapes
+        )
 
     def option(self, key: str, values: list[str]) -> Any:
         kind = self.options.get(key, {}).get("type")

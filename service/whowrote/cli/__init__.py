@@ -6,7 +6,21 @@ from typing import Any
 
 import click
 
-from whowrote.cli import attribute, audit, describe, features, models, pan, profile, replay, score, serve, train, verify
+from whowrote.cli import (
+    attribute,
+    audit,
+    describe,
+    features,
+    link,
+    models,
+    pan,
+    profile,
+    replay,
+    score,
+    serve,
+    train,
+    verify,
+)
 from whowrote.errors import WhowroteError
 
 
@@ -27,6 +41,7 @@ _AUDITED = (
     profile.profile,
     attribute.attribute,
     verify.verify,
+    link.link,
     replay.replay,
     features.features,
     describe.characteristic,

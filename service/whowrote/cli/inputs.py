@@ -103,25 +103,31 @@ def read_exhibit(file: BinaryIO, role: Role, **facts: Any) -> Exhibit:
     return Exhibit.of_file(role, name, sha256, extracted, **facts)
 
 
-def read_known_corpus(
-    path: Path, text_column: str | None, people: Path | None, author: str | None = None
-) -> tuple[list[Exhibit], RecordedCorpus]:
+def read_known_corpus(path: Path, text_column: str | None, people: Path | None) -> tuple[list[Exhibit], RecordedCorpus]:
+    documents, corpus = read_case_corpus(path, text_column, people)
+    known = known_in(documents)
+    if len(known) < len(documents):
+        corpus.notes.append(unnamed := f"Left out for want of an author: {len(documents) - len(known):,}.")
+        click.echo(unnamed, err=True)
+    return known, corpus
+
+
+def read_case_corpus(
+    path: Path, text_column: str | None, people: Path | None
+) -> tuple[list[CorpusDocument], RecordedCorpus]:
+    """`load_corpus`, with what a record says of it."""
     options = read_options("author", text_column, people)
     documents, reading = read_corpus(path, options)
     report_reading(reading)
-    known = known_in(documents, author)
     notes = [f"Removed from {count:,} of its documents: {kind}." for kind, count in reading.removed.items()]
     if skipped := len(reading.skipped) + reading.more_skipped:
         notes.append(f"Skipped as empty or unreadable: {skipped:,}.")
-    if author is None and len(known) < len(documents):
-        notes.append(unnamed := f"Left out for want of an author: {len(documents) - len(known):,}.")
-        click.echo(unnamed, err=True)
     corpus = RecordedCorpus(
         name=click.format_filename(path),
         files=file_hashes(path),
         text_column=options.text_column,
         people=options.people,
-        author=author,
+        author=None,
         notes=notes + reading.notes,
     )
-    return known, corpus
+    return documents, corpus

@@ -69,7 +69,7 @@ def progress_bar() -> Iterator[Progress]:
 class _NewFile(click.Path):
     """Checked before the work begins. A slip of the hand must not cost anyone a file.
 
-    A command's `corpus` or `paths` must be eager, to be known by then.
+    A command's `corpus`, `reference` or `paths` must be eager, to be known by then.
     """
 
     def __init__(self, is_evidence: bool) -> None:
@@ -86,7 +86,7 @@ class _NewFile(click.Path):
             self.fail("The file exists. Remove it, or choose another name.", param, ctx)
         if not path.absolute().parent.is_dir():
             self.fail("Its folder does not exist.", param, ctx)
-        given = [ctx.params.get("corpus"), *ctx.params.get("paths", ())] if ctx else []
+        given = [ctx.params.get("corpus"), ctx.params.get("reference"), *ctx.params.get("paths", ())] if ctx else []
         corpora = [each.resolve() for each in given if isinstance(each, Path)]
         if value != "-" and any(map(path.resolve().is_relative_to, corpora)):
             self.fail("It would become a part of the corpus. Choose another folder.", param, ctx)

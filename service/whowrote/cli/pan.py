@@ -11,7 +11,6 @@ from whowrote.analysis.attribution.known import Known
 from whowrote.analysis.attribution.question import AttributionQuestion
 from whowrote.analysis.profile.question import ProfileQuestion
 from whowrote.analysis.registry import Registry
-from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
 from whowrote.analysis.verification.question import VerificationQuestion
 from whowrote.cli.inputs import models_by_trait, report_reading
 from whowrote.errors import InvalidInputError, LimitError
@@ -64,7 +63,7 @@ def pan(path: Path, out: Path, models: tuple[str, ...], open_set: bool | None) -
         elif task == "attribution":
             written = _answer_problems([*attribution_problems(files, reading)], open_set, out, reading)
         else:
-            written = _answer_pairs(verification_pairs(files, reading), (*models, DEFAULT_VERIFIER)[0], out, reading)
+            written = _answer_pairs(verification_pairs(files, reading), next(iter(models), None), out, reading)
     if not written:
         raise nothing_readable(str(path), reading)
     report_reading(reading)
@@ -129,10 +128,10 @@ def _attribute(problem: AttributionProblem, open_set: bool, registry: Registry) 
     return {name: attribute(text).label for name, text in problem.unknown.items()}
 
 
-def _answer_pairs(pairs: Iterator[Pair], reference: str, out: Path, reading: Reading) -> int:
+def _answer_pairs(pairs: Iterator[Pair], model: str | None, out: Path, reading: Reading) -> int:
     """PAN asks for a probability, and half of its pairs have one writer, so the odds are the likelihood ratio."""
     registry = open_registry(read_settings())
-    question = VerificationQuestion.of(model=reference, top_features=0).pinned(registry)
+    question = VerificationQuestion.of(model=model, top_features=0).pinned(registry)
     answers: dict[str, float | None] = {}
     for pair in pairs:
         if pair.id in answers:

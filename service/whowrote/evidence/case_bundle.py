@@ -48,6 +48,9 @@ class _Bundle:
         texts = [(entry, self._input(entry)) for entry in record.inputs]
         corpus = sorted(record.corpus.files.items()) if record.corpus else []
         inputs = [node for _, node in texts] + [self._file(name, "The known corpus.", sha) for name, sha in corpus]
+        inputs += [
+            self._file(name, "The reference corpus.", sha) for name, sha in sorted(record.reference_files().items())
+        ]
         models = [self._content(f"{m.name}@{m.version}", "A model that was used.", m.sha256) for m in record.models]
         results = []
         for finding in findings_of(record):

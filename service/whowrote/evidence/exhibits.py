@@ -14,7 +14,7 @@ from whowrote.analysis.profile.question import ProfileQuestion
 from whowrote.analysis.question import Kind, Question
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.verification.answer import Verification
-from whowrote.analysis.verification.question import VerificationQuestion
+from whowrote.analysis.verification.question import Reference, VerificationQuestion
 from whowrote.errors import InvalidInputError
 from whowrote.evidence.audit_trail import note_model
 from whowrote.evidence.record import RecordedCorpus, RecordedInput, Role
@@ -46,6 +46,7 @@ class Exhibits:
     items: Sequence[Exhibit]
     corpus: RecordedCorpus | None = None
     skipped: Sequence[str] = field(default_factory=list)
+    reference_corpus: RecordedCorpus | None = None
 
     def known(self) -> list[Exhibit]:
         return [exhibit for exhibit in self.items if exhibit.entry.role == "known"]
@@ -66,6 +67,13 @@ class Exhibits:
         for exhibit in self.known():
             candidates.setdefault(exhibit.entry.candidate or "", []).append(Known(exhibit.text, exhibit.entry.group))
         return candidates
+
+    def reference(self) -> Reference | None:
+        writers: dict[str, list[tuple[str, str | None]]] = {}
+        for exhibit in self.items:
+            if exhibit.entry.role == "reference":
+                writers.setdefault(exhibit.entry.candidate or "", []).append((exhibit.text, exhibit.entry.group))
+        return writers or None
 
 
 def content_of(pieces: Sequence[Exhibit]) -> str | list[str]:
@@ -90,9 +98,14 @@ def answer_from(question: Question, exhibits: Exhibits, registry: Registry) -> P
     if isinstance(question, ProfileQuestion):
         return question.answerer(registry)(content_of(documents[0]))
     if isinstance(question, VerificationQuestion):
-        return question.answerer(registry, [exhibit.text for exhibit in exhibits.known()])(content_of(documents[0]))
+        return verify_from(question, exhibits, registry)
     assert isinstance(question, AttributionQuestion)
     return attribute_each(question, exhibits, registry)
+
+
+def verify_from(question: VerificationQuestion, exhibits: Exhibits, registry: Registry) -> Verification:
+    known = [exhibit.text for exhibit in exhibits.known()]
+    return question.answerer(registry, known, exhibits.reference())(content_of(exhibits.documents()[0]))
 
 
 def attribute_each(question: AttributionQuestion, exhibits: Exhibits, registry: Registry) -> Attributions:
@@ -107,11 +120,7 @@ def attribute_each(question: AttributionQuestion, exhibits: Exhibits, registry: 
 
 def known_in(documents: Sequence[CorpusDocument], author: str | None = None) -> list[Exhibit]:
     """The texts of every author, or of one, whose name is matched whatever its case."""
-    labelled = [document for document in documents if "author" in document.keys and not document.stranger]
-    if not labelled:
-        raise InvalidInputError(
-            "No document of the corpus has an author. Give each candidate a subfolder, or add an `author` column."
-        )
+    labelled = _labelled(documents)
     if author is not None:
         names = sorted({document.author for document in labelled})
         alike = [author] if author in names else [name for name in names if name.casefold() == author.casefold()]
@@ -120,9 +129,28 @@ def known_in(documents: Sequence[CorpusDocument], author: str | None = None) -> 
             shown = ", ".join(map(repr, names[:_AUTHORS_SHOWN]))
             raise InvalidInputError(f"The corpus has no author {author!r}. Its authors: {shown}{more}.")
         labelled = [document for document in labelled if document.author == alike[0]]
+    return _exhibits("known", labelled)
+
+
+def reference_in(documents: Sequence[CorpusDocument], without: str | None) -> list[Exhibit]:
+    """The texts of every author but one, whose name is matched whatever its case."""
+    suspect = without and without.casefold()
+    return _exhibits("reference", [each for each in _labelled(documents) if each.author.casefold() != suspect])
+
+
+def _labelled(documents: Sequence[CorpusDocument]) -> list[CorpusDocument]:
+    labelled = [document for document in documents if "author" in document.keys and not document.stranger]
+    if not labelled:
+        raise InvalidInputError(
+            "No document of the corpus has an author. Give each writer a subfolder, or add an `author` column."
+        )
+    return labelled
+
+
+def _exhibits(role: Role, labelled: Sequence[CorpusDocument]) -> list[Exhibit]:
     return [
         Exhibit.of_text(
-            "known",
+            role,
             document.text,
             origin="corpus",
             sha256=None,

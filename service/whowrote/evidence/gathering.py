@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from whowrote.errors import WhowroteError
-from whowrote.evidence.exhibits import Exhibit, Exhibits, known_in
-from whowrote.evidence.record import EvidenceRecord, RecordedCorpus, RecordedInput
+from whowrote.evidence.exhibits import Exhibit, Exhibits, known_in, reference_in
+from whowrote.evidence.record import EvidenceRecord, RecordedCorpus, RecordedInput, Role
 from whowrote.formats.corpora import ReadOptions, read_corpus
 from whowrote.formats.documents import read_document
 from whowrote.formats.files import InputFile, sha256_of, sources_in
@@ -29,15 +29,15 @@ class Given:
     paths: Sequence[Path]
 
     def exhibits_of(self, record: EvidenceRecord) -> Exhibits:
-        known = [entry for entry in record.inputs if entry.origin == "corpus"]
-        from_corpus = self._corpus(record.corpus, known) if record.corpus else {}
-        items = [
-            Exhibit(
-                entry, from_corpus[entry.text_sha256] if from_corpus and entry.origin == "corpus" else self._text(entry)
-            )
-            for entry in record.inputs
-        ]
-        return Exhibits(items, record.corpus, record.skipped)
+        corpora: dict[Role, RecordedCorpus | None] = {"known": record.corpus, "reference": record.reference_corpus}
+        texts = {role: self._corpus(corpus, role, record.inputs) for role, corpus in corpora.items() if corpus}
+
+        def text_of(entry: RecordedInput) -> str:
+            is_in_corpus = entry.origin == "corpus" and entry.role in texts
+            return texts[entry.role][entry.text_sha256] if is_in_corpus else self._text(entry)
+
+        items = [Exhibit(entry, text_of(entry)) for entry in record.inputs]
+        return Exhibits(items, record.corpus, record.skipped, record.reference_corpus)
 
     def contents(self) -> Iterator[str | list[str]]:
         """Whatever a plain profile, which does not list its inputs, may have been of."""
@@ -72,7 +72,8 @@ class Given:
             raise MissingInputError(f"{name} has the recorded bytes, but they do not give the recorded text.")
         return found.text
 
-    def _corpus(self, corpus: RecordedCorpus, entries: list[RecordedInput]) -> dict[str, str]:
+    def _corpus(self, corpus: RecordedCorpus, role: Role, inputs: list[RecordedInput]) -> dict[str, str]:
+        entries = [entry for entry in inputs if (entry.origin, entry.role) == ("corpus", role)]
         wanted = sorted(corpus.files.values())
         path = next((p for p, found in zip(self.paths, self._hashes, strict=True) if sorted(found) == wanted), None)
         if path is None:
@@ -80,12 +81,13 @@ class Given:
             cause = f"{changed[0]} is missing or has changed" if changed else "no folder has just its files"
             raise MissingInputError(f"The corpus {corpus.name} is not among the inputs: {cause}.")
         options = ReadOptions(target="author", text_column=corpus.text_column, people=corpus.people)
-        known = known_in(read_corpus(path, options)[0], corpus.author)
-        if [_identity(exhibit.entry) for exhibit in known] != [*map(_identity, entries)]:
+        documents = read_corpus(path, options)[0]
+        taken = known_in(documents, corpus.author) if role == "known" else reference_in(documents, corpus.without)
+        if [_identity(exhibit.entry) for exhibit in taken] != [*map(_identity, entries)]:
             raise MissingInputError(
                 f"The corpus {corpus.name} has the recorded bytes, but does not give the recorded texts and authors."
             )
-        return {exhibit.entry.text_sha256: exhibit.text for exhibit in known}
+        return {exhibit.entry.text_sha256: exhibit.text for exhibit in taken}
 
     @cached_property
     def _sources(self) -> list[list[InputFile]]:

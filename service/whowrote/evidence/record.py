@@ -12,8 +12,13 @@ from whowrote.analysis.question import Kind
 from whowrote.learning.card import Bin, Scores, Source
 from whowrote.text.text import text_sha256
 
-FORMAT_VERSION = 1
-Role = Literal["questioned", "known"]
+FORMAT_VERSION = 2
+Role = Literal["questioned", "known", "reference"]
+
+
+def _is_none(value: object) -> bool:
+    """A field that format 1 lacks is left out when it is unset, so that its records are rendered as they were."""
+    return value is None
 
 
 class _Part(BaseModel):
@@ -32,18 +37,19 @@ class RecordedInput(_Part):
     removed: list[str] = Field(default=[], description="What the file held that is not the writer's prose.")
     document: int | None = Field(default=None, description="Which questioned document it is, or is a piece of.")
     is_piece: bool = False
-    candidate: str | None = None
+    candidate: str | None = Field(default=None, description="Whose known or reference text it is.")
     group: str | None = None
 
 
 class RecordedCorpus(_Part):
-    """The corpus that the known texts were read from."""
+    """The corpus that the known or the reference texts were read from."""
 
     name: str
     files: dict[str, str] = Field(description="The SHA-256 of each file's bytes, by name.")
     text_column: str | None
     people: dict[str, str]
     author: str | None = Field(description="The one author whose texts were taken.")
+    without: str | None = Field(default=None, exclude_if=_is_none, description="The author who is no reference writer.")
     notes: list[str] = Field(description="What reading it skipped and removed.")
 
 
@@ -79,10 +85,16 @@ class EvidenceRecord(_Part):
     parameters: dict[str, Any]
     inputs: list[RecordedInput]
     corpus: RecordedCorpus | None
+    reference_corpus: RecordedCorpus | None = Field(default=None, exclude_if=_is_none)
     skipped: list[str] = Field(description="Each input that could not be used, with the cause.")
     models: list[RecordedModel]
     result: dict[str, Any] = Field(description="The plain answer, less any extracted text and failed document.")
     sha256: str = Field(default="", description="Of the rest of the record. A checksum, not a signature.")
+
+    def reference_files(self) -> dict[str, str]:
+        """Those of the reference corpus, unless it is the known one."""
+        files = self.reference_corpus.files if self.reference_corpus else {}
+        return {} if self.corpus and self.corpus.files == files else files
 
     def sealed(self) -> Self:
         return self.model_copy(update={"sha256": checksum(self.model_dump(mode="json"))})

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from whowrote.analysis.answers import Profile
 from whowrote.analysis.profile.evaluation import validation_of
 from whowrote.analysis.profile.question import ProfileQuestion
-from whowrote.analysis.question import Question
+from whowrote.analysis.question import Question, pinned_reference
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.screening import Case, screen
 from whowrote.analysis.verification.answer import Verification
@@ -33,6 +33,9 @@ _PACKAGES = (
 
 
 def make_record(question: Question, exhibits: Exhibits, result: BaseModel, registry: Registry) -> EvidenceRecord:
+    if isinstance(result, Verification):
+        # The text's language may have chosen the verifier, and a replay must ask the same version.
+        question = question.model_copy(update={"model": pinned_reference(result.model)})
     record = EvidenceRecord(
         kind=question.record_kind,
         question=question.wording,
@@ -41,6 +44,7 @@ def make_record(question: Question, exhibits: Exhibits, result: BaseModel, regis
         parameters=question.model_dump(mode="json", include=set(QUESTIONS[question.record_kind].model_fields)),
         inputs=[exhibit.entry for exhibit in exhibits.items],
         corpus=exhibits.corpus,
+        reference_corpus=exhibits.reference_corpus,
         skipped=list(exhibits.skipped),
         models=_models(question, exhibits, result, registry),
         result=json.loads(result.model_dump_json()),

@@ -80,6 +80,7 @@ def report_page(record: EvidenceRecord, exhibits: Exhibits) -> str:
         shared_warnings=wording.shared_warnings({each.trait: each.warnings for each in findings if each.trait}),
         sections=[_section(finding, documents[finding.document]) for finding in findings],
         known=[entry for entry in record.inputs if entry.role == "known"],
+        reference=[entry for entry in record.inputs if entry.role == "reference"],
         parameters={
             key: json.dumps(value, ensure_ascii=False, sort_keys=True) for key, value in record.parameters.items()
         },

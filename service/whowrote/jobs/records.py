@@ -6,12 +6,13 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, Field
 
 from whowrote.analysis.answers import Register
+from whowrote.analysis.linking.question import LinkQuestion
 from whowrote.analysis.profile.question import ProfileQuestion
 from whowrote.analysis.question import TopFeatures, pinned_reference
 from whowrote.analysis.registry import Registry
 from whowrote.server.problem_details import problem
 
-Kind = Literal["training", "scoring", "evaluation"]
+Kind = Literal["training", "scoring", "evaluation", "linking"]
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 ResultFormat = Literal["jsonl", "csv"]
 
@@ -31,7 +32,7 @@ def failure(status: int, detail: str, field: str | None = None) -> Failure:
 
 
 class Upload(BaseModel):
-    """How to read the corpus. `is_entries` marks lines that `jobs.scoring` wrote, and need no corpus reader."""
+    """How to read the corpus. `is_entries` marks what the service wrote from JSON, which needs no corpus reader."""
 
     file_name: str
     text_column: str | None = None
@@ -69,7 +70,11 @@ class Scoring(ProfileQuestion):
         return super().pinned(registry).model_copy(update={"bundled": bundled})
 
 
-Work = Training | Evaluating | Scoring
+class LinkingWork(LinkQuestion):
+    kind: Literal["linking"] = "linking"
+
+
+Work = Training | Evaluating | Scoring | LinkingWork
 
 
 class Submission(BaseModel):
@@ -110,8 +115,9 @@ class Job(BaseModel):
     result: dict[str, Any] | None = Field(
         None,
         description="Of training: `name`, `version`, `is_default`, `accuracy`, `majority_baseline` and `warnings`. "
-        "Of scoring: `documents`, `failed` and `format`. Of an evaluation: the scores. Each has `reading`, which "
-        "lists the files that were skipped and what was removed from the others.",
+        "Of scoring: `documents`, `failed` and `format`. Of an evaluation: the scores. Of a linking: how many accounts "
+        "were `compared` and `left_out`, how many `pairs` and `groups` there are, and `warnings`. Each has `reading`, "
+        "which lists the files that were skipped and what was removed from the others.",
     )
     error: Failure | None = None
 

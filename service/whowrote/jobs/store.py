@@ -133,7 +133,7 @@ class JobStore:
             kind=work.kind,
             status="queued",
             progress=0,
-            model=work.name if isinstance(work, Training) else work.model,
+            model=work.name if isinstance(work, Training) else getattr(work, "model", None),
             created_at=_moment(folder.created_at),
         )
         if activity := folder.settle():

@@ -1,20 +1,23 @@
 """What each kind of job does. A task may be run again from its start at any time."""
 
 import io
+import json
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from whowrote.analysis.linking.accounts import accounts_in
 from whowrote.analysis.profile.evaluation import evaluate
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.training import Order, train_and_store
+from whowrote.analysis.verification.question import Reference
 from whowrote.errors import StorageFullError, WhowroteError
 from whowrote.formats.corpora import Reading, ReadOptions, iter_corpus, nothing_readable, read_corpus
 from whowrote.formats.reports.pages import evaluation_page
 from whowrote.jobs.job_folder import FIRST, LAST, UPLOAD, JobFolder
-from whowrote.jobs.records import Evaluating, Failure, Outcome, Scoring, Split, Training, Upload, failure
+from whowrote.jobs.records import Evaluating, Failure, LinkingWork, Outcome, Scoring, Split, Training, Upload, failure
 from whowrote.jobs.scoring import BulkScorer, Entry, read_entries
 from whowrote.jobs.store import remove_scratch
 from whowrote.learning.progress import Progress, part
@@ -75,6 +78,8 @@ class JobTask:
             self._train(work, upload)
         elif isinstance(work, Evaluating):
             self._evaluate(work, upload)
+        elif isinstance(work, LinkingWork):
+            self._link(work, upload)
         elif self.name == FIRST:
             self._split(upload)
         elif self.name == LAST:
@@ -95,6 +100,23 @@ class JobTask:
         evaluation = evaluate(model, documents, work.target, part(self.progress, 0.02, 0.99))
         (self.job.files / "results").write("0.0", evaluation_page(evaluation).encode(errors="replace"))
         self._succeed(evaluation.model_dump(mode="json") | {"reading": reading.model_dump(mode="json")})
+
+    def _link(self, work: LinkingWork, upload: Upload) -> None:
+        accounts, reading = self._accounts(upload)
+        found = work.answerer(self.registry, part(self.progress, 0.02, 0.99))(accounts)
+        (self.job.files / "results").write("0.0", found.model_dump_json().encode())
+        # The record is read at every poll and listing, so the names stay in the file.
+        counts = {key: len(getattr(found, key)) for key in ("left_out", "pairs", "groups")}
+        summary = {"compared": found.compared, **counts, "warnings": found.warnings}
+        self._succeed(summary | {"reading": reading.model_dump(mode="json")})
+
+    def _accounts(self, upload: Upload) -> tuple[Reference, Reading]:
+        path, options = self._corpus(upload, "author")
+        if upload.is_entries:
+            sent = json.loads(path.read_bytes())
+            return {name: [(text, group) for text, group in texts] for name, texts in sent.items()}, Reading()
+        documents, reading = read_corpus(path, options)
+        return accounts_in(documents, reading), reading
 
     def _split(self, upload: Upload) -> None:
         reading, parts, documents = Reading(), 0, 0

@@ -7,6 +7,7 @@ from flask_openapi import APIBlueprint
 
 from whowrote.analysis.attribution.answer import Attribution
 from whowrote.analysis.attribution.attributor import MOST_KNOWN_TEXTS
+from whowrote.analysis.verification.question import Reference
 from whowrote.api.context import answer_each, characters_of, past_limit, reply, service
 from whowrote.api.evidence import evidence_reply, exhibits_of, gives_evidence, questioned, sent
 from whowrote.api.problems import documented
@@ -16,12 +17,16 @@ from whowrote.api.schemas.casework import (
     AttributionResult,
     VerifyRequest,
     VerifyResponse,
+    grouped,
 )
 from whowrote.api.schemas.common import Document, FailedResult
 from whowrote.api.uploads import Batch, ByName, Files, Pooled, extraction, takes_files, uploads
 from whowrote.errors import InvalidInputError, LimitError
 from whowrote.evidence.audit_trail import note_model
 from whowrote.evidence.exhibits import Attributions, DocumentAttribution, Exhibit
+from whowrote.evidence.record import Role
+
+_CANDIDATES, _REFERENCE = ByName("candidate", "candidates"), ByName("reference", "reference", is_required=False)
 
 routes = APIBlueprint(
     "casework", __name__, abp_tags=[{"name": "casework"}], abp_responses=documented(400, 413, 415, 422)
@@ -29,7 +34,7 @@ routes = APIBlueprint(
 
 
 @gives_evidence(routes)
-@takes_files(routes, ByName("candidate", "candidates"), Batch("file", "documents"))
+@takes_files(routes, _CANDIDATES, Batch("file", "documents"))
 @routes.post("/v1/attribute", operation_id="attribute", responses={200: AttributeResponse})
 def attribute(body: AttributeRequest) -> Response:
     """Say which of some candidates, if any, wrote each document"""
@@ -57,34 +62,41 @@ def attribute(body: AttributeRequest) -> Response:
     ]
     if not answered:
         raise InvalidInputError(" ".join(["There is no answer to give evidence of.", *failed[:5]]), "documents")
-    exhibits = exhibits_of([*_documents(body, results), *_candidates(body)], failed)
+    exhibits = exhibits_of(
+        [*_documents(body, results), *_named("known", _CANDIDATES, grouped(body.candidates))], failed
+    )
     return evidence_reply(body.evidence, body, exhibits, Attributions(results=answered))
 
 
 @gives_evidence(routes)
-@takes_files(routes, Files("known", "known"), Pooled("questioned", "questioned"))
+@takes_files(routes, Files("known", "known"), Pooled("questioned", "questioned"), _REFERENCE)
 @routes.post("/v1/verify", operation_id="verify", responses={200: VerifyResponse} | documented(404, 409))
 def verify_writer(body: VerifyRequest) -> Response:
     """Weigh whether the writer of some known texts also wrote a questioned one"""
     question = body.pinned(service().registry)
     service().check_size(size := characters_of(body.content), "questioned")
-    with service().lane(size + _known_characters(body.known, "known")):
-        found = question.answerer(service().registry, body.known)(body.content)
+    size += _known_characters(body.known, "known")
+    if (reference := None if body.reference is None else grouped(body.reference)) is not None:
+        _known_characters([text for texts in reference.values() for text, _ in texts], "reference", "reference")
+    # A reference's population is fitted, however short the texts are.
+    with service().long_lane() if reference else service().lane(size):
+        found = question.answerer(service().registry, body.known, reference)(body.content)
     service().metrics.note_answer(found)
     if not body.evidence:
         return reply(VerifyResponse.model_construct(**dict(found), **extraction("questioned")))
-    exhibits = exhibits_of([*questioned("questioned", body.content), *sent("known", body.known, uploads("known"))])
+    compared = [*questioned("questioned", body.content), *sent("known", body.known, uploads("known"))]
+    exhibits = exhibits_of([*compared, *_named("reference", _REFERENCE, reference or {})])
     return evidence_reply(body.evidence, question, exhibits, found)
 
 
-def _known_characters(texts: Sequence[str], field: str) -> int:
-    """The limit on characters is for all the known texts together."""
+def _known_characters(texts: Sequence[str], field: str, role: Role = "known") -> int:
+    """The limit on characters is for all the texts of one role together."""
     if len(texts) > MOST_KNOWN_TEXTS:
         raise LimitError(
-            f"There are {len(texts):,} known texts, and the limit is {MOST_KNOWN_TEXTS:,}. Send fewer.", field
+            f"There are {len(texts):,} {role} texts, and the limit is {MOST_KNOWN_TEXTS:,}. Send fewer.", field
         )
     if (size := sum(map(len, texts))) > (limit := service().settings.max_text_characters):
-        raise past_limit(f"The known texts have {size:,} characters", limit, "text_characters", field)
+        raise past_limit(f"The {role} texts have {size:,} characters", limit, "text_characters", field)
     return size
 
 
@@ -100,9 +112,9 @@ def _documents(body: AttributeRequest, results: Sequence[AttributionResult | Fai
             yield from sent("questioned", document.texts or [document.text or ""], [], **facts)
 
 
-def _candidates(body: AttributeRequest) -> Iterator[Exhibit]:
-    for name, texts in body.known.items():
-        if files := [file for file in uploads("candidates") if file.part == f"candidate.{name}"]:
-            yield from sent("known", [], files, candidate=name)
+def _named(role: Role, shape: ByName, writers: Reference) -> Iterator[Exhibit]:
+    for name, texts in writers.items():
+        if files := [file for file in uploads(shape.field) if file.part == f"{shape.part}.{name}"]:
+            yield from sent(role, [], files, candidate=name)
         else:
-            yield from (Exhibit.of_text("known", each.text, candidate=name, group=each.group) for each in texts)
+            yield from (Exhibit.of_text(role, text, candidate=name, group=group) for text, group in texts)

@@ -9,20 +9,29 @@ from flask import Response, current_app, url_for
 from flask_openapi import APIBlueprint
 from pydantic import ValidationError
 
+from whowrote.analysis.linking.question import LinkQuestion
 from whowrote.analysis.training import TrainingOptions
 from whowrote.api.context import reads_own_body, reply, service
-from whowrote.api.job_orders import Ordered, order_evaluation, order_scoring, order_training, takes_corpus
+from whowrote.api.job_orders import (
+    Ordered,
+    order_evaluation,
+    order_linking,
+    order_scoring,
+    order_training,
+    takes_corpus,
+)
 from whowrote.api.problems import documented, respond_to
 from whowrote.api.schemas import jobs as schemas
+from whowrote.api.schemas.casework import LinkRequest
 from whowrote.api.schemas.common import ModelPath
 from whowrote.errors import ConflictError, JobNotFoundError
 from whowrote.jobs.job_folder import FIRST
-from whowrote.jobs.records import Job, JobList, Scoring, Training
+from whowrote.jobs.records import Job, JobList, LinkingWork, Scoring, Training
 from whowrote.jobs.scoring import header
 from whowrote.jobs.store import JobStore
 from whowrote.wiring import open_shared
 
-MEDIA_TYPES = {"jsonl": "application/x-ndjson", "csv": "text/csv", "html": "text/html"}
+MEDIA_TYPES = {"jsonl": "application/x-ndjson", "csv": "text/csv", "html": "text/html", "json": "application/json"}
 
 
 @dataclass(frozen=True)
@@ -40,7 +49,9 @@ def download(store: JobStore, job_id: str) -> Download:
         raise ConflictError(f"The job has no result, as its status is `{status}`.")
     results = job.files / "results"
     parts = (results.read(f"{part}.{failed}") for part, failed in sorted(job.parts_done().items()))
-    return Download(work.format, chain([header(work)], parts)) if isinstance(work, Scoring) else Download("html", parts)
+    if isinstance(work, Scoring):
+        return Download(work.format, chain([header(work)], parts))
+    return Download("json" if isinstance(work, LinkingWork) else "html", parts)
 
 
 if TYPE_CHECKING:
@@ -50,7 +61,8 @@ if TYPE_CHECKING:
 _ACCEPTED = {202: Job} | documented(400, 413, 415, 507)
 _FILES = {
     "description": "The file.",
-    "content": {kind: {"schema": {"type": "string"}} for kind in MEDIA_TYPES.values()},
+    "content": {kind: {"schema": {"type": "string"}} for kind in MEDIA_TYPES.values()}
+    | {MEDIA_TYPES["json"]: {"schema": {"$ref": "#/components/schemas/LinkResponse"}}},
 }
 
 # The length keeps `/v1/jobs/score` from being taken for a job.
@@ -84,6 +96,14 @@ def score_corpus() -> Response:
     return _submit(order_scoring())
 
 
+@takes_corpus(routes, LinkRequest, LinkQuestion)
+@routes.post("/v1/jobs/link", operation_id="link_corpus", responses=_ACCEPTED)
+@reads_own_body
+def link_corpus() -> Response:
+    """Say which of many accounts are probably one writer"""
+    return _submit(order_linking())
+
+
 @routes.get("/v1/jobs", operation_id="list_jobs", responses={200: JobList})
 def list_jobs(query: schemas.JobQuery) -> Response:
     """List the jobs"""
@@ -113,7 +133,7 @@ def cancel_job(path: schemas.JobPath) -> Response:
 
 @routes.get(f"{_JOB}/result", operation_id="get_job_result", responses={200: _FILES} | documented(409))
 def get_job_result(path: schemas.JobPath) -> Response:
-    """Download a scoring's lines or an evaluation's page"""
+    """Download a scoring's lines, an evaluation's page or a linking's answer"""
     file = download(job_store(), path.id)
     disposition = "inline" if file.format == "html" else "attachment"
     headers = {

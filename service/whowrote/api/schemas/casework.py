@@ -1,5 +1,6 @@
-"""The bodies of `/v1/attribute` and `/v1/verify`."""
+"""The bodies of `/v1/attribute`, `/v1/verify` and `/v1/link`."""
 
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Self
 
 from pydantic import BaseModel, Field, model_validator
@@ -8,9 +9,11 @@ from whowrote.analysis.answers import Extraction
 from whowrote.analysis.attribution.answer import Attribution
 from whowrote.analysis.attribution.known import Known
 from whowrote.analysis.attribution.question import AttributionQuestion
+from whowrote.analysis.linking.answer import Linking
+from whowrote.analysis.linking.question import LinkQuestion
 from whowrote.analysis.question import Options
 from whowrote.analysis.verification.answer import Verification
-from whowrote.analysis.verification.question import VerificationQuestion
+from whowrote.analysis.verification.question import Reference, VerificationQuestion
 from whowrote.api.schemas.common import EXAMPLE_TEXT, DocumentId, Documents, Evidence, FailedResult, with_example
 
 _Name = Annotated[str, Field(min_length=1, max_length=1000)]
@@ -37,6 +40,13 @@ class KnownText(Options):
     group: _Name | None = Field(None, description="Texts of one group, such as a thread or a work, are related.")
 
 
+def grouped(writers: Mapping[str, Sequence[str | KnownText]]) -> Reference:
+    return {
+        name: [(each, None) if isinstance(each, str) else (each.text, each.group) for each in texts]
+        for name, texts in writers.items()
+    }
+
+
 class _AttributionTexts(Options):
     candidates: dict[_Name, list[str | KnownText]] = Field(description="By name, each candidate's known texts.")
     documents: Documents
@@ -51,18 +61,14 @@ class AttributeRequest(AttributionQuestion, _AttributionTexts):
 
     @property
     def known(self) -> dict[str, list[Known]]:
-        return {
-            name: [Known(text) if isinstance(text, str) else Known(text.text, text.group) for text in texts]
-            for name, texts in self.candidates.items()
-        }
+        return {name: [Known(*each) for each in texts] for name, texts in grouped(self.candidates).items()}
 
 
 class AttributionResult(Extraction, Attribution):
     id: DocumentId
 
 
-class AttributeResponse(BaseModel):
-    results: list[AttributionResult | FailedResult] = Field(description="In the order of `documents`.")
+class _FilesRead(BaseModel):
     removed: list[str] | None = Field(
         default=None, exclude_if=lambda value: value is None, description="With files: what was left out of each."
     )
@@ -71,10 +77,21 @@ class AttributeResponse(BaseModel):
     )
 
 
+class _AttributionResults(BaseModel):
+    results: list[AttributionResult | FailedResult] = Field(description="In the order of `documents`.")
+
+
+class AttributeResponse(_FilesRead, _AttributionResults):
+    pass
+
+
 class _VerificationTexts(Options):
     known: list[str] = Field(min_length=1, description="Texts by one writer.")
     questioned: str | None = Field(None, description="Send this or `texts`.")
     texts: list[str] | None = Field(None, description="Many short questioned pieces by one writer, in any order.")
+    reference: dict[_Name, Annotated[list[str | KnownText], Field(min_length=1)]] | None = Field(
+        None, description="By name, texts of five or more other writers like the suspect. The ratio is against them."
+    )
 
 
 class VerifyRequest(VerificationQuestion, _VerificationTexts):
@@ -94,4 +111,14 @@ class VerifyRequest(VerificationQuestion, _VerificationTexts):
 
 
 class VerifyResponse(Extraction, Verification):
+    pass
+
+
+class LinkRequest(LinkQuestion):
+    model_config = with_example({"accounts": {"ash": _FIRST[:1], "birch": _SECOND, "cedar": _FIRST[1:]}})
+
+    accounts: dict[_Name, list[str | KnownText]] = Field(description="By name, each account's texts.")
+
+
+class LinkResponse(_FilesRead, Linking):
     pass
