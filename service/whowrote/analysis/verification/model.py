@@ -124,6 +124,10 @@ def check_verifier(files: ModelFiles) -> None:
                 for each in (scorer, *(replace(scorer, reference=own) for own in scorer.populations.values()))
             ]
         is_sound = np.max(peaks) < _LARGEST and np.isfinite([each.base + each.slopes.sum() for each in found]).all()
+        is_sound &= all(
+            0 <= own.calibrator.bound.item() == own.validation.log10_lr_bound <= 10
+            for own in scorer.populations.values()
+        )
     except (MisfitError, StopIteration, LookupError, TypeError, ValueError):
         is_sound = False
     if not is_sound:
