@@ -11,6 +11,7 @@ import psutil
 from tests.jobs.watching import accepted, files_holding, finished, is_gone, job_worker, wait_for
 from tests.processes import wait_until
 from tests.samples import LETTER, SPANISH, synthetic_rows
+from whowrote.api.schemas.casework import LinkRequest
 
 ROWS = synthetic_rows()
 TRAINING = {"documents": ROWS, "target": "author", "recipe": {"folds": 3}}
@@ -136,3 +137,10 @@ def test_nothing_outlives_a_killed_master_and_the_job_is_handed_back(api, server
     record = home / "jobs" / "records" / location.split("/")[-1]
     assert not [*record.glob("claims/*"), *record.glob("outcome.*"), *record.glob("texts/.scratch*")]
     assert ROWS[0]["text"][:30] not in (home / "log").read_text()
+
+
+def test_a_worker_links_accounts(api):
+    body = LinkRequest.model_json_schema()["examples"][0]
+    job = finished(api, location := accepted(api.post("/v1/jobs/link", json=body)))
+    assert (job["kind"], job["model"], job["progress"]) == ("linking", None, 1)
+    assert api.get(f"{location}/result").json() == api.post("/v1/link", json=body).json()

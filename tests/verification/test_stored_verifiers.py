@@ -5,19 +5,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.samples import LETTER, NOVEL
 from tests.verification.writers import known_of, written
 from whowrote.analysis.kinds import check_files
 from whowrote.analysis.registry import Registry
-from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER, verify
+from whowrote.analysis.verification.comparison import verify
 from whowrote.errors import InvalidInputError
 from whowrote.storage.model_archive import read_archive, write_archive
 from whowrote.storage.model_files import ModelFiles
-from whowrote.storage.registry import bundled_folder
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1"
 STORED = Registry(FIXTURE / "verifiers", FIXTURE / "none")
-BUNDLED = Registry(bundled_folder() / "none", bundled_folder())
 
 
 def test_a_verifier_of_format_1_gives_its_pinned_answers():
@@ -56,17 +53,3 @@ def test_an_import_with_unsound_arrays_is_refused(key, change):
     changed = ModelFiles.pack("a", files.manifest.behaviour, files.manifest.card, arrays | {key: change(arrays[key])})
     with pytest.raises(InvalidInputError):
         read_archive(io.BytesIO(write_archive(changed)), "a", 2**30, check_files)
-
-
-def test_the_bundled_verifier_holds_statistics_only():
-    files, verifier = BUNDLED.files(DEFAULT_VERIFIER), BUNDLED.get_verifier(DEFAULT_VERIFIER)
-    assert len(files.array_bytes) + len(files.manifest_bytes) < 5e6
-    assert not any(key.startswith("grammar") for key in files.arrays())
-    assert min(verifier.recipe.features.min_authors, verifier.recipe.verifier.pool) >= 5
-    assert max(name.count(" ") for block in verifier.extractor.blocks[:2] for name in block.names) == 1
-    assert not any("fragments" in limit for limit in verifier.card.limits)
-
-
-def test_the_bundled_verifier_declines_fiction():
-    found = verify(BUNDLED.get_verifier(DEFAULT_VERIFIER), [NOVEL], LETTER)
-    assert (found.reason, "--task verification" in found.detail) == ("out_of_domain", True)

@@ -6,7 +6,6 @@ import pytest
 from tests.samples import FOREIGN, LETTER, LOG, NOVEL, SOURCE_CODE, SPANISH
 from tests.verification.writers import known_of, written
 from whowrote.analysis.verification.comparison import verify
-from whowrote.analysis.verification.explanation import linear_form
 from whowrote.analysis.verification.fitting.validation import score_trials
 from whowrote.text.text import Text
 
@@ -56,7 +55,8 @@ def test_all_contributions_add_up_to_the_calibrated_score(verifier, questioned):
     assert found.score == pytest.approx(score)
     assert found.base + sum(method.contribution for method in found.methods) == pytest.approx(score)
 
-    contributions = np.multiply(*linear_form(verifier, comparison, np.array([m.weight for m in found.methods])))
+    weighing = verifier.weigh(*(verifier.read(p.sample(n)) for p, n in zip(passages, most_words, strict=True)))
+    contributions = weighing.values * weighing.slopes
     sides, cohort = (comparison.known.directions, comparison.questioned.directions), background._cohort.members
     total = found.base + contributions.sum() + sum(m.contribution for m in found.methods if m.method != "similarity")
     for n, block in enumerate(background.space.blocks):

@@ -28,3 +28,7 @@ def rows(writers, each=8):
 
 def documents(writers, each=8):
     return synthetic_documents(rows(writers, each))
+
+
+def reference(writers, each=4):
+    return {f"w{w}": [written(w, n) for n in range(each)] for w in range(writers)}
