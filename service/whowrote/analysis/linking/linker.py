@@ -166,7 +166,7 @@ def _probabilities(pairs: Ints, scores: Floats, accounts: int) -> Floats:
     both_ways = np.tile(ratios, 2), np.hstack([pairs.T, pairs.T[::-1]])
     table = sparse.csr_array((both_ways[0], tuple(both_ways[1])), shape=(accounts, accounts))
     is_linked = table >= others * _PROBABLE / (1 - _PROBABLE)
-    probabilities = np.minimum(ratios / (others + totals[pairs].max(axis=1)), 1)
+    probabilities: Floats = np.minimum(ratios / (others + totals[pairs].max(axis=1)), 1)
     for row in np.flatnonzero(ratios >= others).tolist():
         sides = pairs[row].tolist()
         allies = (table[sides].multiply(is_linked[sides[::-1]])).sum(axis=1)
