@@ -82,6 +82,7 @@ def report_page(record: EvidenceRecord, exhibits: Exhibits) -> str:
         sections=[_section(finding, documents[finding.document]) for finding in findings],
         known=[entry for entry in record.inputs if entry.role == "known"],
         known_names=_known_names(record),
+        reference=[entry for entry in record.inputs if entry.role == "reference"],
         parameters={
             key: json.dumps(value, ensure_ascii=False, sort_keys=True) for key, value in record.parameters.items()
         },
