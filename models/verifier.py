@@ -45,7 +45,8 @@ _MOST_TEXTS, _CHARACTERS_A_TEXT = 24, 7000
 _VOCABULARY_WRITERS, _VOCABULARY_CHARACTERS = 250, 3000
 _WORD_RANGES = np.array([[20, 6000], [20, 2500]])
 _TRIALS, _FOREIGN_TRIALS, _GENRE_EXAMPLES, _FOLDS = 750, 100, 120, 3
-_STRANGERS_A_GENRE, _MISMATCH_PENALTY = 300, 0.5
+# Tuned. In full, the correction for a strange genre costs a population's own texts more than it saves.
+_STRANGERS_A_GENRE, _MISMATCH_PENALTY, _MISMATCH_SHARE = 300, 0.5, 0.5
 _USAGE_WRITERS, _USAGE_CHARACTERS, _USAGE_WORDS, _FEWEST_USERS = 300, 6000, 3000, 5
 
 
@@ -206,7 +207,7 @@ def _fit_mismatch(prior: Prior, own: dict[str, Trials], misplaced: Sequence[tupl
         inputs.append(calibrator.typicality.z_scores(pairs.words, pairs.atypicality).mean(axis=1)[rows])
         excesses.append((weights * (pairs.values - calibrator.fusion.means)).sum(axis=1)[rows])
     ridge = Ridge(_MISMATCH_PENALTY * sum(map(len, inputs)), fit_intercept=False)
-    return Mismatch(ridge.fit(np.concatenate(inputs), np.concatenate(excesses)).coef_)
+    return Mismatch(_MISMATCH_SHARE * ridge.fit(np.concatenate(inputs), np.concatenate(excesses)).coef_)
 
 
 def _domain(spec: FeatureSpec, language: str) -> Domain:
