@@ -33,8 +33,10 @@ def test_every_family_is_listed_by_readable_names(post):
 @pytest.mark.parametrize("form", ["normal", "literary", "raw"])
 @pytest.mark.parametrize("text", ["", "\n", "a\0b \ud800 Ⓝ\r\n"], ids=["empty", "blank", "odd"])
 def test_odd_texts_are_answered(post, text, form):
-    features = post(text=text, families=list(FAMILIES), language="es", form=form)["features"]
-    assert len(features["stylometric"]) == 56
+    for language in "en", "es":
+        families = [name for name, family in FAMILIES.items() if family.reads(language)]
+        features = post(text=text, families=families, language=language, form=form)["features"]
+        assert (list(features), len(features["stylometric"])) == (families, 56)
 
 
 def test_top_cuts_counts_and_says_so_but_keeps_measures(post):

@@ -82,6 +82,12 @@ def test_ordered_labels_learn_the_middle_of_the_scale(registry):
             assert abs(first - step) <= 1 == abs(first - second)
 
 
+def test_ordered_labels_go_by_the_value_of_their_numbers():
+    bands = ["5-9", "10-14", "15-19"]
+    documents = documents_of("age", {b: [aged(step, f"{b}{n}") for n in range(6)] for step, b in enumerate(bands)})
+    assert trained("age", documents, learner={"ordered": True}).labels == bands
+
+
 def countries(*names):
     texts = {name: [synthetic_text(COUNTRIES[name], f"{name}{n}") for n in range(30)] for name in names}
     return documents_of("nationality", texts)
