@@ -3,9 +3,9 @@ import os
 import pytest
 
 from models import corpora
-from models.build import HERE
+from models.build import BUNDLE, HERE, recipe_of
 from whowrote.analysis.registry import Registry
-from whowrote.formats.recipes import read_recipe
+from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
 from whowrote.storage.registry import bundled_folder
 
 REGISTRY = Registry(own=bundled_folder() / "none", bundled=bundled_folder())
@@ -19,6 +19,7 @@ LABELS = {
     "nationality-es-modern-svm": "AR CL CO ES MX PE VE",
     "nationality-es-literary-svm": "AR CU ES MX",
 }
+BUILT = sorted([DEFAULT_VERIFIER, *(name for group in BUNDLE["groups"] for name in group["models"])])
 needs_corpora = pytest.mark.skipif("WHOWROTE_CORPORA" not in os.environ, reason="WHOWROTE_CORPORA is not set")
 
 
@@ -40,10 +41,16 @@ def test_each_svm_has_small_siblings_well_above_the_baseline(client, svm, method
         assert card["accuracy"] >= card["majority_baseline"] + 0.08
 
 
-@pytest.mark.parametrize("recipe", sorted((HERE / "recipes").glob("*.toml")), ids=lambda path: path.stem)
-def test_each_recipe_has_its_model_with_a_full_card(client, recipe):
-    model = REGISTRY.get_any(recipe.stem)
-    assert model.recipe == read_recipe(recipe), "the recipe changed: rebuild the model"
+def test_each_model_is_built_and_only_the_genre_detectors_have_no_recipe_file():
+    recipes = [path.stem for path in (HERE / "recipes").glob("*.toml")]
+    assert sorted(REGISTRY.names()) == BUILT == sorted([*recipes, "genre-en", "genre-es"])
+
+
+@pytest.mark.parametrize("name", BUILT)
+def test_each_recipe_has_its_model_with_a_full_card(client, name):
+    model, recipe = REGISTRY.get_any(name), recipe_of(name)
+    expanded = recipe.model_copy(update={"features": recipe.features.for_languages([name.split("-")[1]])})
+    assert model.recipe == expanded, "the recipe changed: rebuild the model"
     assert "modern" not in model.name or model.recipe.features.min_authors >= 5
     card = client.get(f"/v1/models/{model.name}").json
     assert all(source["credit"] and source["terms"] for source in card["data"])
@@ -55,22 +62,34 @@ def test_each_recipe_has_its_model_with_a_full_card(client, recipe):
     assert {50, 300, None} <= {scores["words"] for scores in card["validation"]["scores"]}
 
 
+@pytest.mark.parametrize("name", [name for name in BUILT if name.startswith(("age", "gender", "nationality"))])
+def test_every_label_of_a_trait_is_equally_likely_before_the_text_is_read(name):
+    model = REGISTRY.get(name)
+    assert model.priors == pytest.approx([1 / len(model.labels)] * len(model.labels))
+
+
+@pytest.mark.parametrize("name", [name for name in BUILT if "-modern-" in name])
+def test_a_modern_model_holds_the_detector_that_names_a_profiles_genre(name):
+    named = REGISTRY.get(f"genre-{name.split('-')[1]}").as_detector
+    adaptation = REGISTRY.get(name).adaptation
+    assert adaptation.detector.digest == named.digest, "the genre model changed: rebuild this one"
+    assert set(adaptation.declined) <= set(named.genres)
+
+
 def test_the_registry_stays_small():
-    sizes = {name: sum(f.stat().st_size for f in (bundled_folder() / name).glob("*/*")) for name in REGISTRY.names()}
-    siblings = sum(size for name, size in sizes.items() if name.endswith(("-tree", "-rd")))
-    assert siblings < 10e6
-    assert sum(sizes.values()) - siblings - sizes["verifier-en-modern"] < 35e6
+    assert sum(file.stat().st_size for file in bundled_folder().glob("*/*/*")) < 80e6
 
 
 @needs_corpora
 @pytest.mark.parametrize("method", ["svm", "tree", "rd"])
-def test_learners_of_english_are_not_placed_firmly(profile, method):
+def test_learners_of_english_are_mostly_given_no_country_and_seldom_one_firmly(profile, method):
     scripts = corpora.load("native-language")
     answers = [
         profile(d.text, traits=["nationality"], top_features=0, method=method)["predictions"]["nationality"]
         for d in scripts
     ]
-    assert sum(answer["status"] == "ok" for answer in answers) > 0.95 * len(scripts)
+    assert sum(answer["reason"] in (None, "other_nationality") for answer in answers) > 0.95 * len(scripts)
+    assert sum(answer["reason"] == "other_nationality" for answer in answers) >= 0.5 * len(scripts)
     assert sum(max(a["probabilities"].values(), default=0) >= 0.8 for a in answers) <= 0.1 * len(scripts)
 
 

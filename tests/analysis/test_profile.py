@@ -27,11 +27,20 @@ def test_modern_english(profile):
     assert "whowrote train" in result["predictions"]["author"]["detail"]
 
 
-def test_modern_spanish(profile):
-    result = profile(SPANISH)
+@pytest.mark.parametrize(
+    ("country", "ending"),
+    [
+        ("ES", "Si venís vosotros también, cogemos el coche y os llevo, que el pueblo mola un montón, ¿vale?"),
+        ("AR", "Che, si vos querés, venite acá con los pibes y laburamos un rato, dale."),
+    ],
+    ids=["ES", "AR"],
+)
+def test_modern_spanish(profile, country, ending):
+    result = profile(f"{SPANISH} {ending}")
     assert (result["language"], result["register"]) == ("es", "modern")
     assert reasons(result) == {"author": "no_model", "nationality": None, "gender": None, "age": "no_model"}
     assert result["predictions"]["gender"]["label"] == "female"
+    assert result["predictions"]["nationality"]["label"] == country
 
 
 def test_a_pastiche_is_literary_and_by_no_known_novelist(profile):
@@ -125,7 +134,8 @@ def test_spans_index_the_text_as_sent(profile):
     for prediction in answered(profile(sent, top_features=40)):
         for feature in prediction["features"]:
             assert 1 <= len(feature["spans"]) <= 20
-            assert {bare(sent[start:end]) for start, end in feature["spans"]} == {bare(feature["feature"])}
+            marked = {"British spelling": "colour"}.get(feature["feature"], feature["feature"])
+            assert {bare(sent[start:end]) for start, end in feature["spans"]} == {bare(marked)}
 
 
 def test_fragments_of_one_word_do_not_fill_the_list(profile):

@@ -73,10 +73,11 @@ def swap(old, new):
 @pytest.mark.parametrize("name", SAVED)
 def test_it_is_never_refuted_by_the_models_of_today(replay, name):
     verdict = replay(name)
-    assert verdict["outcome"] != "refuted", verdict
-    registry = Registry(Path("none"), bundled_folder())
-    if all(version in registry.versions(model) for model, version in THEN.items()):
-        assert verdict["confirmed"] != name.startswith("pooled"), verdict
+    if name.startswith(("attribution", "recipe", "unrouted", "verification")):
+        assert verdict["outcome"] == "confirmed", verdict
+    else:
+        assert (verdict["outcome"], verdict["redo_with"]) == ("incomplete", "0.1.0"), verdict
+        assert f"register-en@{THEN['register-en']} was replaced" in str(verdict["unchecked"])
 
 
 @pytest.mark.parametrize("name", ["unrouted.record.json", "unrouted.plain.json"])
