@@ -55,7 +55,7 @@ def predict(
     validation = model.validation_for(genre, words)
     warnings = [*case.warnings, *[_NEW_GENRE] * (genre == UNSEEN)]
     if none is not None and none >= among[label] * (1 - none):
-        reason, detail = _none_of_them(model)
+        reason, detail = _none_of_them(model, none)
         return Prediction(
             status="abstained",
             reason=reason,
@@ -91,7 +91,13 @@ def predict(
     )
 
 
-def _none_of_them(model: Model) -> Objection:
+def _none_of_them(model: Model, none: float) -> Objection:
+    if model.recipe.target == "nationality" and none < 0.5:
+        return Objection(
+            "other_nationality",
+            f"No one of {', '.join(model.labels)} stands out, and none is likelier than some other country. That does "
+            "not show that the writer is from elsewhere. More text may settle it.",
+        )
     if model.recipe.target == "nationality":
         return Objection(
             "other_nationality",
