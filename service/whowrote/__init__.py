@@ -123,6 +123,7 @@ def train(
     task: Literal["classification", "verification"] | None = None,
     group_by: str | None = None,
     recipe: Mapping[str, Any] | None = None,
+    open_set: bool | None = None,
     make_default: bool | None = None,
 ) -> Trained:
     """Train, validate and store a model. `corpus` is a path, or rows that each have a `text` and its labels."""
@@ -130,7 +131,9 @@ def train(
     from whowrote.formats.corpora import read_corpus, read_rows
     from whowrote.formats.reading import ReadOptions
 
-    options = TrainingOptions.of(target=target, task=task, group_by=group_by, recipe=recipe, make_default=make_default)
+    options = TrainingOptions.of(
+        target=target, task=task, group_by=group_by, recipe=recipe, open_set=open_set, make_default=make_default
+    )
     whole = options.whole_recipe()
     if isinstance(corpus, str | PathLike):
         source, (documents, reading) = (

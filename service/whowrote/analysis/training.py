@@ -31,6 +31,9 @@ class TrainingOptions(Options):
     group_by: str | None = Field(
         None, description="Documents that share this key stay in one fold. `id` says that none are related."
     )
+    open_set: bool | None = Field(
+        None, description="Allow for a writer who has none of the labels. True by default for `author`."
+    )
     recipe: dict[str, Any] = Field(
         default_factory=dict, description="Any keys of the `Recipe` schema. The rest are chosen for the task."
     )
@@ -44,6 +47,8 @@ class TrainingOptions(Options):
                 raise InvalidInputError(f"The request and its recipe differ in `{key}`.", key)
             if values:
                 given[key] = values.pop()
+        if self.open_set is not None and given.setdefault("open_set", self.open_set) != self.open_set:
+            raise InvalidInputError("The request and its recipe differ in `open_set`.", "open_set")
         if given.get("target") is None and given.get("task") == "verification":
             given["target"] = "author"
         if not given.get("target"):

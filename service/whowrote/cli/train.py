@@ -32,6 +32,9 @@ _report_option = click.option("--report", type=NEW_FILE, help="Write the evaluat
     "--target", help="The key to predict, such as gender. Needed unless the recipe has one, or for a verifier."
 )
 @click.option("--group-by", help="Documents that share this key stay in one fold. 'id' says that none are related.")
+@click.option(
+    "--open-set/--closed-set", default=None, help="Whether the model may answer 'none of them'. For authors it may."
+)
 @click.option("--recipe", "recipe_file", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="TOML.")
 @click.option("--make-default", is_flag=True, help="Serve this version, even in place of another or if it is weak.")
 @corpus_options
@@ -43,6 +46,7 @@ def train(
     task: str | None,
     target: str | None,
     group_by: str | None,
+    open_set: bool | None,
     recipe_file: Path | None,
     make_default: bool,
     report: Path | None,
@@ -52,7 +56,7 @@ def train(
     """Train, validate and store a model. CORPUS is a folder, zip, table, mbox or JSON Lines file."""
     registry = open_registry(read_settings())
     registry.check_name(name)
-    recipe = read_recipe(recipe_file, task=task, target=target, group_by=group_by)
+    recipe = read_recipe(recipe_file, task=task, target=target, group_by=group_by, open_set=open_set)
     if report and recipe.task == "verification":
         raise click.UsageError("--report is for classifiers. A verifier's validation is in each verification's report.")
     documents = load_corpus(corpus, recipe.target, **reading)

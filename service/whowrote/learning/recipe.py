@@ -126,6 +126,11 @@ class Recipe(BaseModel):
     equal_priors: bool = Field(
         False, exclude_if=_is_unset, description="Assume that the labels are equally common, whatever the corpus has."
     )
+    open_set: bool | None = Field(
+        None,
+        exclude_if=lambda value: value is None,
+        description="Allow for a writer who has none of the labels. True by default for `author`.",
+    )
     none_prior: float | None = Field(
         None,
         gt=0,
@@ -159,8 +164,8 @@ class Recipe(BaseModel):
             raise ValueError("stack needs an SVM on counts, with segments combined by their mean")
         if self.genres and (self.genre or self.search or self.learner.stack or self.combine != "mean"):
             raise ValueError("genres cannot be combined with genre, search, stack or votes")
-        if self.learner.ordered and (self.none_prior or not is_svm):
-            raise ValueError("ordered labels need an SVM, and no none_prior")
+        if self.learner.ordered and (self.none_prior or self.open_set or not is_svm):
+            raise ValueError("ordered labels need an SVM, and no none_prior or open_set")
         if self.search and self.search.c and not is_svm:
             raise ValueError("only an SVM has a C to search")
         return self

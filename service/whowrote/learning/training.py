@@ -64,6 +64,8 @@ def with_defaults(recipe: Recipe, documents: Sequence[CorpusDocument]) -> Recipe
         features = {"segment_words": 2000, "families": [*_WORDS, {"family": "char", "longest": 3}]}
         learner = {"loss": "squared_hinge", "c": 1.0, "ratio_power": 0.5}
     given = recipe.model_dump(exclude_unset=True)
+    if recipe.target == "author" and recipe.open_set is None and not (recipe.learner.ordered or task.open_set):
+        given["open_set"] = True
     return Recipe.model_validate(
         given | {"features": features | given.get("features", {}), "learner": given.get("learner") or learner}
     )
@@ -152,8 +154,14 @@ def _validation(recipe: Recipe, sample: Sample, task: Task, fit: Fit) -> Validat
         sorted(set(genres.tolist()) - {""}) if 1 < len(set(genres)) <= _MOST_GENRES and recipe.target != "genre" else []
     )
     truth, groups = task.truth[outcomes.documents], task.groups[outcomes.documents]
+    names, declined = task.names, ""
+    if recipe.open_set and len(task.labels) not in truth:
+        # With no strangers to be right about, every "none" would be an error, and the baseline never says it.
+        share = (probabilities.argmax(axis=1) == len(task.labels))[outcomes.crop_words == WHOLE].mean()
+        declined = f"The figures are for the closest label, though {share:.0%} of whole texts would be declined. "
+        names, probabilities = task.labels, probabilities[:, :-1] / probabilities[:, :-1].sum(axis=1, keepdims=True)
     answers = Answers(
-        task.names, truth, probabilities.argmax(axis=1), probabilities.max(axis=1), groups, recipe.equal_priors
+        names, truth, probabilities.argmax(axis=1), probabilities.max(axis=1), groups, recipe.equal_priors
     )
     scores: list[Scores] = []
     for genre in [None, *named_genres]:
@@ -167,6 +175,7 @@ def _validation(recipe: Recipe, sample: Sample, task: Task, fit: Fit) -> Validat
         method=f"{recipe.folds} folds that never split one {'document' if group == 'id' else group}"
         + (", or one stranger. Strangers count as half of the texts. " if len(task.labels) in truth else ". ")
         + "The labels weigh equally. " * recipe.equal_priors
+        + declined
         + fitted
         + (
             "So is the list of features." if sample.fold_spec else "Features are listed from all texts, without labels."

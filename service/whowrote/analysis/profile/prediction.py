@@ -24,6 +24,10 @@ _NEW_GENRE = (
     "The model was not validated on this kind of writing, so its confidence is lowered to what held on genres that "
     "were left out of its training."
 )
+_CLOSED_SET = (
+    "This model names one of its authors whoever wrote the text. Train it again, without `open_set` false, for one "
+    "that can answer 'none of them'."
+)
 
 
 def predict(
@@ -54,6 +58,8 @@ def predict(
     words, language = sum(counts.words.tolist()), case.language or model.languages[0]
     validation = model.validation_for(genre, words)
     warnings = [*case.warnings, *[_NEW_GENRE] * (genre == UNSEEN)]
+    if model.recipe.target == "author" and not model.open_set:
+        warnings.append(_CLOSED_SET)
     if none is not None and none >= among[label] * (1 - none):
         reason, detail = _none_of_them(model, none)
         return Prediction(

@@ -84,7 +84,7 @@ def define_task(recipe: Recipe, documents: Sequence[CorpusDocument]) -> Task:
     groups = [_group(recipe, document) for document in labelled]
     return Task(
         labels,
-        any(strangers) or bool(recipe.none_prior),
+        any(strangers) or bool(recipe.none_prior or recipe.open_set),
         np.array(rows),
         np.array(truth),
         np.unique(groups, return_inverse=True)[1],

@@ -102,7 +102,10 @@ def fit_classifier(recipe: Recipe, sample: Sample, task: Task, progress: Progres
     held_out, documents, validated = scored.held_out, scored.documents, len(scored.documents)
     is_whole = scored.crop_words == WHOLE
     if task.open_set:
-        posing = as_strangers(recipe, sample, task, part(progress, 0.4, 0.7))
+        if task.classes == 3 and len(task.labels) not in task.truth:
+            posing = between_two(scored)
+        else:
+            posing = as_strangers(recipe, sample, task, part(progress, 0.4, 0.7))
         held_out, documents = (held_out.joined(posing.held_out), np.append(documents, posing.documents))
         is_whole = np.append(is_whole, posing.crop_words == WHOLE)
     if recipe.target == "author" or recipe.equal_priors or task.open_set:
@@ -169,6 +172,17 @@ def as_strangers(recipe: Recipe, sample: Sample, task: Task, progress: Progress)
     # Every author stands in for a stranger equally, however many works they have.
     weights = _reweighted(scored.held_out.weights, scored.held_out.truth, np.ones(task.classes))
     return replace(scored, held_out=replace(scored.held_out, truth=truth, weights=weights))
+
+
+def between_two(scored: OutOfFold) -> OutOfFold:
+    """Of two authors neither can be left out. So strangers are taken to score midway, and to vary as the authors do."""
+    held_out, scores = scored.held_out, scored.held_out.scores.copy()
+    for words in np.unique(scored.crop_words):
+        sides = [own for label in (0, 1) if (own := (scored.crop_words == words) & (held_out.truth == label)).any()]
+        means = [scores[own].mean(axis=0) for own in sides]
+        for own, mean in zip(sides, means, strict=True):
+            scores[own] += np.mean(means, axis=0) - mean
+    return replace(scored, held_out=replace(held_out, scores=scores, truth=np.full_like(held_out.truth, 2)))
 
 
 def score_splits(
