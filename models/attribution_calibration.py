@@ -1,130 +1,112 @@
-"""Fits the calibration of attribution on simulated cases: `uv run python -m models.attribution_calibration`."""
+"""Fits the calibration of attribution on simulated cases. `models.build` stores it in the verifiers."""
 
-import json
-import warnings
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, log_softmax
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
+from scipy.special import log_softmax
+from sklearn.linear_model import LogisticRegression
 
 from models.attribution_cases import NONE, Trial, simulate
-from whowrote.analysis.attribution.calibration import (
-    CALIBRATION_FILE,
-    TOPICAL_INPUTS,
-    AttributionCalibration,
-    ClippedScaler,
-    StrangerNetwork,
-    TemperatureScaling,
-    vector,
-    verifier_inputs,
+from whowrote.analysis.attribution.calibration import Calibration, ClippedScaler, Linear, Reliability, choose
+from whowrote.analysis.attribution.inputs import (
+    FAMILIAR,
+    PLAIN,
+    PRINTED,
+    Variant,
+    case_inputs,
+    choice_scores,
+    stranger_inputs,
 )
+from whowrote.analysis.profile.model import pack
+from whowrote.analysis.verification.model import Verifier
+from whowrote.arrays import Array, Floats
 from whowrote.learning.validation.metrics import Answers
 
-FITTING_CASES, TEST_CASES = 600, 150
-# Tuned. `_DECAY` is the L2 penalty.
-_NETWORKS, _HIDDEN_UNITS, _DECAY = 6, 8, 20
+CASES, _TESTED_ONE_IN = 290, 4
+# Tuned L2 penalties: on how differently the methods' weights depend on the case, and on the weights themselves.
+_SHARED_PENALTY, _CHOICE_PENALTY, _STRANGER_PENALTY = 5, 0.1, 20
+# Tuned. Only the novels' questions change subject as real ones do, so they count more where the genre is unknown.
+_NOVEL_WEIGHT = 5
 
 
-def _scale(inputs: np.ndarray) -> ClippedScaler:
+def _scale(inputs: Floats) -> ClippedScaler:
     lowest, highest = np.quantile(inputs, [0.002, 0.998], axis=0)
-    return ClippedScaler(lowest, highest, inputs.mean(axis=0), inputs.std(axis=0))
+    clipped = inputs.clip(lowest, highest)
+    return ClippedScaler(lowest, highest, clipped.mean(axis=0), clipped.std(axis=0) + 1e-6)
 
 
-def _fit_softmax(trials: Sequence[Trial]) -> TemperatureScaling:
-    """Maximum likelihood with an L2 penalty, on the trials that a candidate wrote."""
+def _is_novel(trial: Trial) -> bool:
+    return trial.corpus.startswith("novels")
+
+
+def _fit_choice(variant: Variant, trials: Sequence[Trial]) -> Linear:
+    """Penalised maximum likelihood, on the trials that a candidate wrote."""
     known = [trial for trial in trials if trial.truth != NONE]
-    inputs = np.array([vector(trial.observation.case_inputs()) for trial in known])
-    scale, width = _scale(inputs), max(len(trial.observation.scores) for trial in known)
-    inputs = np.column_stack([scale.apply(inputs), np.ones(len(known))])
-    scores, absent = np.zeros((len(known), width)), np.full((len(known), width), -1e9)
+    inputs = np.array([case_inputs(trial.observation) for trial in known])
+    scale, width = _scale(inputs), max(len(trial.observation.known.words) for trial in known)
+    inputs, methods = scale.apply(inputs), len(variant.choosing)
+    scores, absent = np.zeros((len(known), width, methods)), np.full((len(known), width), -1e9)
     for row, trial in enumerate(known):
-        count = len(trial.observation.scores)
-        scores[row, :count], absent[row, :count] = trial.observation.scores, 0
+        own = choice_scores(variant, trial.observation)
+        scores[row, : len(own)], absent[row, : len(own)] = own, 0
     truth = np.eye(width)[[trial.truth for trial in known]]
 
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logits = np.exp(inputs @ weights)[:, None] * scores
-        logs = log_softmax(logits + absent, axis=1)
-        by_log_slope = ((np.exp(logs) - truth) * logits).sum(axis=1)
-        return weights @ weights - (logs * truth).sum(), 2 * weights + inputs.T @ by_log_slope
+    def loss(flat: Floats) -> tuple[float, Floats]:
+        weights = flat.reshape(-1, methods)
+        slopes, apart = np.exp(inputs @ weights), weights - weights.mean(axis=1, keepdims=True)
+        apart[-1] = 0
+        logs = log_softmax(np.einsum("tcm,tm->tc", scores, slopes) + absent, axis=1)
+        gradient = inputs.T @ (np.einsum("tc,tcm->tm", np.exp(logs) - truth, scores) * slopes)
+        cost = _SHARED_PENALTY * np.square(apart).sum() + _CHOICE_PENALTY * flat @ flat - (logs * truth).sum()
+        return cost, (gradient + 2 * _SHARED_PENALTY * apart + 2 * _CHOICE_PENALTY * weights).ravel()
 
-    return TemperatureScaling(scale, minimize(loss, np.zeros(inputs.shape[1]), jac=True, method="L-BFGS-B").x)
-
-
-def _fit_network(trials: Sequence[Trial], softmax: TemperatureScaling) -> StrangerNetwork:
-    """Several small networks side by side, whose mean is steadier outside the simulated cases than any one.
-
-    Half are blind to the topical inputs, because a real case often changes topic and a simulated one seldom does.
-    """
-    inputs = np.array([vector(t.observation.stranger_inputs(softmax.probabilities(t.observation))) for t in trials])
-    scale, is_stranger = _scale(inputs), [trial.truth == NONE for trial in trials]
-    seen = np.ones((_NETWORKS, inputs.shape[1]))
-    seen[1::2, -TOPICAL_INPUTS:] = 0
-    options = {"activation": "tanh", "solver": "lbfgs", "alpha": _DECAY, "max_iter": 200}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        networks = [
-            MLPClassifier((_HIDDEN_UNITS,), random_state=seed, **options).fit(scale.apply(inputs) * own, is_stranger)
-            for seed, own in enumerate(seen)
-        ]
-    hidden = np.hstack(
-        [np.vstack([net.coefs_[0] * own[:, None], net.intercepts_[0]]) for net, own in zip(networks, seen, strict=True)]
-    )
-    output = np.append([each.coefs_[1] for each in networks], sum(each.intercepts_[1] for each in networks))
-    return StrangerNetwork(scale, hidden, output / _NETWORKS)
+    best = minimize(loss, np.zeros(inputs.shape[1] * methods), jac=True, method="L-BFGS-B", options={"maxiter": 100})
+    return Linear(scale, best.x.reshape(-1, methods))
 
 
-def _fit_verifier_weights(trials: Sequence[Trial], softmax: TemperatureScaling, network: StrangerNetwork) -> np.ndarray:
-    """L2-penalised logistic regression, with the networks' log-odds as an offset."""
-    rows, offsets, is_stranger = [], [], np.array([trial.truth == NONE for trial in trials])
-    for trial in trials:
-        among = softmax.probabilities(trial.observation)
-        offsets.append(network.log_odds(trial.observation, among))
-        rows.append(verifier_inputs(offsets[-1], among, trial.verified))
-    inputs = np.array(rows)
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        log_odds = offsets + inputs @ weights
-        cost = (np.logaddexp(0, log_odds) - is_stranger * log_odds).sum()
-        return weights @ weights + cost, 2 * weights + inputs.T @ (expit(log_odds) - is_stranger)
-
-    return minimize(loss, np.zeros(inputs.shape[1]), jac=True, method="L-BFGS-B").x
+def _fit_stranger(variant: Variant, trials: Sequence[Trial], choice: Linear) -> Linear:
+    observations = [trial.observation for trial in trials]
+    inputs = np.array([stranger_inputs(variant, o, choose(choice, variant, o).probabilities) for o in observations])
+    scale, weights = _scale(inputs), np.array([_NOVEL_WEIGHT if _is_novel(trial) else 1 for trial in trials])
+    regression = LogisticRegression(C=1 / _STRANGER_PENALTY, fit_intercept=False, solver="newton-cholesky")
+    regression.fit(scale.apply(inputs), [trial.truth == NONE for trial in trials], weights / weights.mean())
+    return Linear(scale, regression.coef_[0])
 
 
-def fit(trials: Sequence[Trial]) -> AttributionCalibration:
-    softmax = _fit_softmax(trials)
-    network = _fit_network(trials, softmax)
-    return AttributionCalibration(softmax, network, _fit_verifier_weights(trials, softmax, network))
+def _fit(variant: Variant, trials: Sequence[Trial]) -> Calibration:
+    choice = _fit_choice(variant, trials)
+    return Calibration(choice, _fit_stranger(variant, trials, choice), np.zeros(0, np.uint8))
 
 
-def answers(calibration: AttributionCalibration, trials: Sequence[Trial]) -> Answers:
-    """The likeliest outcome of each trial, where the last class is none of the candidates."""
-    width = max(len(trial.observation.scores) for trial in trials)
+def _reliability(variant: Variant, calibration: Calibration, trials: Sequence[Trial]) -> Reliability:
+    """Of the likeliest outcome of each trial, where the last class is none of the candidates."""
+    width = max(len(trial.observation.known.words) for trial in trials)
     table = np.zeros((len(trials), width + 1))
     for row, trial in zip(table, trials, strict=True):
-        among, row[-1] = calibration.probabilities(trial.observation, trial.verified)
+        (among, _), row[-1] = calibration.probabilities(variant, trial.observation)
         row[: len(among)] = among * (1 - row[-1])
     truth, cases = np.array([(trial.truth % (width + 1), trial.case) for trial in trials]).T
-    return Answers([str(n) for n in range(width + 1)], truth, table.argmax(axis=1), table.max(axis=1), cases)
+    answers = Answers([str(n) for n in range(width + 1)], truth, table.argmax(axis=1), table.max(axis=1), cases)
+    return Reliability(trials=len(trials), bins=answers.breakdown().reliability)
 
 
-def write(calibration: AttributionCalibration, tests: Sequence[Trial]) -> None:
-    reliability = [each.model_dump() for each in answers(calibration, tests).breakdown().reliability]
-    stored = {
-        "choice": asdict(calibration.softmax),
-        "doubt": asdict(calibration.network),
-        "revision": calibration.verifier_weights,
-    }
-    stored |= {"trials": len(tests), "reliability": reliability}
-    CALIBRATION_FILE.write_text(json.dumps(stored, default=lambda array: array.round(5).tolist()) + "\n", "utf-8")
+def fit(trials: Sequence[Trial]) -> dict[str, Array]:
+    """Each variant is tested on cases that a first fit leaves out, and is then fitted on all of its cases."""
+    arrays: dict[str, Array] = {}
+    for variant, own in (
+        (FAMILIAR, [trial for trial in trials if not _is_novel(trial)]),
+        (PRINTED, [trial for trial in trials if _is_novel(trial)]),
+        (PLAIN, [trial for trial in trials if trial.corpus != "mixed"]),
+    ):
+        first = _fit(variant, [trial for trial in own if trial.case % _TESTED_ONE_IN])
+        tested = _reliability(variant, first, [trial for trial in own if not trial.case % _TESTED_ONE_IN])
+        as_bytes = np.frombuffer(tested.model_dump_json().encode(), np.uint8)
+        arrays |= pack(replace(_fit(variant, own), tested=as_bytes), variant.name)
+    return arrays
 
 
-if __name__ == "__main__":
-    write(
-        fit([trial for case in range(FITTING_CASES) for trial in simulate(case)]),
-        [trial for case in range(TEST_CASES) for trial in simulate(case, held_out=True)],
-    )
+def fit_for(verifier: Verifier) -> dict[str, Array]:
+    """With the English verifier. The weights serve the other languages too."""
+    return fit([trial for case in range(CASES) for trial in simulate(verifier, case)])

@@ -12,8 +12,9 @@ from typing import Any
 import click
 from joblib import Memory, Parallel, delayed
 
-from models import corpora, detectors, verifier
+from models import attribution_calibration, corpora, detectors, verifier
 from whowrote.analysis.registry import Registry
+from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
 from whowrote.analysis.verification.model import Verifier
 from whowrote.analysis.verification.style.measure import Encoder
 from whowrote.formats.recipes import read_recipe
@@ -83,6 +84,10 @@ def build_verifier(language: str, folder: Path, cache: Path | None) -> None:
     recipe = recipe_of(name)
     counted, encoder = memory.cache(_learn_style)(recipe, language)
     model = verifier.assemble(recipe, language, counted, encoder)
+    # The simulated cases are English, and that verifier is built first.
+    english = None if language == "en" else _registry(folder).get_verifier(DEFAULT_VERIFIER).scorer
+    weights = english.attribution if english else attribution_calibration.fit_for(model)
+    model = replace(model, scorer=replace(model.scorer, attribution=weights))
     texts = Counter({corpus: sum(map(len, own.threads)) for corpus, (_, own) in counted.corpora.items()})
     model.card.data = _sources(texts, texts)
     model.card.limits[:0] = BUNDLE["limits"]["verifier"]

@@ -113,6 +113,8 @@ def _render(exhibits: Exhibits, answers: _Results) -> Iterator[RenderableType]:
         yield from grounds(result)
         if result.windows:
             yield table(["Characters", "Closest", "Probability", "None of them"], _windows(result))
+        for change in result.changes or ():
+            yield f"The hand changes near character {change.at:,}: from {change.before} to {change.after}."
     yield "An attribution is a lead, not proof. Disguise and machine-written text are not tested for."
 
 
@@ -138,7 +140,8 @@ def _windows(result: Attribution) -> Iterator[list[str]]:
     for window in result.windows or ():
         none, span = window.none_probability, f"{window.span[0]:,} to {window.span[1]:,}"
         nobody = "" if none is None else percent(none)
-        if window.label is None:
-            yield [span, "(nobody named)", "", nobody]
+        if window.closest is None:
+            yield [span, "(not read)", "", nobody]
         else:
-            yield [span, window.label, percent(dict(wording.chances(window.probabilities, none))[window.label]), nobody]
+            chance = percent(dict(wording.chances(window.probabilities, none))[window.closest])
+            yield [span, window.closest + " (not named)" * (window.label is None), chance, nobody]

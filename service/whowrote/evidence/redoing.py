@@ -7,7 +7,6 @@ from typing import Any
 from pydantic import BaseModel
 
 from whowrote.analysis.answers import Prediction, Profile, Trait, abstention
-from whowrote.analysis.attribution.calibration import AttributionCalibration
 from whowrote.analysis.attribution.question import AttributionQuestion
 from whowrote.analysis.profile.prediction import OWN_CANDIDATES, predict
 from whowrote.analysis.profile.question import ProfileQuestion
@@ -16,7 +15,7 @@ from whowrote.analysis.registry import Registry
 from whowrote.analysis.screening import Case
 from whowrote.analysis.verification.answer import Verification
 from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
-from whowrote.evidence.exhibits import Attributions, Exhibits, answer_from, attribute_each, content_of
+from whowrote.evidence.exhibits import Attributions, Exhibits, answer_from, content_of
 from whowrote.evidence.record import EvidenceRecord, RecordedModel
 from whowrote.evidence.recording import model_entries
 from whowrote.evidence.releases import Release, ReleasedRegistry, within
@@ -117,21 +116,13 @@ class Redoing:
         return abstention("no_model", f"{detail} {OWN_CANDIDATES}" if trait == "author" else detail)
 
     def _attributions(self, question: AttributionQuestion, exhibits: Exhibits, saved: Attributions) -> Attributions:
-        method, documents, again = self._attribution_method(question), exhibits.documents(), None
+        """The method of every earlier release was replaced, so the answers are only checked for consistency."""
+        method, documents, results = self._attribution_method(question), exhibits.documents(), []
         if len(saved.results) != len(documents):
             self.faults.append(f"There are {len(saved.results)} answers for {len(documents)} questioned documents.")
-        if AttributionCalibration.bundled().digest == self._release.attribution_calibration:
-            with suppress(ReplacedModelError):
-                again = attribute_each(question, exhibits, self._registry)
-        if again and any(each.model not in (None, method) for each in again.results):
-            again = None
-        results = []
-        for at, (then, pieces) in enumerate(zip(saved.results, documents, strict=False)):
-            if again and not _was_pooled_otherwise(content_of(pieces)):
-                results.append(again.results[at])
-                continue
+        for then, pieces in zip(saved.results, documents, strict=False):
             name = pieces[0].entry.name
-            self._skip(f"the answer for {name}", _POOLING if again else f"attribution@{method.version} was replaced")
+            self._skip(f"the answer for {name}", f"attribution@{method.version} was replaced")
             self._check_sums(f"The answer for {name}", then)
             if strangers := sorted(then.probabilities.keys() - exhibits.candidates().keys()):
                 self.faults.append(f"The answer for {name} names {strangers[0]}, who was no candidate.")

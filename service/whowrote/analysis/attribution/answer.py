@@ -18,15 +18,24 @@ class Window(BaseModel):
 
     span: list[int] = Field(description="`[start, end)` in code points of the text as sent.")
     label: str | None = Field(description="Null for none of the candidates, or if the stretch cannot be read.")
+    closest: str | None = Field(default=None, description="The likeliest candidate, even if `label` is null.")
     probabilities: dict[str, float]
     none_probability: float | None
+
+
+class Change(BaseModel):
+    """Where the closest candidate changes for long enough to suggest another hand."""
+
+    at: int = Field(description="In code points of the text as sent. It is exact only to about half a window.")
+    before: str
+    after: str
 
 
 class AttributionValidation(BaseModel):
     method: str
     known_words: dict[str, int] = Field(description="By candidate who was compared.")
     known_accuracy: float = Field(description="On the known texts, each left out in turn.")
-    trials: int = Field(description="Simulated cases, on other writers, that `reliability` rests on.")
+    trials: int = Field(description="Questions of simulated cases, left out of a fit, that `reliability` rests on.")
     reliability: list[Bin]
 
 
@@ -41,4 +50,8 @@ class Attribution(Grounds, Prediction):
     also_known: list[KnownCopy] = Field(default=[], description="Known texts that hold much of the questioned one.")
     copied: list[list[int]] = Field(default=[], description="Spans that the known texts have too. They are left out.")
     windows: list[Window] | None = Field(default=None, description="With `window_words`, who wrote which part.")
+    changes: list[Change] | None = Field(default=None, description="With `window_words`, where the hand changes.")
+    style_score: float | None = Field(
+        default=None, description="What the learned measure of style adds to `score` in the choice among candidates."
+    )
     validation: AttributionValidation | None = None  # type: ignore[assignment]

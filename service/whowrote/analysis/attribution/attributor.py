@@ -1,98 +1,92 @@
 """Which of the candidates wrote a text, if any. Nothing is stored, and no questioned text affects another."""
 
 import hashlib
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from whowrote.analysis.answers import Prediction, abstention
+from whowrote.analysis.attribution import cautions
 from whowrote.analysis.attribution.answer import Attribution, AttributionValidation, Window
-from whowrote.analysis.attribution.calibration import NOT_VERIFIED, AttributionCalibration, VerifierScore
+from whowrote.analysis.attribution.calibration import Calibration, Choice
+from whowrote.analysis.attribution.inputs import Variant, choice_scores, lacks_cohort, variant_for
 from whowrote.analysis.attribution.known import Indexed, Known, ShingleIndex, pooled
+from whowrote.analysis.attribution.observation import Observation
+from whowrote.analysis.attribution.rolling import changes_of_hand, stretches
 from whowrote.analysis.grounds.candidates import CandidateGrounds
 from whowrote.analysis.profile.prediction import predict
 from whowrote.analysis.question import TOP_FEATURES
+from whowrote.analysis.registry import Registry
 from whowrote.analysis.screening import NOT_PROSE, Case, screen_text
-from whowrote.analysis.verification.background import TextFeatures
-from whowrote.analysis.verification.model import Verifier
+from whowrote.analysis.verification.question import bundled_verifier
+from whowrote.analysis.verification.weighing import CohortScorer
 from whowrote.errors import InvalidInputError, LimitError
+from whowrote.features.extractor import Extractor
 from whowrote.formats.records import folded
 from whowrote.learning.card import ModelId
 from whowrote.learning.data.corpus import CorpusDocument
 from whowrote.learning.model import MIN_WORDS, Model
 from whowrote.learning.recipe import Recipe
-from whowrote.text.text import Text
+from whowrote.text.text import Form, Text
 
 if TYPE_CHECKING:
     from whowrote.analysis.attribution.model import CandidateModel
 
-MOST_CANDIDATES, MOST_KNOWN_TEXTS, MOST_WINDOWS = 200, 50_000, 2000
+MOST_CANDIDATES, MOST_KNOWN_TEXTS = 200, 50_000
 # A text is not prose if its texture is this far above every known piece's. The margin is a choice, not a fit.
 _TEXTURE_MARGIN = 1.25
 _METHOD = (
-    "A linear model is fitted on the known texts, with every candidate weighing the same. Its scores become "
-    "probabilities by a calibration that was fitted on simulated cases from blogs, novels and tweets, and tested on "
-    "further ones. Before the text is read, all candidates are equally likely, and in an open set a stranger is as "
-    "likely as all of them together. For English that is like blog posts, the probability of a stranger also rests on "
-    "the bundled verifier's ratio for the closest candidate."
+    "Linear models are fitted on the known texts, with every candidate weighing the same. In a genre that it knows, a "
+    "learned measure of style joins them. Their scores become probabilities by logistic regressions that were fitted "
+    "on simulated cases from mail, forums, chat, reviews, news, blogs and novels, and tested on further cases from the "
+    "same writers. Before the text is read, all candidates are equally likely, and in an open set a stranger is as "
+    "likely as all of them together."
 )
-
-
-class CandidateVerifier:
-    """Verifies a text against one candidate. Unlike the candidates' model, a verifier knows how other people write."""
-
-    def __init__(self, verifier: Verifier, candidates: Mapping[str, Sequence[Indexed]]) -> None:
-        self._verifier, self._candidates = verifier, candidates
-        self._most_known, self._most_questioned = verifier.scorer.most_words.tolist()
-        self._known: dict[str, TextFeatures | None] = {}
-
-    def score(self, candidate: str, text: Text) -> VerifierScore:
-        if candidate not in self._known:
-            self._known[candidate] = self._read(pooled(self._candidates[candidate]), self._most_known)
-        known, questioned = self._known[candidate], self._read(text, self._most_questioned)
-        if known is None or questioned is None:
-            return NOT_VERIFIED
-        found = self._verifier.weigh(known, questioned)
-        return VerifierScore(found.base + sum(each.contribution for each in found.methods), found.is_answered)
-
-    def _read(self, text: Text, most_words: int) -> TextFeatures | None:
-        passage = self._verifier.extractor.spec.read(text).sample(most_words)
-        is_usable = passage.words >= self._verifier.min_words and not self._verifier.domain.objection(passage)
-        return self._verifier.read(passage) if is_usable else None
 
 
 class Attributor:
     """With a `recipe`, its model chooses among the candidates, and the default method still detects strangers.
 
-    In its own language and population, the `verifier` helps with that.
+    The `registry` has the verifiers, which hold the measure of style and the calibration.
     """
 
     def __init__(
         self,
         candidates: Mapping[str, Sequence[Known]],
+        registry: Registry,
         open_set: bool = True,
         recipe: Recipe | None = None,
-        verifier: Verifier | None = None,
     ) -> None:
         _check(candidates)
         self._candidates, self._open_set, self._recipe = candidates, open_set, recipe
         self._by_language: dict[str, dict[str, list[Indexed]]] = defaultdict(dict)
         indexed = {name: [Indexed.of(known) for known in texts] for name, texts in candidates.items()}
-        for name, texts in indexed.items():
-            for language, own in _by_language(name, texts).items():
-                self._by_language[language][name] = own
         self._shingles = ShingleIndex(indexed)
+        self._shared = self._shingles.shared()
+        disputed = {(each.candidate, each.position) for each in self._shared}
+        for name, texts in indexed.items():
+            # A text under two names would teach the model that style does not tell them apart.
+            undisputed = [known for position, known in enumerate(texts) if (name, position) not in disputed]
+            if not (by_language := _by_language(undisputed) or _by_language(texts)):
+                detail = f"Candidate {name!r} needs {MIN_WORDS} words or more in one language."
+                raise InvalidInputError(detail, "candidates")
+            for language, own in by_language.items():
+                self._by_language[language][name] = own
         self._candidate_models: dict[str, CandidateModel] = {}
         self._recipe_models: dict[str, Model] = {}
         self._grounds: dict[str, CandidateGrounds] = {}
-        self._calibration = AttributionCalibration.bundled()
-        self._verifiers = {
-            language: CandidateVerifier(verifier, own)
-            for language, own in self._by_language.items()
-            if open_set and verifier and language in verifier.languages
+        languages = sorted(language for language, own in self._by_language.items() if len(own) > 1)
+        self._verifiers = {language: bundled_verifier(registry, language) for language in languages}
+        self._registers = {
+            language: registry.get(name)
+            for language in languages
+            if (name := f"register-{language}") in registry.bundled_names
         }
-        method = f"{self._calibration.digest}{verifier and verifier.version}{recipe and recipe.model_dump_json()}"
+        # A verifier's version is a hash of all its arrays, the calibration's among them.
+        versions = [each.version for each in self._verifiers.values()] + [m.version for m in self._registers.values()]
+        method = f"{versions}{recipe and recipe.model_dump_json()}"
         self._identity = ModelId(name="attribution", version=hashlib.sha256(method.encode()).hexdigest()[:12])
 
     def attribute(
@@ -101,82 +95,91 @@ class Attributor:
         overlap = self._shingles.overlap(Text(content))
         case = Case(overlap.own)
         windows = self._windows(case.text, window_words) if window_words else None
-        prediction = self._predict(case, top_features)
-        result = Attribution(
-            # A recipe's model speaks of its own validation, which is not that of the answer.
-            **dict(prediction) | {"warnings": [], "validation": None} | self._explain(case, prediction, top_features),
-            language=case.language,
-            also_known=overlap.also_known,
-            copied=overlap.copied,
-            windows=windows,
-        )
-        if overlap.is_known:
-            result.warnings.append(
-                "Much of this text is also among the known texts of "
-                f"{'; '.join(dict.fromkeys(copy.candidate for copy in overlap.also_known))}. The answer then "
-                "recognises the text, and is no evidence of style. Remove it from the known texts."
-            )
-        elif overlap.copied:
-            result.warnings.append(
-                "Part of this text is also in the known texts, word for word. It was left out: a copy is not style."
-            )
-        if prediction.probabilities and case.language:
-            model = self._candidate_model(case.language)
-            result.warnings += _cautions(model, sorted(set(self._candidates) - set(model.labels)), case.language)
-            result.validation = AttributionValidation(
-                method=_METHOD + " This case's recipe chose among the candidates instead." * bool(self._recipe),
-                known_words=dict(zip(model.labels, model.validation.words.tolist(), strict=True)),
-                known_accuracy=round(model.validation.accuracy, 4),
-                trials=self._calibration.trials,
-                reliability=list(self._calibration.reliability),
-            )
+        result = self._predict(case, top_features)
+        result.language, result.also_known, result.copied = case.language, overlap.also_known, overlap.copied
+        result.windows, result.changes = windows, None if windows is None else changes_of_hand(windows)
+        result.warnings[:0] = [*cautions.of_overlap(overlap), *cautions.of_shared(self._shared)]
         return result
 
-    def _predict(self, case: Case, top_features: int) -> Prediction:
+    def _predict(self, case: Case, top_features: int) -> Attribution:
         if refusal := self._screen(case):
-            return refusal
+            return Attribution(**dict(refusal))
         language = case.language or ""
         model = self._candidate_model(language)
-        evidence, observation = model.observe(case.counts(model.extractor))
-        verifier = self._verifiers.get(language)
-        verified = verifier.score(model.labels[evidence.scores.argmax()], case.text) if verifier else NOT_VERIFIED
+        observation = model.observe(case.text, case.counts(model.extractor))
+        variant = variant_for(observation, model.is_printed)
+        calibration = self._calibration(language, variant)
         # Candidates who could not be compared are among the strangers.
         prior_odds = 2 * len(self._candidates) / len(model.labels) - 1
-        among, none = self._calibration.probabilities(observation, verified, prior_odds)
-        ranking = (-among).argsort(kind="stable").tolist()
+        choice, none = calibration.probabilities(variant, observation, prior_odds)
         if self._recipe:
-            chosen = predict(case, self._recipe_model(self._recipe, language), top_features)
+            chosen, grounds = self._by_recipe(case, self._recipe_model(self._recipe, language), top_features)
         else:
-            chosen = Prediction(
-                status="ok",
-                label=model.labels[ranking[0]],
-                probabilities={model.labels[label]: among.item(label) for label in ranking},
+            chosen, grounds = self._by_default(case, variant, observation, choice, top_features)
+        fields: dict[str, Any] = {"model": self._identity, "warnings": [], "validation": None}
+        if probabilities := chosen.probabilities:
+            left_out = sorted(set(self._candidates) - set(model.labels))
+            fields["warnings"] = list(cautions.of_model(model, left_out, language))
+            fields["validation"] = self._validation(model, calibration)
+        if self._open_set and (label := chosen.label) is not None:
+            detail = (
+                f"A writer who is none of these {len(model.labels)} candidates is likelier than any one of them. More "
+                "text, known or questioned, may settle it."
             )
-        fields: dict[str, Any] = {"model": self._identity}
-        if self._open_set and chosen.label is not None:
-            fields["none_probability"] = none
-            if none >= chosen.probabilities[chosen.label] * (1 - none):
-                fields["probabilities"] = chosen.probabilities
-                chosen = abstention(
-                    "unknown_author",
-                    f"A writer who is none of these {len(among)} candidates is likelier than any one of them. More "
-                    "text, known or questioned, may settle it.",
+            if lacks_cohort(observation, model.labels.index(label)) and none < 0.5:
+                none = 0.5
+                detail = (
+                    f"{label} is the closest, but is the only writer known in that genre, so anyone who writes in it "
+                    "would be as close. Add other writers of that genre as candidates."
                 )
-        return chosen.model_copy(update=fields)
+            fields["none_probability"] = none
+            if none >= probabilities[label] * (1 - none):
+                chosen, fields["probabilities"] = abstention("unknown_author", detail), probabilities
+        return Attribution(**dict(chosen) | fields | grounds)
 
-    def _explain(self, case: Case, prediction: Prediction, top: int) -> dict[str, Any]:
-        """The grounds for the closest candidate, named or not."""
-        if not prediction.probabilities or not (language := case.language):
-            return {}
-        model, closest = self._candidate_model(language), next(iter(prediction.probabilities))
-        if language not in self._grounds:
-            texts = {name: [known.text for known in self._by_language[language][name]] for name in model.labels}
-            extractor = (self._recipe_model(self._recipe, language) if self._recipe else model).extractor
+    def _by_default(
+        self, case: Case, variant: Variant, observation: Observation, choice: Choice, top: int
+    ) -> tuple[Prediction, dict[str, Any]]:
+        """The choice and its grounds. The score is the regressions' weighted mean, and `style_score` has its scale."""
+        model = self._candidate_model(case.language or "")
+        ranking = (-choice.probabilities).argsort(kind="stable").tolist()
+        weights = dict(zip(variant.choosing, choice.weights.tolist(), strict=True))
+        total = math.fsum(weight for name, weight in weights.items() if name in model.methods)
+        shares = {name: weight / total for name, weight in weights.items() if name in model.methods}
+        scores = model.weigh(case.counts(model.extractor), shares)
+        by_measure = choice_scores(variant, observation) @ [w / total * (n not in shares) for n, w in weights.items()]
+        probabilities = {model.labels[label]: choice.probabilities.item(label) for label in ranking}
+        closest = model.labels[ranking[0]]
+        grounds = self._grounds_for(case, model.extractor).explain(case.text, scores, closest, top, by_measure)
+        grounds["style_score"] = by_measure.item(ranking[0]) if len(shares) < len(weights) else None
+        return Prediction(status="ok", label=closest, probabilities=probabilities), grounds
+
+    def _by_recipe(self, case: Case, model: Model, top: int) -> tuple[Prediction, dict[str, Any]]:
+        chosen = predict(case, model, top)
+        if (closest := next(iter(chosen.probabilities), None)) is None:
+            return chosen, {}
+        return chosen, self._grounds_for(case, model.extractor).describe(case.text, chosen.features, closest, top)
+
+    def _grounds_for(self, case: Case, extractor: Extractor) -> CandidateGrounds:
+        if (language := case.language or "") not in self._grounds:
+            texts = {name: [known.text for known in own] for name, own in sorted(self._by_language[language].items())}
             self._grounds[language] = CandidateGrounds(texts, extractor, language)
-        if self._recipe:
-            return self._grounds[language].describe(case.text, prediction.features, closest, top)
-        return self._grounds[language].explain(
-            case.text, model.scorer.weigh(case.counts(model.extractor)), closest, top
+        return self._grounds[language]
+
+    def _calibration(self, language: str, variant: Variant) -> Calibration:
+        verifier = self._verifiers[language]
+        if isinstance(verifier.scorer, CohortScorer) or not verifier.scorer.attribution:
+            raise RuntimeError(f"{verifier.name} has no calibration for attribution. Rebuild it with models.build.")
+        return Calibration.stored(verifier.scorer.attribution, variant)
+
+    def _validation(self, model: "CandidateModel", calibration: Calibration) -> AttributionValidation:
+        tested = calibration.reliability
+        return AttributionValidation(
+            method=_METHOD + " This case's recipe chose among the candidates instead." * bool(self._recipe),
+            known_words=dict(zip(model.labels, model.known.words.tolist(), strict=True)),
+            known_accuracy=round(model.methods["ngrams"][1].accuracy, 4),
+            trials=tested.trials,
+            reliability=tested.bins,
         )
 
     def _screen(self, case: Case) -> Prediction | None:
@@ -200,9 +203,13 @@ class Attributor:
 
     def _candidate_model(self, language: str) -> "CandidateModel":
         from whowrote.analysis.attribution.model import CandidateModel  # scipy takes half a second to import.
+        from whowrote.analysis.attribution.printed import is_printed
 
         if language not in self._candidate_models:
-            self._candidate_models[language] = CandidateModel.fit(self._by_language[language], language)
+            candidates, verifier = self._by_language[language], self._verifiers[language]
+            register = self._registers.get(language)
+            form: Form = "literary" if register and is_printed(candidates, verifier, register) else "layout"
+            self._candidate_models[language] = CandidateModel.fit(candidates, language, verifier, form)
         return self._candidate_models[language]
 
     def _recipe_model(self, recipe: Recipe, language: str) -> Model:
@@ -214,27 +221,15 @@ class Attributor:
                 for name, texts in sorted(self._by_language[language].items())
                 for index, known in enumerate(texts)
             ]
-            for_authors = recipe.model_copy(update={"target": "author", "group_by": None})
+            for_authors = recipe.model_copy(update={"target": "author", "group_by": None, "open_set": False})
             self._recipe_models[language] = replace(train(for_authors, documents), languages=[language])
         return self._recipe_models[language]
 
     def _windows(self, text: Text, words: int) -> list[Window]:
-        """Stretches that overlap by half, so that a change of writer is near the edge of one."""
-        if text.is_pooled:
-            raise InvalidInputError("Pooled texts have no order to roll through. Send one `text`.", "window_words")
-        passage = text.with_repeats
-        starts = passage.origin_starts[passage.tokens.starts[passage.tokens.is_word]].tolist()
-        halves = max(round(2 * len(starts) / words), 2)
-        if halves - 1 > MOST_WINDOWS:
-            raise LimitError(
-                f"That gives {halves - 1:,} windows, and the limit is {MOST_WINDOWS:,}. Use longer ones.",
-                "window_words",
-            )
-        edges = [0, *(starts[n * len(starts) // halves] if starts else 0 for n in range(1, halves)), len(text.string)]
         windows = []
-        for start, end in zip(edges, edges[2:], strict=False):
+        for start, end in stretches(text, words):
             found = self._predict(Case(text.string[start:end]), 0)
-            fields = found.model_dump(include={"label", "probabilities", "none_probability"})
+            fields = found.model_dump(include={"label", "closest", "probabilities", "none_probability"})
             windows.append(Window(span=[start, end], **fields))
         return windows
 
@@ -256,7 +251,7 @@ def _check(candidates: Mapping[str, Sequence[Known]]) -> None:
             raise LimitError(f"There are {count:,} {what}, and the limit is {limit:,}. Train a model.", "candidates")
 
 
-def _by_language(name: str, texts: Sequence[Indexed]) -> dict[str, list[Indexed]]:
+def _by_language(texts: Sequence[Indexed]) -> dict[str, list[Indexed]]:
     """Texts too short to tell are given the language of them all together."""
     found: dict[str, list[Indexed]] = defaultdict(list)
     short = []
@@ -268,17 +263,4 @@ def _by_language(name: str, texts: Sequence[Indexed]) -> dict[str, list[Indexed]
     together = pooled(short)
     if together.normal.words >= MIN_WORDS or together.language in found:
         found[together.language] += short
-    if not found:
-        raise InvalidInputError(f"Candidate {name!r} needs {MIN_WORDS} words or more in one language.", "candidates")
     return found
-
-
-def _cautions(model: "CandidateModel", left_out: list[str], language: str) -> list[str]:
-    cautions = []
-    if left_out:
-        cautions.append(
-            f"Not compared, and so not ruled out, for want of writing in '{language}': {'; '.join(left_out)}."
-        )
-    if divided := [label for label, flag in zip(model.labels, model.validation.is_divided, strict=True) if flag]:
-        cautions.append(f"Known from one text or group, whose topic may pass for style: {'; '.join(divided)}.")
-    return cautions

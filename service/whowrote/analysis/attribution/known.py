@@ -8,13 +8,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from whowrote.analysis.attribution.answer import KnownCopy
-from whowrote.arrays import Keys
+from whowrote.arrays import Ints, Keys
 from whowrote.features.extractor import FeatureSpec
 from whowrote.learning.model import MIN_WORDS
 from whowrote.text.detection import detect_language
-from whowrote.text.hashing import KeyIndex
+from whowrote.text.hashing import KeyIndex, first_of_each
 from whowrote.text.normal_form import normalise, without_repeats
-from whowrote.text.overlap import SAME_TEXT_SHARE, Quotations, blanked, find_copies, shingles
+from whowrote.text.overlap import QUOTED_WORDS, SAME_TEXT_SHARE, Quotations, blanked, find_copies, shingles
 from whowrote.text.passage import Passage
 from whowrote.text.text import Text
 
@@ -66,25 +66,53 @@ class Overlap(NamedTuple):
     is_known: bool
 
 
+class Shared(NamedTuple):
+    """A candidate's text, by its position, that is among the `other` candidate's too."""
+
+    candidate: str
+    position: int
+    other: str
+
+
 class ShingleIndex:
     """Finds what a questioned text has from the known ones. A quotation is not the style of whoever quotes it."""
 
     def __init__(self, candidates: Mapping[str, Sequence[Indexed]]) -> None:
         self._places = [(name, index) for name, texts in candidates.items() for index in range(len(texts))]
         runs = [known.shingles for texts in candidates.values() for known in texts]
+        self._runs = runs
         keys, texts = np.concatenate(runs), np.arange(len(runs)).repeat([len(own) for own in runs])
         order = keys.argsort()
         self._keys, self._texts = keys[order], texts[order]
         self._index = KeyIndex(np.unique(keys))
+
+    def shared(self) -> list[Shared]:
+        """The known texts that one text of another candidate holds nearly whole. Stock phrases are too short."""
+        if not len(self._keys):
+            return []
+        owners = np.unique([name for name, _ in self._places], return_inverse=True)[1]
+        firsts, by_key = first_of_each(self._keys), owners[self._texts]
+        is_contested = np.minimum.reduceat(by_key, firsts) != np.maximum.reduceat(by_key, firsts)
+        contested = np.bincount(self._texts, is_contested.repeat(np.diff(firsts, append=len(by_key))), len(owners))
+        sizes, found = np.array([len(own) for own in self._runs]), []
+        for row in np.flatnonzero((contested >= SAME_TEXT_SHARE * sizes) & (sizes >= QUOTED_WORDS)).tolist():
+            held = self._held(self._runs[row]) * (owners != owners[row])
+            if held.max() >= SAME_TEXT_SHARE * sizes[row]:
+                found.append(Shared(*self._places[row], self._places[held.argmax()][0]))
+        return found
+
+    def _held(self, runs: Keys) -> Ints:
+        """How many of `runs` each known text has."""
+        ranges = zip(self._keys.searchsorted(runs), self._keys.searchsorted(runs, "right"), strict=True)
+        holders = np.concatenate([self._texts[:0], *(self._texts[start:end] for start, end in ranges)])
+        return np.bincount(holders, minlength=len(self._places))
 
     def overlap(self, text: Text) -> Overlap:
         sent = text.content
         passages = [text.with_repeats] if isinstance(sent, str) else [normalise(piece) for piece in sent]
         runs = np.unique(np.concatenate([shingles(passage) for passage in passages]))
         shared = runs[self._index.find(runs)[0]]
-        ranges = zip(self._keys.searchsorted(shared), self._keys.searchsorted(shared, "right"), strict=True)
-        holders = np.concatenate([self._texts[:0], *(self._texts[start:end] for start, end in ranges)])
-        shares = np.bincount(holders) / max(len(runs), 1)
+        shares = self._held(shared) / max(len(runs), 1)
         also_known = [
             KnownCopy(candidate=self._places[row][0], index=self._places[row][1], share=round(shares.item(row), 3))
             for row in np.flatnonzero(shares >= _SHARE_TO_POINT_OUT).tolist()

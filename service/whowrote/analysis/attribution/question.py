@@ -10,7 +10,6 @@ from whowrote.analysis.attribution.attributor import Attributor
 from whowrote.analysis.attribution.known import Known
 from whowrote.analysis.question import TOP_FEATURES, Question, TopFeatures, Writing, recipe_of
 from whowrote.analysis.registry import Registry
-from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
 from whowrote.errors import InvalidInputError
 from whowrote.learning.recipe import Recipe
 
@@ -37,7 +36,7 @@ class AttributionQuestion(Question):
         self, registry: Registry, candidates: Mapping[str, Sequence[Known]]
     ) -> Callable[[Writing], Attribution]:
         """Keep it for all the texts of a case: it fits a model of the candidates once for each language."""
-        attributor = Attributor(candidates, self.open_set, self._recipe(), registry.get_verifier(DEFAULT_VERIFIER))
+        attributor = Attributor(candidates, registry, self.open_set, self._recipe())
         return lambda content: attributor.attribute(content, self.top_features, self.window_words)
 
     def _recipe(self) -> Recipe | None:

@@ -13,6 +13,7 @@ from whowrote.analysis.grounds.habits import compare_habits
 from whowrote.analysis.grounds.listing import list_items, with_rates
 from whowrote.analysis.grounds.sides import Sides
 from whowrote.analysis.grounds.usage import Tally, Usage, characters_each, some_of
+from whowrote.arrays import Floats
 from whowrote.features.extractor import Extractor
 from whowrote.learning.learners.scorer import ExplainedScores
 from whowrote.text.text import Text
@@ -28,8 +29,11 @@ class CandidateGrounds:
         self._texts, self._extractor, self._language = texts, extractor, language
         self._closest: dict[str, tuple[Concordance, Usage]] = {}
 
-    def explain(self, text: Text, scores: ExplainedScores, label: str, top: int) -> dict[str, Any]:
-        """The fields of an `Attribution` that explain the score of `label`, whether or not they are named."""
+    def explain(self, text: Text, scores: ExplainedScores, label: str, top: int, by_measure: Floats) -> dict[str, Any]:
+        """The fields of an `Attribution` that explain the score of `label`, whether or not they are named.
+
+        `by_measure` is what the measure of style adds to each score in the choice.
+        """
         labels = list(self._texts)
         terms, score = scores.terms(own := labels.index(label)), scores.scores.item(own)
         fields = {"closest": label, "score": score, "base": terms.base, "rest": score - terms.base}
@@ -39,7 +43,7 @@ class CandidateGrounds:
         gathering = Gathering(self._extractor, sides)
         features = list_items(sides, gathering.by_item(terms), top)
         topics = [gathering.topic(scores.terms(each)) for each in range(len(labels))]
-        by_style = labels[int((scores.scores - topics).argmax())]
+        by_style = labels[int((scores.scores + by_measure - topics).argmax())]
         return (
             fields
             | compare_habits(sides)
