@@ -2,110 +2,99 @@
 
 import random
 import time
-from collections import defaultdict
+from collections import Counter
 
 import numpy as np
 from sklearn.metrics import f1_score
 
+from benchmarks import attribution_cases as cases
 from benchmarks.papers.common import table
-from models.attribution_cases import bundled_verifier
-from models.corpora import is_held_out, load
+from models.corpora import load
 from whowrote.analysis.attribution.attributor import Attributor, Known
+from whowrote.analysis.profile.prediction import predict
+from whowrote.analysis.screening import Case
+from whowrote.learning.recipe import Recipe
+from whowrote.learning.training import train
 from whowrote.learning.validation.metrics import calibration_error
+from whowrote.settings import Settings
+from whowrote.wiring import open_registry
 
-NONE = "<UNK>"
-# By corpus, the known texts of each candidate.
-KNOWN_TEXTS = {"blogs-authors": 30, "reuters-c50": 15, "emails": 15}
-CASES, QUESTIONS_EACH, NOTE_WORDS = {10: 8, 2: 40}, 6, 50
-
-
-def grouped(documents, key):
-    groups = defaultdict(list)
-    for document in documents:
-        groups[key(document)].append(document)
-    return groups
+REGISTRY = open_registry(Settings())
+NONE, FIRM = "<UNK>", 0.8
 
 
-def lineup_of(documents, open_set=True):
-    by_author = grouped(documents, lambda d: d.author)
-    candidates = {author: [Known(d.text, d.keys.get("thread")) for d in own] for author, own in by_author.items()}
-    return Attributor(candidates, open_set, verifier=bundled_verifier())
+def answers(case, open_set=True):
+    attributor = Attributor(case.candidates, REGISTRY, open_set)
+    return [(writer, attributor.attribute(text, 0)) for writer, text in case.questions]
 
 
-def firmness(found):
-    return max(found.probabilities.values(), default=0) * (1 - (found.none_probability or 0))
+def is_firm(found):
+    return max(found.probabilities.values(), default=0) * (1 - (found.none_probability or 0)) >= FIRM
+
+
+def tally(title, found):
+    labels, firm = Counter(each.label for each in found), Counter(each.label for each in found if is_firm(each))
+    print(f"{title}: {dict(labels)}, firmly {dict(firm)}", flush=True)
 
 
 def pan(corpus, open_set):
     scores = []
-    for documents in grouped(load(corpus), lambda d: d.keys["problem"]).values():
-        lineup = lineup_of([d for d in documents if d.keys["role"] == "known"], open_set)
-        unknown = [d for d in documents if d.keys["role"] != "known"]
-        truth, answers = (
-            [d.keys["answer"] for d in unknown],
-            [lineup.attribute(d.text, 0).label or NONE for d in unknown],
-        )
-        scores.append(f1_score(truth, answers, average="macro", labels=sorted(set(truth) - {NONE})))
+    for case in cases.pan(corpus):
+        truth, named = zip(*((w or NONE, found.label or NONE) for w, found in answers(case, open_set)), strict=True)
+        scores.append(f1_score(truth, named, average="macro", labels=sorted(set(truth) - {NONE})))
     print(f"{corpus}: macro-F1 {np.mean(scores):.3f}, by problem {np.round(scores, 2)}", flush=True)
 
 
-def federalist():
-    papers = load("federalist")
-    for authors in (("Hamilton", "Jay", "Madison"), ("Hamilton", "Madison"), ("Hamilton", "Jay")):
-        lineup = lineup_of([paper for paper in papers if paper.author in authors])
-        answers = [lineup.attribute(paper.text, 0) for paper in papers if paper.author == "disputed"]
-        labels = {label: len(own) for label, own in grouped(answers, lambda found: found.label).items()}
-        print(f"Federalist, {authors}: {labels}, firmest {max(map(firmness, answers)):.2f}")
+def traps():
+    tally("Hamilton's later papers", [found for _, found in answers(cases.hamiltons_later_papers(), open_set=False)])
+    for authors in (("Hamilton", "Jay", "Madison"), ("Hamilton", "Jay")):
+        tally(f"Disputed papers, {authors}", [found for _, found in answers(cases.disputed_papers(*authors))])
+    by_novelists = answers(cases.novelists())
+    tally("Other novelists", [found for writer, found in by_novelists if not writer])
+    print("The three novelists' own:", Counter(found.label == writer for writer, found in by_novelists if writer))
+    tally("Other learners' complaints", [found for case in cases.complaints() for _, found in answers(case)])
 
 
-def strangers(corpus, candidates, only_held_out):
-    """Half of the questions are by strangers from the same corpus. A candidate's are their latest texts."""
-    documents = sorted(load(corpus), key=lambda d: d.keys.get("date", ""))
-    writers = grouped([d for d in documents if not only_held_out or is_held_out(d.author)], lambda d: d.author)
-    rng, answers = random.Random(0), defaultdict(list)
-    for _ in range(CASES[candidates]):
-        order = rng.sample(list(writers.values()), len(writers))
-        lineup = lineup_of([d for own in order[:candidates] for d in own[: KNOWN_TEXTS[corpus]]])
-        own = [
-            (d.author, d.text)
-            for texts in order[:candidates]
-            for d in rng.sample(texts[KNOWN_TEXTS[corpus] :], QUESTIONS_EACH)
-        ]
-        for author, text in own + [(None, rng.choice(rng.choice(order[candidates:])).text) for _ in own]:
-            for length, questioned in (("whole", text), (NOTE_WORDS, " ".join(text.split(" ")[:NOTE_WORDS]))):
-                if (found := lineup.attribute(questioned, 0)).probabilities:
-                    answers[length].append((author, found))
-    for length, pairs in answers.items():
-        is_stranger = np.array([author is None for author, _ in pairs])
-        is_declined = np.array([found.label is None for _, found in pairs])
-        is_wrong = np.array([found.label not in (None, author) for author, found in pairs])
-        is_firm = np.array([firmness(found) >= 0.8 for _, found in pairs])
-        error = calibration_error(np.array([found.none_probability for _, found in pairs]), is_stranger)
-        declined = is_declined[is_stranger].mean(), is_declined[~is_stranger].mean()
-        yield [
-            f"{corpus}, {len(writers)}{' held out' * only_held_out}",
-            candidates,
-            length,
-            len(pairs),
-            *declined,
-            error,
-            f"{(is_firm & is_wrong).sum()} of {is_firm.sum()}",
-        ]
+def lineup(corpus):
+    pairs = [pair for case in cases.lineups(corpus) for pair in answers(case)]
+    read = [(writer is None, found.none_probability) for writer, found in pairs if found.probabilities]
+    is_stranger, none = map(np.array, zip(*read, strict=True))
+    firm = [found.label != writer for writer, found in pairs if is_firm(found)]
+    return [
+        corpus,
+        len(pairs),
+        np.mean([found.label == writer for writer, found in pairs if writer]),
+        np.mean([found.label is not None for writer, found in pairs if not writer]),
+        calibration_error(none, is_stranger),
+        f"{sum(firm)} of {len(firm)}",
+        np.mean([any("differ in genre" in each for each in found.warnings) for _, found in pairs]),
+    ]
+
+
+def trained(corpus, authors):
+    """`whowrote train --target author` on 15 texts of each author."""
+    writers = list(cases.grouped(load(corpus)).values())
+    random.Random(1).shuffle(writers)
+    model = train(Recipe(target="author"), [d for own in writers[:authors] for d in own[:15]])
+    own = [predict(Case(d.text), model, 0).label == d.author for texts in writers[:authors] for d in texts[15:25]]
+    named = [predict(Case(d.text), model, 0).label is not None for texts in writers[authors:][:25] for d in texts[:2]]
+    return [corpus, authors, np.mean(own), np.mean(named)]
 
 
 def seconds_for_ten():
-    writers = list(grouped(load("blogs-authors"), lambda d: d.author).values())[:10]
+    writers = list(cases.grouped(load("blogs-authors")).values())[:10]
     candidates = {own[0].author: [Known(" ".join(" ".join(d.text for d in own).split(" ")[:5000]))] for own in writers}
     started = time.process_time()
-    Attributor(candidates, verifier=bundled_verifier()).attribute(writers[0][-1].text)
+    Attributor(candidates, REGISTRY).attribute(writers[0][-1].text)
     print(f"Ten candidates of 5,000 words: {time.process_time() - started:.2f} CPU s")
 
 
 if __name__ == "__main__":
     seconds_for_ten()
+    traps()
     pan("pan18-attribution", open_set=False)
     pan("pan19-attribution", open_set=True)
-    federalist()
-    headings = ["Writers", "Candidates", "Words", "Texts", "Strangers declined", "Own declined", "ECE", "Wrong at 0.8"]
-    pools = [("blogs-authors", True), *((corpus, False) for corpus in KNOWN_TEXTS)]
-    print(table(headings, [row for name, held in pools for count in CASES for row in strangers(name, count, held)]))
+    rows = [trained(corpus, authors) for corpus in ("blogs-authors", "emails", "reuters-c50") for authors in (2, 5)]
+    print(table(["Writers", "Authors", "Own named", "Strangers named"], rows), flush=True)
+    headings = ["Writers", "Texts", "Own named", "Strangers named", "ECE", "Firm and wrong", "Warned of genre"]
+    print(table(headings, [lineup(corpus) for corpus in cases.LINEUPS]))

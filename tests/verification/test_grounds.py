@@ -114,7 +114,8 @@ def candidates(habits):
 
 
 def attributor(habits, open_set):
-    return Attributor({name: list(map(Known, texts)) for name, texts in candidates(habits).items()}, open_set)
+    registry = Registry(own=bundled_folder() / "none", bundled=bundled_folder())
+    return Attributor({name: list(map(Known, texts)) for name, texts in candidates(habits).items()}, registry, open_set)
 
 
 def test_an_attribution_that_rests_on_the_subject_says_so():

@@ -1,7 +1,6 @@
 """Answers an earlier release's question again, as far as what it rested on is still here."""
 
 import math
-from contextlib import suppress
 from typing import Any
 
 from pydantic import BaseModel

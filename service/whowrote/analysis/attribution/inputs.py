@@ -30,8 +30,8 @@ class Variant:
 
 
 FAMILIAR = Variant("familiar", ("ngrams", "embedding", "departure"), ("ngrams", "embedding_cosine"), True)
-# Long works differ in subject as much as in writer, so no regression on content words has a say in the choice.
-PRINTED = Variant("printed", ("distorted", "function", "embedding", "departure"), ("ngrams", "cosine"))
+# Long works differ in subject as much as in writer, so no regression on content words has a say.
+PRINTED = Variant("printed", ("distorted", "function", "embedding", "departure"), ("distorted", "embedding"), True)
 # Far from its populations, or in another language, the measure of style does more harm than good.
 PLAIN = Variant("plain", ("ngrams",), ("ngrams", "cosine"))
 VARIANTS = (FAMILIAR, PRINTED, PLAIN)

@@ -20,8 +20,8 @@ from whowrote.features.extractor import Extractor, FeatureSpec
 from whowrote.features.families import FAMILIES
 from whowrote.features.family import FamilySpec
 from whowrote.learning.learners.linear import LinearScorer
-from whowrote.learning.learners.scorer import ExplainedScores, Terms
 from whowrote.learning.learners.matrices import gram_matrix, rarities, tf_idf_matrix
+from whowrote.learning.learners.scorer import ExplainedScores, Terms
 from whowrote.text.passage import Texture
 from whowrote.text.text import Form, Text
 
