@@ -48,7 +48,7 @@ def test_train_then_evaluate_list_and_use(run, tmp_path):
     names = {"Ash": "[bold]Ash\x1b[2J <b>Ash", "Birch": "Birch", "Cedar": "Cedar"}
     rows = [row | {"author": names[row["author"]]} for row in synthetic_rows()]
     (tmp_path / "known.jsonl.gz").write_bytes(gzip.compress(lines(rows)))
-    card = run("train known.jsonl.gz --target Author --name trees")
+    card = run("train known.jsonl.gz --target Author --name trees --closed-set")
     assert "[bold]Ash" in card
     assert "\x1b" not in card
     assert "trees" in run("models")

@@ -75,8 +75,8 @@ def test_one_text_an_author_is_enough_and_is_called_weak():
 def test_an_author_does_not_win_by_having_more_text():
     rows = synthetic_rows(3, strength=0.05) + [r for r in synthetic_rows(150, 1, strength=0.05) if r["author"] == "Ash"]
     model = train(AUTHOR, synthetic_documents([row | {"id": str(n)} for n, row in enumerate(rows)]))
-    answers = [predict(Case(synthetic_text(HABITS["Birch"], n, strength=0.05)), model, 0).label for n in range(20)]
-    assert answers.count("Birch") >= 16
+    answers = [predict(Case(synthetic_text(HABITS["Birch"], n, strength=0.05)), model, 0) for n in range(20)]
+    assert [next(iter(found.probabilities)) for found in answers].count("Birch") >= 16
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,9 @@ def with_defaults(recipe: Recipe, documents: Sequence[CorpusDocument]) -> Recipe
         features = {"segment_words": 2000, "families": [*_WORDS, {"family": "char", "longest": 3}]}
         learner = {"loss": "squared_hinge", "c": 1.0, "ratio_power": 0.5}
     given = recipe.model_dump(exclude_unset=True)
-    if recipe.target == "author" and recipe.open_set is None and not (recipe.learner.ordered or task.open_set):
+    # Trees, Delta, selectors and votes score an absent author's texts like anyone's own, and would decline them all.
+    is_linear = recipe.learner.kind == "svm" and recipe.combine == "mean" and not recipe.selector
+    if recipe.target == "author" and recipe.open_set is None and is_linear and not recipe.learner.ordered:
         given["open_set"] = True
     return Recipe.model_validate(
         given | {"features": features | given.get("features", {}), "learner": given.get("learner") or learner}

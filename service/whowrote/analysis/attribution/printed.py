@@ -23,7 +23,7 @@ def is_printed(candidates: Mapping[str, Sequence[Indexed]], verifier: Verifier, 
         profiles = scorer.profiles([verifier.extractor.extract(sample) for sample in samples])
         genre = scorer.genres[scorer.genre_scores(profiles).mean(axis=0).argmax()]
         if genre == _PRINTED_GENRE or genre in scorer.populations:
-            return genre == _PRINTED_GENRE
+            return bool(genre == _PRINTED_GENRE)
     chances = [register.classify(register.extractor.extract(sample)).probabilities for sample in samples]
     return bool(np.mean(chances, axis=0)[register.labels.index("literary")] >= _LITERARY)
 

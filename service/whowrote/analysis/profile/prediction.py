@@ -25,8 +25,8 @@ _NEW_GENRE = (
     "were left out of its training."
 )
 _CLOSED_SET = (
-    "This model names one of its authors whoever wrote the text. Train it again, without `open_set` false, for one "
-    "that can answer 'none of them'."
+    "This model names one of its authors whoever wrote the text. Train it again with `open_set` for one that "
+    "can answer 'none of them'."
 )
 
 

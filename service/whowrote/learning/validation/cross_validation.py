@@ -33,6 +33,8 @@ _NO_FOLD = -1
 _STRANGER_PRIOR = 0.5
 # How much of that prior goes to known authors who stand in for strangers (`as_strangers`). A tuned value.
 _NEAR_STRANGER_SHARE = 1 / 3
+# Strangers differ from each other as well as from text to text, so their scores spread this much more. A tuned value.
+_STRANGER_SPREAD = 1.5
 # Tuned values. A genre weighs as its writers to this power, and a label of this few writers gets half of its share.
 _GENRE_POWER, FEW_WRITERS = 0.75, 15
 
@@ -175,13 +177,13 @@ def as_strangers(recipe: Recipe, sample: Sample, task: Task, progress: Progress)
 
 
 def between_two(scored: OutOfFold) -> OutOfFold:
-    """Of two authors neither can be left out. So strangers are taken to score midway, and to vary as the authors do."""
+    """Of two authors neither can be left out. So strangers are taken to score midway, with a wider spread."""
     held_out, scores = scored.held_out, scored.held_out.scores.copy()
     for words in np.unique(scored.crop_words):
         sides = [own for label in (0, 1) if (own := (scored.crop_words == words) & (held_out.truth == label)).any()]
         means = [scores[own].mean(axis=0) for own in sides]
         for own, mean in zip(sides, means, strict=True):
-            scores[own] += np.mean(means, axis=0) - mean
+            scores[own] = np.mean(means, axis=0) + _STRANGER_SPREAD * (scores[own] - mean)
     return replace(scored, held_out=replace(held_out, scores=scores, truth=np.full_like(held_out.truth, 2)))
 
 
