@@ -468,8 +468,8 @@ paths:
                   description: One document, or several by one writer, which are pooled as `texts`.
                 model:
                   type: string
-                  description: 'A verifier: `name`, `name@alias` or `name@version`.'
-                  default: verifier-en-modern
+                  description: 'A verifier: `name`, `name@alias` or `name@version`. By default, that of the text''s
+                    language.'
                 top_features:
                   maximum: 1000
                   minimum: 0.0
@@ -484,8 +484,10 @@ paths:
                   type: string
                   description: 'In place of the plain answer: a JSON `record`, an HTML `report` or a CASE/UCO bundle
                     (`case`).'
-              additionalProperties: false
-              description: Files are txt, docx, pdf, html, TEI or eml.
+              additionalProperties:
+                type: string
+                format: binary
+              description: Files are txt, docx, pdf, html, TEI or eml. Send the files of each name as `reference.NAME`.
         required: false
       responses:
         '200':
@@ -554,6 +556,75 @@ paths:
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
           content: *id004
+      deprecated: false
+  /v1/link:
+    post:
+      tags:
+      - casework
+      summary: Say which of some accounts are probably one writer
+      operationId: link
+      requestBody:
+        description: Send either JSON or a form with files.
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LinkRequest'
+          multipart/form-data:
+            schema:
+              required: []
+              type: object
+              properties: {}
+              additionalProperties:
+                type: string
+                format: binary
+              description: Files are txt, docx, pdf, html, TEI or eml. Send the files of each name as `account.NAME`.
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LinkResponse'
+        '400':
+          description: The body is not JSON.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: An API key is needed, or the one sent is wrong.
+          content: &id005
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The service has no API key, and the caller is not local.
+          content: *id005
+        '413':
+          description: The body, a text or the batch is past its limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The Content-Type is not application/json.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field is missing, unknown or wrong.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: The caller is past its rate limit. `Retry-After` says for how many seconds.
+          content: *id005
+        '503':
+          description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
+          content: *id005
       deprecated: false
   /v1/features:
     post:
@@ -641,13 +712,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id005
+          content: &id006
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id005
+          content: *id006
         '413':
           description: The body, a text or the batch is past its limit.
           content:
@@ -668,10 +739,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id005
+          content: *id006
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id005
+          content: *id006
       deprecated: false
   /v1/characteristic-features:
     post:
@@ -758,13 +829,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id006
+          content: &id007
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id006
+          content: *id007
         '413':
           description: The body, a text or the batch is past its limit.
           content:
@@ -785,10 +856,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id006
+          content: *id007
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id006
+          content: *id007
       deprecated: false
   /v1/models:
     get:
@@ -805,13 +876,13 @@ paths:
                 $ref: '#/components/schemas/ModelList'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id007
+          content: &id008
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id007
+          content: *id008
         '422':
           description: A field is missing, unknown or wrong.
           content:
@@ -820,10 +891,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id007
+          content: *id008
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id007
+          content: *id008
       deprecated: false
   /v1/models/{ref}:
     get:
@@ -849,68 +920,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ModelCard'
-        '401':
-          description: An API key is needed, or the one sent is wrong.
-          content: &id008
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: The service has no API key, and the caller is not local.
-          content: *id008
-        '404':
-          description: There is no such model or job.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '409':
-          description: The stored model is damaged, or the present state does not allow the change.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: A field is missing, unknown or wrong.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id008
-        '503':
-          description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id008
-      deprecated: false
-    delete:
-      tags:
-      - models
-      summary: Delete an alias, a version that no alias names, or a whole name
-      operationId: delete_model
-      parameters:
-      - name: ref
-        in: path
-        description: '`name`, `name@alias` or `name@version`.'
-        required: true
-        schema:
-          title: Ref
-          type: string
-          description: '`name`, `name@alias` or `name@version`.'
-          examples:
-          - gender-en-modern-svm
-      - name: all
-        in: query
-        description: Confirms that a bare name means every version and alias.
-        required: false
-        schema:
-          title: All
-          type: boolean
-          description: Confirms that a bare name means every version and alias.
-          default: false
-      responses:
-        '204':
-          description: No Content
         '401':
           description: An API key is needed, or the one sent is wrong.
           content: &id009
@@ -944,6 +953,68 @@ paths:
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
           content: *id009
+      deprecated: false
+    delete:
+      tags:
+      - models
+      summary: Delete an alias, a version that no alias names, or a whole name
+      operationId: delete_model
+      parameters:
+      - name: ref
+        in: path
+        description: '`name`, `name@alias` or `name@version`.'
+        required: true
+        schema:
+          title: Ref
+          type: string
+          description: '`name`, `name@alias` or `name@version`.'
+          examples:
+          - gender-en-modern-svm
+      - name: all
+        in: query
+        description: Confirms that a bare name means every version and alias.
+        required: false
+        schema:
+          title: All
+          type: boolean
+          description: Confirms that a bare name means every version and alias.
+          default: false
+      responses:
+        '204':
+          description: No Content
+        '401':
+          description: An API key is needed, or the one sent is wrong.
+          content: &id010
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The service has no API key, and the caller is not local.
+          content: *id010
+        '404':
+          description: There is no such model or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '409':
+          description: The stored model is damaged, or the present state does not allow the change.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field is missing, unknown or wrong.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: The caller is past its rate limit. `Retry-After` says for how many seconds.
+          content: *id010
+        '503':
+          description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
+          content: *id010
       deprecated: false
   /v1/models/{ref}/tree:
     get:
@@ -992,13 +1063,13 @@ paths:
                 $ref: '#/components/schemas/ModelTree'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id010
+          content: &id011
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id010
+          content: *id011
         '404':
           description: There is no such model or job.
           content:
@@ -1019,10 +1090,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id010
+          content: *id011
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id010
+          content: *id011
       deprecated: false
   /v1/models/{ref}/predict:
     post:
@@ -1088,13 +1159,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id011
+          content: &id012
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id011
+          content: *id012
         '404':
           description: There is no such model or job.
           content:
@@ -1127,10 +1198,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id011
+          content: *id012
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id011
+          content: *id012
       deprecated: false
   /v1/models/{name}/aliases/{alias}:
     put:
@@ -1176,13 +1247,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id012
+          content: &id013
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id012
+          content: *id013
         '404':
           description: There is no such model or job.
           content:
@@ -1215,10 +1286,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id012
+          content: *id013
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id012
+          content: *id013
         '507':
           description: The disk is full.
           content:
@@ -1258,13 +1329,13 @@ paths:
                 $ref: '#/components/schemas/Alias'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id013
+          content: &id014
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id013
+          content: *id014
         '404':
           description: There is no such model or job.
           content:
@@ -1285,10 +1356,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id013
+          content: *id014
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id013
+          content: *id014
         '507':
           description: The disk is full.
           content:
@@ -1323,13 +1394,13 @@ paths:
                 format: binary
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id014
+          content: &id015
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id014
+          content: *id015
         '404':
           description: There is no such model or job.
           content:
@@ -1350,10 +1421,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id014
+          content: *id015
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id014
+          content: *id015
       deprecated: false
   /v1/models/{name}/import:
     post:
@@ -1402,13 +1473,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id015
+          content: &id016
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id015
+          content: *id016
         '404':
           description: There is no such model or job.
           content:
@@ -1435,10 +1506,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id015
+          content: *id016
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id015
+          content: *id016
         '507':
           description: The disk is full.
           content:
@@ -1490,6 +1561,9 @@ paths:
                 group_by:
                   type: string
                   description: Documents that share this key stay in one fold. `id` says that none are related.
+                open_set:
+                  type: boolean
+                  description: Allow for a writer who has none of the labels. True by default for `author`.
                 recipe:
                   type: object
                   additionalProperties: true
@@ -1523,13 +1597,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id016
+          content: &id017
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id016
+          content: *id017
         '404':
           description: There is no such model or job.
           content:
@@ -1556,10 +1630,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id016
+          content: *id017
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id016
+          content: *id017
         '507':
           description: The disk is full.
           content:
@@ -1628,13 +1702,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id017
+          content: &id018
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id017
+          content: *id018
         '404':
           description: There is no such model or job.
           content:
@@ -1667,10 +1741,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id017
+          content: *id018
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id017
+          content: *id018
         '507':
           description: The disk is full.
           content:
@@ -1777,13 +1851,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id018
+          content: &id019
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id018
+          content: *id019
         '404':
           description: There is no such model or job.
           content:
@@ -1816,10 +1890,101 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id018
+          content: *id019
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id018
+          content: *id019
+        '507':
+          description: The disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      deprecated: false
+  /v1/jobs/link:
+    post:
+      tags:
+      - jobs
+      summary: Say which of many accounts are probably one writer
+      operationId: link_corpus
+      requestBody:
+        description: Send either JSON or a form with files.
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LinkRequest'
+          multipart/form-data:
+            schema:
+              required:
+              - file
+              type: object
+              properties:
+                file:
+                  type: string
+                  description: A zip, table, mbox or JSON Lines file, named as such.
+                  format: binary
+                text_column:
+                  type: string
+                  description: The column or key that holds the text.
+                people:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: For mail, from each address to its person.
+              additionalProperties: false
+        required: false
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '400':
+          description: The body is not JSON.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: An API key is needed, or the one sent is wrong.
+          content: &id020
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The service has no API key, and the caller is not local.
+          content: *id020
+        '404':
+          description: There is no such model or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '413':
+          description: The body, a text or the batch is past its limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The Content-Type is not application/json.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field is missing, unknown or wrong.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: The caller is past its rate limit. `Retry-After` says for how many seconds.
+          content: *id020
+        '503':
+          description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
+          content: *id020
         '507':
           description: The disk is full.
           content:
@@ -1877,101 +2042,6 @@ paths:
                 $ref: '#/components/schemas/JobList'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id019
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: The service has no API key, and the caller is not local.
-          content: *id019
-        '404':
-          description: There is no such model or job.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: A field is missing, unknown or wrong.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id019
-        '503':
-          description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id019
-      deprecated: false
-  /v1/jobs/{id}:
-    get:
-      tags:
-      - jobs
-      summary: Read a job's status, progress and result
-      operationId: get_job
-      parameters:
-      - name: id
-        in: path
-        required: true
-        schema:
-          title: Id
-          type: string
-          examples:
-          - 01a2b3c4d5e69f8e7d6c5b4a39281706
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Job'
-        '401':
-          description: An API key is needed, or the one sent is wrong.
-          content: &id020
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: The service has no API key, and the caller is not local.
-          content: *id020
-        '404':
-          description: There is no such model or job.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: A field is missing, unknown or wrong.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id020
-        '503':
-          description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id020
-      deprecated: false
-    delete:
-      tags:
-      - jobs
-      summary: Cancel a job, and delete its record, upload and result
-      operationId: delete_job
-      parameters:
-      - name: id
-        in: path
-        required: true
-        schema:
-          title: Id
-          type: string
-          examples:
-          - 01a2b3c4d5e69f8e7d6c5b4a39281706
-      responses:
-        '204':
-          description: No Content
-        '401':
-          description: An API key is needed, or the one sent is wrong.
           content: &id021
             application/problem+json:
               schema:
@@ -1998,12 +2068,12 @@ paths:
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
           content: *id021
       deprecated: false
-  /v1/jobs/{id}/cancel:
-    post:
+  /v1/jobs/{id}:
+    get:
       tags:
       - jobs
-      summary: Cancel a job
-      operationId: cancel_job
+      summary: Read a job's status, progress and result
+      operationId: get_job
       parameters:
       - name: id
         in: path
@@ -2035,6 +2105,101 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field is missing, unknown or wrong.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: The caller is past its rate limit. `Retry-After` says for how many seconds.
+          content: *id022
+        '503':
+          description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
+          content: *id022
+      deprecated: false
+    delete:
+      tags:
+      - jobs
+      summary: Cancel a job, and delete its record, upload and result
+      operationId: delete_job
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          title: Id
+          type: string
+          examples:
+          - 01a2b3c4d5e69f8e7d6c5b4a39281706
+      responses:
+        '204':
+          description: No Content
+        '401':
+          description: An API key is needed, or the one sent is wrong.
+          content: &id023
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The service has no API key, and the caller is not local.
+          content: *id023
+        '404':
+          description: There is no such model or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field is missing, unknown or wrong.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: The caller is past its rate limit. `Retry-After` says for how many seconds.
+          content: *id023
+        '503':
+          description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
+          content: *id023
+      deprecated: false
+  /v1/jobs/{id}/cancel:
+    post:
+      tags:
+      - jobs
+      summary: Cancel a job
+      operationId: cancel_job
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          title: Id
+          type: string
+          examples:
+          - 01a2b3c4d5e69f8e7d6c5b4a39281706
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '401':
+          description: An API key is needed, or the one sent is wrong.
+          content: &id024
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The service has no API key, and the caller is not local.
+          content: *id024
+        '404':
+          description: There is no such model or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '409':
           description: The stored model is damaged, or the present state does not allow the change.
           content:
@@ -2049,16 +2214,16 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id022
+          content: *id024
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id022
+          content: *id024
       deprecated: false
   /v1/jobs/{id}/result:
     get:
       tags:
       - jobs
-      summary: Download a scoring's lines or an evaluation's page
+      summary: Download a scoring's lines, an evaluation's page or a linking's answer
       operationId: get_job_result
       parameters:
       - name: id
@@ -2082,15 +2247,18 @@ paths:
             text/html:
               schema:
                 type: string
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LinkResponse'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id023
+          content: &id025
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id023
+          content: *id025
         '404':
           description: There is no such model or job.
           content:
@@ -2111,10 +2279,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id023
+          content: *id025
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id023
+          content: *id025
       deprecated: false
   /health/live:
     get:
@@ -2173,13 +2341,13 @@ paths:
                 type: string
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id024
+          content: &id026
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id024
+          content: *id026
         '422':
           description: A field is missing, unknown or wrong.
           content:
@@ -2719,7 +2887,7 @@ components:
         format_version:
           title: Format Version
           type: integer
-          default: 1
+          default: 2
         kind:
           title: Kind
           enum:
@@ -2752,6 +2920,10 @@ components:
           items:
             $ref: '#/components/schemas/RecordedInput'
         corpus:
+          anyOf:
+          - $ref: '#/components/schemas/RecordedCorpus'
+          - type: 'null'
+        reference_corpus:
           anyOf:
           - $ref: '#/components/schemas/RecordedCorpus'
           - type: 'null'
@@ -2831,6 +3003,12 @@ components:
           - type: string
           - type: 'null'
           description: The one author whose texts were taken.
+        without:
+          title: Without
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The author who is no reference writer.
         notes:
           title: Notes
           type: array
@@ -2838,7 +3016,7 @@ components:
             type: string
           description: What reading it skipped and removed.
       additionalProperties: false
-      description: The corpus that the known texts were read from.
+      description: The corpus that the known or the reference texts were read from.
     RecordedInput:
       title: RecordedInput
       required:
@@ -2854,6 +3032,7 @@ components:
           enum:
           - questioned
           - known
+          - reference
           type: string
         origin:
           title: Origin
@@ -2905,6 +3084,7 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+          description: Whose known or reference text it is.
         group:
           title: Group
           anyOf:
@@ -3505,8 +3685,8 @@ components:
           title: Features
           type: array
           items:
-            $ref: '#/components/schemas/Feature'
-          description: The strongest for and against the label.
+            $ref: '#/components/schemas/CaseFeature'
+          description: The strongest for and against `closest`.
           default: []
         path:
           title: Path
@@ -3545,6 +3725,27 @@ components:
           anyOf:
           - $ref: '#/components/schemas/AttributionValidation'
           - type: 'null'
+        habits:
+          title: Habits
+          type: array
+          items:
+            $ref: '#/components/schemas/Habit'
+          description: Shared ones, then differing ones, the most telling first.
+          default: []
+        counted:
+          anyOf:
+          - $ref: '#/components/schemas/Counted'
+          - type: 'null'
+        style_alone:
+          anyOf:
+          - $ref: '#/components/schemas/StyleAlone'
+          - type: 'null'
+        closest:
+          title: Closest
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The candidate whom the score and the grounds are about, even if nobody is named.
         language:
           title: Language
           anyOf:
@@ -3574,6 +3775,20 @@ components:
               $ref: '#/components/schemas/Window'
           - type: 'null'
           description: With `window_words`, who wrote which part.
+        changes:
+          title: Changes
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Change'
+          - type: 'null'
+          description: With `window_words`, where the hand changes.
+        style_score:
+          title: Style Score
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: What the learned measure of style adds to `score` in the choice among candidates.
         text:
           title: Text
           anyOf:
@@ -3644,12 +3859,211 @@ components:
         trials:
           title: Trials
           type: integer
-          description: Simulated cases, on other writers, that `reliability` rests on.
+          description: Questions of simulated cases, left out of a fit, that `reliability` rests on.
         reliability:
           title: Reliability
           type: array
           items:
             $ref: '#/components/schemas/Bin'
+    CaseFeature:
+      title: CaseFeature
+      required:
+      - family
+      - feature
+      - value
+      - weight
+      - contribution
+      - spans
+      type: object
+      properties:
+        family:
+          title: Family
+          type: string
+          examples:
+          - word
+        feature:
+          title: Feature
+          type: string
+          examples:
+          - whilst
+        value:
+          title: Value
+          type: number
+          description: 'Averaged over segments: tf-idf for an SVM, and the count per 100 words for trees and Delta.'
+          examples:
+          - 0.09
+        weight:
+          title: Weight
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: Null for trees and Delta.
+          examples:
+          - 2.0
+        contribution:
+          title: Contribution
+          type: number
+          description: Positive for the label, negative against it.
+          examples:
+          - 0.18
+        spans:
+          title: Spans
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+          description: Up to 20 `[start, end)` in code points of the text as sent. With `texts`, a third number
+            is the piece's index.
+          examples:
+          - - - 14
+              - 20
+        distance:
+          title: Distance
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: For Delta, its share of the distance to the label.
+        notes:
+          title: Notes
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+          description: For a spelling error, the suggestion at each span.
+        kind:
+          title: Kind
+          anyOf:
+          - enum:
+            - style
+            - topic
+            type: string
+          - type: 'null'
+          description: '`topic` if it holds a content word or a part of one. Null only in results of release 0.1.0.'
+        rates:
+          anyOf:
+          - $ref: '#/components/schemas/Rates'
+          - type: 'null'
+        lines:
+          anyOf:
+          - $ref: '#/components/schemas/Lines'
+          - type: 'null'
+        members:
+          title: Members
+          type: array
+          items:
+            type: string
+          description: Of a group, those that weigh most in its direction.
+      description: 'A word, a sign or a habit, with all the n-grams that come from it, or a `group` of lesser ones.
+
+
+        `value` is then its number of uses in the questioned text. A verifier or recipe of the user''s lists its
+        n-grams.'
+    Change:
+      title: Change
+      required:
+      - at
+      - before
+      - after
+      type: object
+      properties:
+        at:
+          title: At
+          type: integer
+          description: In code points of the text as sent. It is exact only to about half a window.
+        before:
+          title: Before
+          type: string
+        after:
+          title: After
+          type: string
+      description: Where the closest candidate changes for long enough to suggest another hand.
+    Counted:
+      title: Counted
+      required:
+      - questioned_words
+      - known_words
+      - other_words
+      - other_writers
+      - fewest_writers
+      type: object
+      properties:
+        questioned_words:
+          title: Questioned Words
+          type: integer
+        known_words:
+          title: Known Words
+          type: integer
+        other_words:
+          title: Other Words
+          type: integer
+        other_writers:
+          title: Other Writers
+          type: integer
+          description: The other candidates, or writers of the reference population, or 0.
+        fewest_writers:
+          title: Fewest Writers
+          type: integer
+          description: 'What fewer of them use is not kept: 5 in a bundled population, else 0.'
+      description: What the rates and the habits rest on. Of very much text, a sample is read.
+    Habit:
+      title: Habit
+      required:
+      - category
+      - habit
+      - standard
+      - found_in
+      - rates
+      - writers
+      - lines
+      type: object
+      properties:
+        category:
+          title: Category
+          enum:
+          - spelling
+          - apostrophe
+          - grammar
+          - abbreviation
+          - punctuation
+          - capitals
+          - emoticon
+          - greeting
+          - word
+          type: string
+        habit:
+          title: Habit
+          type: string
+          examples:
+          - cant
+        standard:
+          title: Standard
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The likely standard form of a word.
+          examples:
+          - can't
+        found_in:
+          title: Found In
+          enum:
+          - both
+          - questioned
+          - known
+          type: string
+        rates:
+          $ref: '#/components/schemas/Rates'
+        writers:
+          title: Writers
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: How many of the other writers have it. Null if they were not counted, or if it is fewer than
+            `counted.fewest_writers`.
+        lines:
+          $ref: '#/components/schemas/Lines'
+      description: Something that a reader can see in the texts. It describes them, and adds nothing to the score.
     KnownCopy:
       title: KnownCopy
       required:
@@ -3669,6 +4083,126 @@ components:
           title: Share
           type: number
           description: How much of the questioned text it holds.
+    KnownLine:
+      title: KnownLine
+      required:
+      - before
+      - match
+      - after
+      - span
+      - text_sha256
+      type: object
+      properties:
+        before:
+          title: Before
+          type: string
+        match:
+          title: Match
+          type: string
+        after:
+          title: After
+          type: string
+        span:
+          title: Span
+          type: array
+          items:
+            type: integer
+          description: '`[start, end)` of `match` in its text. With questioned pieces, a third number is the index.'
+        text_sha256:
+          title: Text Sha256
+          type: string
+          description: Of the known text that it is in. An index would depend on their order.
+    Line:
+      title: Line
+      required:
+      - before
+      - match
+      - after
+      - span
+      type: object
+      properties:
+        before:
+          title: Before
+          type: string
+        match:
+          title: Match
+          type: string
+        after:
+          title: After
+          type: string
+        span:
+          title: Span
+          type: array
+          items:
+            type: integer
+          description: '`[start, end)` of `match` in its text. With questioned pieces, a third number is the index.'
+      description: One use in its context, as it was sent.
+    Lines:
+      title: Lines
+      required:
+      - questioned
+      - known
+      type: object
+      properties:
+        questioned:
+          title: Questioned
+          type: array
+          items:
+            $ref: '#/components/schemas/Line'
+        known:
+          title: Known
+          type: array
+          items:
+            $ref: '#/components/schemas/KnownLine'
+      description: Up to three uses a side, spread over it.
+    Rates:
+      title: Rates
+      required:
+      - questioned
+      - known
+      - others
+      type: object
+      properties:
+        questioned:
+          title: Questioned
+          type: number
+        known:
+          title: Known
+          type: number
+        others:
+          title: Others
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: Null if they were not counted, or if too few of them use it to be kept.
+      description: Uses in 1,000 words.
+    StyleAlone:
+      title: StyleAlone
+      required:
+      - holds
+      - topic
+      - score
+      type: object
+      properties:
+        holds:
+          title: Holds
+          type: boolean
+          description: Whether it still points the same way.
+        topic:
+          title: Topic
+          type: number
+          description: The part of the answer's score that comes from content words.
+        score:
+          title: Score
+          type: number
+          description: The score without it.
+        label:
+          title: Label
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: In attribution, who is then the closest candidate.
+      description: The answer without the terms that come from content words. It is a check, and is not calibrated.
     Window:
       title: Window
       required:
@@ -3690,6 +4224,12 @@ components:
           - type: string
           - type: 'null'
           description: Null for none of the candidates, or if the stretch cannot be read.
+        closest:
+          title: Closest
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The likeliest candidate, even if `label` is null.
         probabilities:
           title: Probabilities
           type: object
@@ -3901,7 +4441,7 @@ components:
           title: Features
           type: array
           items:
-            $ref: '#/components/schemas/Feature'
+            $ref: '#/components/schemas/CaseFeature'
           description: The strongest for and against one writer. Spans are in the questioned text.
           default: []
         passages:
@@ -3930,6 +4470,21 @@ components:
           $ref: '#/components/schemas/VerifierValidation'
         model:
           $ref: '#/components/schemas/ModelId'
+        habits:
+          title: Habits
+          type: array
+          items:
+            $ref: '#/components/schemas/Habit'
+          description: Shared ones, then differing ones, the most telling first.
+          default: []
+        counted:
+          anyOf:
+          - $ref: '#/components/schemas/Counted'
+          - type: 'null'
+        style_alone:
+          anyOf:
+          - $ref: '#/components/schemas/StyleAlone'
+          - type: 'null'
         text:
           title: Text
           anyOf:
@@ -4026,6 +4581,7 @@ components:
           title: Method
           enum:
           - similarity
+          - style
           - impostors
           - lambdag
           type: string
@@ -4190,13 +4746,25 @@ components:
               type: string
           - type: 'null'
           description: Many short questioned pieces by one writer, in any order.
+        reference:
+          title: Reference
+          anyOf:
+          - type: object
+            additionalProperties:
+              minItems: 1
+              type: array
+              items:
+                anyOf:
+                - type: string
+                - $ref: '#/components/schemas/KnownText'
+          - type: 'null'
+          description: By name, texts of five or more other writers like the suspect. The ratio is against them.
         model:
           title: Model
           anyOf:
           - type: string
           - type: 'null'
-          description: 'A verifier: `name`, `name@alias` or `name@version`.'
-          default: verifier-en-modern
+          description: 'A verifier: `name`, `name@alias` or `name@version`. By default, that of the text''s language.'
         top_features:
           title: Top Features
           anyOf:
@@ -4227,6 +4795,143 @@ components:
           haven't had any lunch. Oh well, my sister's coming to fetch me, and I'm sure she'll have a good laugh.
         questioned: We took the train up to Leeds on Saturday, and it rained the whole way. My mum had packed far
           too many sandwiches, so we shared them with the couple opposite whilst the guard apologised for the delay.
+    LinkResponse:
+      title: LinkResponse
+      required:
+      - pairs
+      - groups
+      - compared
+      - left_out
+      - language
+      - population
+      - warnings
+      - validation
+      - model
+      type: object
+      properties:
+        pairs:
+          title: Pairs
+          type: array
+          items:
+            $ref: '#/components/schemas/LinkedPair'
+          description: Best first. Every compared account's best pair is among them.
+        groups:
+          title: Groups
+          type: array
+          items:
+            type: array
+            items:
+              type: string
+          description: Accounts that are probably one writer, two or more in each.
+        compared:
+          title: Compared
+          type: integer
+          description: How many accounts were compared.
+        left_out:
+          title: Left Out
+          type: object
+          additionalProperties:
+            type: string
+          description: By account, why it was not compared.
+        language:
+          title: Language
+          type: string
+          description: That of most accounts. ISO 639.
+        population:
+          title: Population
+          type: string
+          description: The writers that the ratios are against.
+        warnings:
+          title: Warnings
+          type: array
+          items:
+            type: string
+        validation:
+          $ref: '#/components/schemas/VerifierValidation'
+        model:
+          $ref: '#/components/schemas/ModelId'
+        removed:
+          title: Removed
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+          description: 'With files: what was left out of each.'
+        skipped:
+          title: Skipped
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+          description: Each file that could not be read, and why.
+    LinkedPair:
+      title: LinkedPair
+      required:
+      - accounts
+      - log10_lr
+      - verbal
+      - probability
+      type: object
+      properties:
+        accounts:
+          title: Accounts
+          type: array
+          items:
+            type: string
+          description: Two names, in alphabetical order.
+          examples:
+          - - ash
+            - birch_2
+        log10_lr:
+          title: Log10 Lr
+          type: number
+          description: Positive for one writer, negative for two.
+        verbal:
+          title: Verbal
+          type: string
+          examples:
+          - moderate support for the same writer
+        probability:
+          title: Probability
+          type: number
+          description: That they are one writer, allowing for how many pairs were tried.
+    LinkRequest:
+      title: LinkRequest
+      required:
+      - accounts
+      type: object
+      properties:
+        accounts:
+          title: Accounts
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              anyOf:
+              - type: string
+              - $ref: '#/components/schemas/KnownText'
+          description: By name, each account's texts.
+      additionalProperties: false
+      examples:
+      - accounts:
+          ash:
+          - I walked down to the harbour today, and it drizzled the whole way. My dad's brought far too many biscuits
+            again, so we fed them to the gulls whilst the ferry came in. It's rather lovely down there, and I don't
+            really mind the wet. Anyway, I'm off to bed now, as I've got to catch the first bus tomorrow.
+          birch:
+          - Okay so the game last night? Totally insane! You're not gonna believe it, but we were down by twenty
+            at the half and still won. I'm telling you, that new guy is awesome. Anyway, I've gotta run, there's
+            a ton of stuff to do before work. Call me when you're up and we'll figure out the weekend, okay?
+          - Hey, so I finally tried that taco place! You're gonna love it, seriously. The line's crazy long, but
+            the food is totally worth it. I'm thinking we go Friday? Anyway, I've gotta pick up some stuff from
+            the store first. Text me if you're in and I'll save you a spot, okay? It's gonna be awesome!
+          cedar:
+          - I took the car in for its service today, and it's cost the earth. Apparently there are far too many
+            things wrong, so I sat with a cup of tea whilst they wrote them all down. It's been rather a long day,
+            and I haven't had any lunch. Oh well, my sister's coming to fetch me, and I'm sure she'll have a good
+            laugh.
     FeaturesResponse:
       title: FeaturesResponse
       required:
@@ -5278,6 +5983,12 @@ components:
           type: boolean
           description: Assume that the labels are equally common, whatever the corpus has.
           default: false
+        open_set:
+          title: Open Set
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: Allow for a writer who has none of the labels. True by default for `author`.
         none_prior:
           title: None Prior
           anyOf:
@@ -5879,6 +6590,7 @@ components:
           - training
           - scoring
           - evaluation
+          - linking
           type: string
         status:
           title: Status
@@ -5929,8 +6641,9 @@ components:
             additionalProperties: true
           - type: 'null'
           description: 'Of training: `name`, `version`, `is_default`, `accuracy`, `majority_baseline` and `warnings`.
-            Of scoring: `documents`, `failed` and `format`. Of an evaluation: the scores. Each has `reading`, which
-            lists the files that were skipped and what was removed from the others.'
+            Of scoring: `documents`, `failed` and `format`. Of an evaluation: the scores. Of a linking: how many
+            accounts were `compared` and `left_out`, how many `pairs` and `groups` there are, and `warnings`. Each
+            has `reading`, which lists the files that were skipped and what was removed from the others.'
         error:
           anyOf:
           - $ref: '#/components/schemas/Failure'
@@ -5992,6 +6705,12 @@ components:
           - type: string
           - type: 'null'
           description: Documents that share this key stay in one fold. `id` says that none are related.
+        open_set:
+          title: Open Set
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: Allow for a writer who has none of the labels. True by default for `author`.
         recipe:
           title: Recipe
           anyOf:
