@@ -4787,14 +4787,12 @@ components:
       additionalProperties: false
       examples:
       - known:
-        - I walked down to the harbour today, and it drizzled the whole way. My dad's brought far too many biscuits
-          again, so we fed them to the gulls whilst the ferry came in. It's rather lovely down there, and I don't
-          really mind the wet. Anyway, I'm off to bed now, as I've got to catch the first bus tomorrow.
-        - I took the car in for its service today, and it's cost the earth. Apparently there are far too many things
-          wrong, so I sat with a cup of tea whilst they wrote them all down. It's been rather a long day, and I
-          haven't had any lunch. Oh well, my sister's coming to fetch me, and I'm sure she'll have a good laugh.
-        questioned: We took the train up to Leeds on Saturday, and it rained the whole way. My mum had packed far
-          too many sandwiches, so we shared them with the couple opposite whilst the guard apologised for the delay.
+        - Okay so the game last night? Totally insane! You're not gonna believe it, but we were down by twenty at
+          the half and still won. I'm telling you, that new guy is awesome. Anyway, I've gotta run, there's a ton
+          of stuff to do before work. Call me when you're up and we'll figure out the weekend, okay?
+        questioned: Hey, so I finally tried that taco place! You're gonna love it, seriously. The line's crazy long,
+          but the food is totally worth it. I'm thinking we go Friday? Anyway, I've gotta pick up some stuff from
+          the store first. Text me if you're in and I'll save you a spot, okay? It's gonna be awesome!
     LinkResponse:
       title: LinkResponse
       required:

@@ -19,7 +19,9 @@ LABELS = {
     "nationality-es-modern-svm": "AR CL CO ES MX PE VE",
     "nationality-es-literary-svm": "AR CU ES MX",
 }
-BUILT = sorted([DEFAULT_VERIFIER, *(name for group in BUNDLE["groups"] for name in group["models"])])
+BUILT = sorted(
+    [DEFAULT_VERIFIER, "verifier-es-modern", *(name for group in BUNDLE["groups"] for name in group["models"])]
+)
 needs_corpora = pytest.mark.skipif("WHOWROTE_CORPORA" not in os.environ, reason="WHOWROTE_CORPORA is not set")
 
 

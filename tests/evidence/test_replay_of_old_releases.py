@@ -73,11 +73,13 @@ def swap(old, new):
 @pytest.mark.parametrize("name", SAVED)
 def test_it_is_never_refuted_by_the_models_of_today(replay, name):
     verdict = replay(name)
-    if name.startswith(("attribution", "recipe", "unrouted", "verification")):
+    if name.startswith("unrouted"):
         assert verdict["outcome"] == "confirmed", verdict
     else:
         assert (verdict["outcome"], verdict["redo_with"]) == ("incomplete", "0.1.0"), verdict
-        assert f"register-en@{THEN['register-en']} was replaced" in str(verdict["unchecked"])
+        causes = {"attribution": "attribution@", "recipe": "attribution@", "verification": "verifier-en-modern@"}
+        cause = causes.get(name.split(".")[0], f"register-en@{THEN['register-en']} was replaced")
+        assert cause in str(verdict["unchecked"])
 
 
 @pytest.mark.parametrize("name", ["unrouted.record.json", "unrouted.plain.json"])

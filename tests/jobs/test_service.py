@@ -38,6 +38,13 @@ def test_a_model_is_trained_served_and_evaluated_and_its_texts_are_deleted(api, 
     assert not files_holding(home, ROWS[0]["text"][:60]) + files_holding(home, held_out[0]["text"][:60])
 
 
+def test_a_worker_links_accounts(api):
+    body = LinkRequest.model_json_schema()["examples"][0]
+    job = finished(api, location := accepted(api.post("/v1/jobs/link", json=body)))
+    assert (job["kind"], job["model"], job["progress"]) == ("linking", None, 1)
+    assert api.get(f"{location}/result").json() == api.post("/v1/link", json=body).json()
+
+
 def test_an_upload_is_read_by_its_name_and_a_failure_names_its_cause(api, home):
     lines = [json.dumps({"prose": row["text"], "author": row["author"]}) for row in ROWS]
     file = {"file": ("../../My corpus.jsonl.gz", gzip.compress("\n".join([*lines, "{"]).encode()))}
@@ -137,10 +144,3 @@ def test_nothing_outlives_a_killed_master_and_the_job_is_handed_back(api, server
     record = home / "jobs" / "records" / location.split("/")[-1]
     assert not [*record.glob("claims/*"), *record.glob("outcome.*"), *record.glob("texts/.scratch*")]
     assert ROWS[0]["text"][:30] not in (home / "log").read_text()
-
-
-def test_a_worker_links_accounts(api):
-    body = LinkRequest.model_json_schema()["examples"][0]
-    job = finished(api, location := accepted(api.post("/v1/jobs/link", json=body)))
-    assert (job["kind"], job["model"], job["progress"]) == ("linking", None, 1)
-    assert api.get(f"{location}/result").json() == api.post("/v1/link", json=body).json()

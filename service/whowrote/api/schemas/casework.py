@@ -95,7 +95,7 @@ class _VerificationTexts(Options):
 
 
 class VerifyRequest(VerificationQuestion, _VerificationTexts):
-    model_config = with_example({"known": _FIRST, "questioned": EXAMPLE_TEXT})
+    model_config = with_example({"known": _SECOND[:1], "questioned": _SECOND[1]})
 
     evidence: Evidence = None
 
