@@ -9,7 +9,13 @@ from whowrote.features.family import Kind
 from whowrote.learning.card import AppliedValidation, ModelId
 
 Reason = Literal[
-    "too_short", "unsupported_language", "no_model", "unknown_author", "other_nationality", "out_of_domain"
+    "too_short",
+    "unsupported_language",
+    "no_model",
+    "unknown_author",
+    "other_nationality",
+    "out_of_domain",
+    "several_writers",
 ]
 Method = Literal["svm", "tree", "rd"]
 Register = Literal["modern", "literary"]
@@ -141,8 +147,17 @@ class Extraction(BaseModel):
     )
 
 
+class SenderProfile(Profile):
+    sender: str
+    text: str = Field(description="The sender's own messages, which spans index.")
+
+
 class ProfileResponse(Extraction, Profile):
-    pass
+    senders: list[SenderProfile] | None = Field(
+        default=None,
+        exclude_if=_is_none,
+        description="For a chat of several people, the profile of each. The chat's own predictions then abstain.",
+    )
 
 
 def abstention(reason: Reason, detail: str, model: ModelId | None = None) -> Prediction:

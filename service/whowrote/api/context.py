@@ -194,6 +194,8 @@ def _read_form(form: UploadForm, settings: Settings) -> None:
     if sum(map(len, files.listvalues())) > limit:
         raise too_many
     replace_json_body(form.read(fields, files, most_characters=settings.max_body_bytes))
+    if len(uploads()) > limit:
+        raise past_limit("The chats have too many senders", limit, "batch_documents")
 
 
 def _json_fault(error: BaseException) -> str:

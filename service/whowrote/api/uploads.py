@@ -4,7 +4,7 @@ import hashlib
 import inspect
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, TypeVar, get_type_hints
 
 from flask import g
@@ -16,11 +16,14 @@ from werkzeug.datastructures import FileStorage, MultiDict
 from whowrote.analysis.answers import Extraction
 from whowrote.api.schemas.common import Rejected
 from whowrote.errors import InvalidInputError, LimitError, WhowroteError
+from whowrote.formats.corpora.chats import find_sender, part_name, read_senders, who_is_in
 from whowrote.formats.documents import Extracted, read_document
 from whowrote.server.flask_internals import last_post
 
 MULTIPART = "multipart/form-data"
 _LONGEST_NAME = 1000
+# A zipped chat may unpack to this many times the limit on a body, since most of an export is not text.
+_UNPACKED_TIMES = 4
 _View = TypeVar("_View", bound=Callable[..., Any])
 
 
@@ -30,6 +33,7 @@ class UploadedFile:
     name: str
     sha256: str
     outcome: Extracted | WhowroteError
+    sender: str | None = None
 
     def shown(self) -> dict[str, Any]:
         """The fields of `Extraction` for this file alone."""
@@ -54,6 +58,10 @@ class Files:
     def body(self, files: Sequence[UploadedFile]) -> dict[str, Any]:
         return {self.field: _texts(files)}
 
+    def of_chat(self, name: str, senders: dict[str, UploadedFile]) -> list[UploadedFile]:
+        """What stands for a chat of several people, who are never pooled as one writer."""
+        raise InvalidInputError(f"{name} is {who_is_in(senders)}. This field takes the words of one writer.")
+
 
 class Pooled(Files):
     description = "One document, or several by one writer, which are pooled as `texts`."
@@ -65,11 +73,21 @@ class Pooled(Files):
         return {self.field: _texts(files)[0]} if len(files) == 1 else {"texts": _texts(files)}
 
 
+class BySender(Pooled):
+    description = f"{Pooled.description} A chat is answered for each sender."
+
+    def of_chat(self, name: str, senders: dict[str, UploadedFile]) -> list[UploadedFile]:
+        return [*senders.values()]
+
+
 class Batch(Files):
     description = "Each file is a document whose id is its name. An unreadable one gets an `error`."
 
     def takes(self, part: str) -> bool:
         return part in (self.part, self.field)
+
+    def of_chat(self, name: str, senders: dict[str, UploadedFile]) -> list[UploadedFile]:
+        return [*senders.values()]
 
     def body(self, files: Sequence[UploadedFile]) -> dict[str, Any]:
         return {
@@ -87,6 +105,12 @@ class ByName(Files):
 
     def takes(self, part: str) -> bool:
         return part.startswith(f"{self.part}.")
+
+    def of_chat(self, name: str, senders: dict[str, UploadedFile]) -> list[UploadedFile]:
+        """The sender whom the part names or, if it names none of them, each under their own name."""
+        if named := find_sender(senders, next(iter(senders.values())).part.removeprefix(f"{self.part}.")):
+            return [senders[named]]
+        return [replace(file, part=f"{self.part}.{sender}") for sender, file in senders.items()]
 
     def body(self, files: Sequence[UploadedFile]) -> dict[str, Any]:
         named: dict[str, list[UploadedFile]] = {}
@@ -107,10 +131,11 @@ class UploadForm:
         parts = [(part, file) for part, file in files.items(multi=True) if not _is_unset(file)]
         self._check_parts(list(fields), [part for part, _ in parts])
         body = {key: self.option(key, values) for key, values in fields.lists()}
-        g.uploads = []
+        g.uploads, most_bytes = [], _UNPACKED_TIMES * most_characters
         for part, file in parts:
-            g.uploads.append(upload := _read(part, file))
-            if (most_characters := most_characters - len(upload.shown().get("text", ""))) < 0:
+            read = _read(part, file, next(shape for shape in self.shapes if shape.takes(part)), most_bytes)
+            g.uploads += read
+            if (most_characters := most_characters - sum(len(each.shown().get("text", "")) for each in read)) < 0:
                 raise LimitError("The files hold more text than WHOWROTE_MAX_BODY_BYTES allows. Send fewer.", part)
         g.uploads_by_field = {shape.field: [u for u in g.uploads if shape.takes(u.part)] for shape in self.shapes}
         for shape in self.shapes:
@@ -162,7 +187,7 @@ class UploadForm:
         notes = "".join(f" Send the files of each name as `{shape.part}.NAME`." for shape in named)
         return {
             "type": "object",
-            "description": f"Files are txt, docx, pdf, html, TEI or eml.{notes}",
+            "description": f"Files are txt, docx, pdf, html, TEI, eml or chat exports.{notes}",
             "properties": files | self.options,
             "required": [*files],
             "additionalProperties": file if named else False,
@@ -241,14 +266,21 @@ def _is_unset(file: FileStorage) -> bool:
     return is_unset
 
 
-def _read(part: str, file: FileStorage) -> UploadedFile:
+def _read(part: str, file: FileStorage, shape: Files, most_bytes: int) -> list[UploadedFile]:
+    """A chat counts as a file for each sender."""
     name, content = (file.filename or part)[-_LONGEST_NAME:], file.read()
+    sha256 = hashlib.sha256(content).hexdigest()
     outcome: Extracted | WhowroteError
     try:
+        if senders := {
+            sender: UploadedFile(part, part_name(name, sender), sha256, words, sender)
+            for sender, words in read_senders(content, name, most_bytes).items()
+        }:
+            return shape.of_chat(name, senders) if len(senders) > 1 else [*senders.values()]
         outcome = read_document(content, name)
     except WhowroteError as error:
         outcome = type(error)(str(error), part)
-    return UploadedFile(part, name, hashlib.sha256(content).hexdigest(), outcome)
+    return [UploadedFile(part, name, sha256, outcome)]
 
 
 def _texts(files: Sequence[UploadedFile]) -> list[str]:

@@ -12,10 +12,12 @@ from whowrote.analysis.answers import Method, Register, Trait
 from whowrote.analysis.profile.question import TRAITS
 from whowrote.analysis.question import TOP_FEATURES
 from whowrote.cli.output import plain
+from whowrote.errors import InvalidInputError
 from whowrote.evidence.audit_trail import note_inputs
 from whowrote.evidence.exhibits import Exhibit, known_in
 from whowrote.evidence.record import RecordedCorpus, Role
 from whowrote.formats.corpora import Reading, ReadOptions, read_corpus, read_people
+from whowrote.formats.corpora.chats import part_name, read_senders, who_is_in
 from whowrote.formats.documents import Extracted, read_document
 from whowrote.formats.files import file_hashes
 from whowrote.learning.data.corpus import CorpusDocument
@@ -93,14 +95,26 @@ def read_input(file: BinaryIO) -> Extracted:
 
 def read_exhibit(file: BinaryIO, role: Role, **facts: Any) -> Exhibit:
     """`read_input`, with what a record says of the file."""
+    name, writers = read_writers(file, role, **facts)
+    if len(writers) > 1:
+        advice = "Give it as a corpus, which is read by sender, or profile it."
+        raise InvalidInputError(plain(f"{name} is {who_is_in(writers)}. {advice}").plain)
+    return next(iter(writers.values()))
+
+
+def read_writers(file: BinaryIO, role: Role, **facts: Any) -> tuple[str, dict[str, Exhibit]]:
+    """The file's name, and the words of each sender of a chat. Any other document has one writer, called ""."""
     name = getattr(file, "name", "<stdin>")
     name = "The input" if name == "<stdin>" else click.format_filename(name)
     content = file.read()
     note_inputs([sha256 := hashlib.sha256(content).hexdigest()])
-    extracted = read_document(content, name)
-    if extracted.removed:
-        click.echo(plain(f"{name}: removed {', '.join(extracted.removed)}.").plain, err=True)
-    return Exhibit.of_file(role, name, sha256, extracted, **facts)
+    writers = read_senders(content, name) or {"": read_document(content, name)}
+    if removed := next(iter(writers.values())).removed:
+        click.echo(plain(f"{name}: removed {', '.join(removed)}.").plain, err=True)
+    return name, {
+        sender: Exhibit.of_file(role, part_name(name, sender) if sender else name, sha256, extracted, **facts)
+        for sender, extracted in writers.items()
+    }
 
 
 def read_known_corpus(path: Path, text_column: str | None, people: Path | None) -> tuple[list[Exhibit], RecordedCorpus]:

@@ -11,18 +11,20 @@ from rich.console import RenderableType
 
 from whowrote.analysis.answers import Prediction, Profile, ProfileResponse, Trait
 from whowrote.analysis.profile.question import ProfileQuestion
+from whowrote.analysis.profile.senders import profile_senders
 from whowrote.cli.attribute import feature_line, topic_legend
 from whowrote.cli.evidence import EvidenceFiles, evidence_options
 from whowrote.cli.inputs import (
     DOCUMENT,
     models_by_trait,
     profile_options,
-    read_exhibit,
+    read_writers,
     top_features_option,
 )
-from whowrote.cli.output import json_option, percent, show, table
+from whowrote.cli.output import json_option, percent, plain, show, table
 from whowrote.evidence import wording
 from whowrote.evidence.exhibits import Exhibits
+from whowrote.formats.corpora.chats import find_sender, who_is_in
 from whowrote.settings import read_settings
 from whowrote.wiring import open_registry
 
@@ -33,6 +35,7 @@ _LABELS_SHOWN, _STEPS_SHOWN, _COLUMN = 7, 12, 17
 @click.argument("file", type=DOCUMENT)
 @profile_options
 @click.option("--model", "models", metavar="TRAIT=REF", multiple=True, help="Use this model for a trait.")
+@click.option("--sender", metavar="NAME", help="Of a chat, profile only this sender.")
 @top_features_option()
 @evidence_options
 @json_option
@@ -40,22 +43,49 @@ def profile(
     file: BinaryIO,
     traits: tuple[Trait, ...],
     models: tuple[str, ...],
+    sender: str | None,
     as_json: bool,
     evidence: EvidenceFiles,
     **options: Any,
 ) -> None:
-    """Profile the writer of FILE (txt, docx, pdf, html, TEI or eml), or of standard input if FILE is -."""
+    """Profile the writer of FILE (txt, docx, pdf, html, TEI or eml), or of standard input if FILE is -.
+
+    A chat gets an answer for each sender.
+    """
     registry = open_registry(read_settings())
     question = ProfileQuestion.of(traits=traits or None, models=models_by_trait(models), **options).pinned(registry)
-    document = read_exhibit(file, "questioned", document=0)
-    found = question.answerer(registry)(document.text)
-    evidence.write(question, Exhibits([document]), found, registry)
+    name, writers = read_writers(file, "questioned", document=0)
+    about = "not a chat" if "" in writers else who_is_in(writers)
+    if sender:
+        if not (chosen := find_sender(writers, sender)):
+            raise click.BadParameter(plain(f"{name} is {about}.").plain, param_hint="--sender")
+        writers = {chosen: writers[chosen]}
+    answer = question.answerer(registry)
     targets = {trait: registry.get(reference).recipe.target for trait, reference in question.models.items()}
+    (writer, document), *others = writers.items()
+    if others:
+        if evidence.paths:
+            raise click.UsageError(plain(f"Evidence is of one writer, and {name} is {about}. Add --sender.").plain)
+        texts = {each: exhibit.text for each, exhibit in writers.items()}
+        chat = profile_senders(texts, answer, question.traits, about, document.entry.removed)
+        show(chat, as_json, partial(_render_chat, targets, f"{name} is {about}."))
+        return
+    if writer:
+        click.echo(plain(f"{name} is {about}. This is the profile of {writer}.").plain, err=True)
+    found = answer(document.text)
+    evidence.write(question, Exhibits([document]), found, registry)
     show(
         ProfileResponse.model_construct(**dict(found), text=document.text, removed=document.entry.removed),
         as_json,
         partial(_render, targets),
     )
+
+
+def _render_chat(targets: Mapping[Any, str], heading: str, chat: ProfileResponse) -> Iterator[RenderableType]:
+    yield heading
+    for own in chat.senders or ():
+        yield f"\nSender: {own.sender}"
+        yield from _render(targets, own)
 
 
 def _render(targets: Mapping[Any, str], profile: Profile) -> Iterator[RenderableType]:

@@ -12,6 +12,7 @@ from whowrote.errors import WhowroteError
 from whowrote.evidence.exhibits import Exhibit, Exhibits, known_in, reference_in
 from whowrote.evidence.record import EvidenceRecord, RecordedCorpus, RecordedInput, Role
 from whowrote.formats.corpora import ReadOptions, read_corpus
+from whowrote.formats.corpora.chats import read_part
 from whowrote.formats.documents import read_document
 from whowrote.formats.files import InputFile, sha256_of, sources_in
 from whowrote.formats.plain_text import decode_text
@@ -61,7 +62,8 @@ class Given:
             found = Exhibit.of_text(entry.role, text)
         elif source := self._files.get(entry.sha256 or ""):
             # Its name then, because the suffix may decide how a file is read.
-            read = read_document(_bytes(source), str(entry.name))
+            content = _bytes(source)
+            read = read_part(content, str(entry.name)) or read_document(content, str(entry.name))
             found = Exhibit.of_file(entry.role, str(entry.name), entry.sha256 or "", read)
         else:
             raise absent

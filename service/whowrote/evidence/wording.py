@@ -69,6 +69,7 @@ _REASONS = {
     "too_short": "there is too little text",
     "unsupported_language": "the language cannot be compared",
     "no_model": "no model covers this text",
+    "several_writers": "several people wrote the text",
     "out_of_domain": "the text is unlike those that the method was validated on",
 }
 

@@ -162,7 +162,7 @@ def open_files(path: Path, budget: Budget, reading: Reading) -> Iterator[list[In
         yield _unwrapped(_in_order(_folder_files(path, budget, reading)), False, reading)
         return
     with path.open("rb") as file, open_zip(file, path.name, budget) as archive:
-        yield _unwrapped(_in_order(_zip_files(archive, budget)), True, reading)
+        yield _unwrapped(_in_order(zip_files(archive, budget)), True, reading)
 
 
 def open_zip(file: IO[bytes], name: str, budget: Budget) -> zipfile.ZipFile:
@@ -192,7 +192,7 @@ def inner_path(name: str, holder: str) -> str:
     return "/".join(part for part in parts if part not in ("", "."))
 
 
-def _zip_files(archive: zipfile.ZipFile, budget: Budget) -> Iterator[InputFile]:
+def zip_files(archive: zipfile.ZipFile, budget: Budget) -> Iterator[InputFile]:
     for member in archive.infolist():
         name = inner_path(_member_name(member), "The zip")
         if name and not member.filename.endswith(("/", "\\")) and not any(map(_LITTER.fullmatch, name.split("/"))):

@@ -1,9 +1,12 @@
 """`/v1/profile` and its batch form."""
 
+from collections.abc import Callable
+
 from flask import Response
 from flask_openapi import APIBlueprint
 
-from whowrote.analysis.answers import ProfileResponse
+from whowrote.analysis.answers import Profile, ProfileResponse
+from whowrote.analysis.profile.senders import profile_senders
 from whowrote.api.context import answer_each, reply, service
 from whowrote.api.evidence import evidence_reply, exhibits_of, gives_evidence, questioned
 from whowrote.api.problems import documented
@@ -14,7 +17,10 @@ from whowrote.api.schemas.common import (
     ProfileRequest,
     ProfileResult,
 )
-from whowrote.api.uploads import Batch, Pooled, extraction, takes_files
+from whowrote.api.uploads import Batch, BySender, extraction, takes_files, uploads
+from whowrote.errors import InvalidInputError
+from whowrote.formats.corpora.chats import who_is_in
+from whowrote.formats.documents import Extracted
 
 routes = APIBlueprint(
     "profile",
@@ -25,19 +31,45 @@ routes = APIBlueprint(
 
 
 @gives_evidence(routes)
-@takes_files(routes, Pooled("file", "text"))
+@takes_files(routes, BySender("file", "text"))
 @routes.post("/v1/profile", operation_id="profile", responses={200: ProfileResponse})
 def profile(body: ProfileRequest) -> Response:
     """Profile the writer of one text"""
     own = service()
     question = body.pinned(own.registry) if body.evidence else body
     answer = question.answerer(own.registry, own.cache if body.cache else None)
+    if len({file.sender for file in uploads()} - {None}) > 1:
+        return reply(_profile_chat(body, answer))
     with own.turn(body.content):
         own.metrics.note_answer(found := answer(body.content))
         if body.evidence:
             return evidence_reply(body.evidence, question, exhibits_of(questioned("text", body.content)), found)
         read = extraction("text")
         return reply(ProfileResponse.model_construct(**dict(found), **read) if read else found)
+
+
+def _profile_chat(body: ProfileRequest, answer: Callable[[str], Profile]) -> ProfileResponse:
+    pieces: dict[str, list[str]] = {}
+    removed: dict[str, list[str]] = {}
+    for file in uploads():
+        if isinstance(file.outcome, Extracted):
+            if file.sender is None:
+                raise InvalidInputError(f"{file.name} names no sender, so it cannot be pooled with a chat.", "file")
+            pieces.setdefault(file.sender, []).append(file.outcome.text)
+            removed[file.sha256] = file.outcome.removed
+    about = who_is_in(pieces)
+    if body.evidence:
+        advice = "Use `whowrote profile --sender`, or send one sender's `text`."
+        raise InvalidInputError(f"Evidence is of one writer, and this is {about}. {advice}", "evidence")
+
+    def answer_in_turn(text: str) -> Profile:
+        with service().turn(text):
+            service().metrics.note_answer(found := answer(text))
+        return found
+
+    texts = {sender: "\n".join(own) for sender, own in pieces.items()}
+    chat = profile_senders(texts, answer_in_turn, body.traits, about, [w for own in removed.values() for w in own])
+    return chat.model_copy(update={"skipped": extraction()["skipped"]})
 
 
 @takes_files(routes, Batch("file", "documents"))

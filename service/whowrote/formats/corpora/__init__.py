@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from whowrote.errors import InvalidInputError
+from whowrote.formats.corpora.chats import find_chats
 from whowrote.formats.corpora.folders import file_documents, folder_documents
 from whowrote.formats.corpora.people import read_people
 from whowrote.formats.files import Budget, InputFile, open_files
@@ -73,10 +74,18 @@ def _documents(path: Path, options: ReadOptions, reading: Reading) -> Iterator[C
     budget = Budget(options.max_unpacked_bytes)
     if path.is_dir() or path.suffix.lower() == ".zip":
         with open_files(path, budget, reading) as files:
-            task = pan_task(files)
-            yield from pan_documents(task, files, reading) if task else folder_documents(files, options, reading)
+            if task := pan_task(files):
+                yield from pan_documents(task, files, reading)
+                return
+            chats = find_chats(files, options, reading)
+            yield from chats.documents(options, reading)
+            if chats.others or not chats.chat:
+                yield from folder_documents(chats.others, options, reading)
     elif holds_pairs(source := InputFile.of(path, budget)):
         yield from pan_documents("verification", with_truth(path, budget), reading)
+    # A pipe can be read only once, so it is not searched for a chat.
+    elif path.is_file() and (chats := find_chats([source], options, reading)).chat:
+        yield from chats.documents(options, reading)
     else:
         try:
             yield from file_documents(source, options, reading)

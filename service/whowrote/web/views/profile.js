@@ -3,7 +3,7 @@
 import { answerHeading, extractionNotes, limits, reportButton } from "../answer.js";
 import { cardOf, get, modelPath, pinned, post } from "../api.js";
 import { bodyOf, onAsk } from "../asking.js";
-import { disclosure, list, note, notice, withCode } from "../dom.js";
+import { disclosure, isolated, list, note, notice, withCode } from "../dom.js";
 import { findings } from "../findings.js";
 import { cardLink, modelChoice } from "../model-choice.js";
 import { counted } from "../numbers.js";
@@ -45,6 +45,13 @@ async function profile(body, model, signal) {
     body.set("models", JSON.stringify({ [trait]: pinned(model) }));
   }
   const found = await post("v1/profile", body, signal);
+  if (!found.senders) return shownProfile(found, model, "Profile", reportButton("v1/profile", body, "profile"));
+  const each = await Promise.all(found.senders.map((own) => shownProfile(own, model, isolated(own.sender))));
+  const heading = answerHeading("A chat", note(`${counted(found.senders.length, "sender")}, each profiled apart`));
+  return [heading, extractionNotes(found), ...each.flat()];
+}
+
+async function shownProfile(found, model, title, report = null) {
   const predictions = Object.entries(found.predictions);
   const shared = sharedWarnings(Object.fromEntries(predictions.map(([trait, { warnings }]) => [trait, warnings])));
   const about = ofText(found.genre, found.machine_written);
@@ -55,7 +62,7 @@ async function profile(body, model, signal) {
   const register = !model && found.register && `${found.register} writing`;
   const read = [counted(found.words, "word"), found.language && languages.of(found.language), register];
   return [
-    answerHeading("Profile", note(read.filter(Boolean).join(" · ")), reportButton("v1/profile", body, "profile")),
+    answerHeading(title, note(read.filter(Boolean).join(" · ")), report),
     about && note(about),
     extractionNotes(found),
     [...shared.values()].map((warning) => notice(warning)),
