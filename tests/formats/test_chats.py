@@ -149,6 +149,10 @@ def test_other_tables_keep_a_document_a_row(tmp_path, header):
     assert len(read_file(tmp_path, "c.csv", f"{header},text\nA,2021-03-01,x,One\nA,2021-03-01,y,Two")[0]) == 2
 
 
+def test_a_table_of_raw_mail_is_no_chat():
+    assert not read_senders(b'from,date,text\nA,2021-03-01,"From: a@example.org\nTo: b\nSubject: c\n\nHi"', "c.csv")
+
+
 def test_limits(tmp_path):
     crowd = "".join(f"1/3/21, 09:10 - P{n}: Hi\n" for n in range(MOST_SENDERS + 1))
     with pytest.raises(LimitError, match="senders"):

@@ -41,6 +41,7 @@ _SYSTEM_TYPE = re.compile(r"system|event|threadactivity|control|service|join|pin
 _NOTICE = re.compile(r"\A(?:Joined the server\.|Pinned a message\.|Started a call.{0,40}|<systemEventMessage/>)\Z")
 _STUB = re.compile(r"\A(?:<Media omitted>|\[(?:image|photo|video|file|sticker|attachment|gif)\])\Z", re.IGNORECASE)
 _HTML = re.compile(r"\s*<(?:p|div|span|blockquote|attachment|at|img)\b")
+_RAW_MAIL = re.compile(r"(?:[\w-]+: [^\n]*\n){3}")
 _DAY = re.compile(DATE)
 
 
@@ -51,6 +52,8 @@ def read_table(source: InputFile, options: ReadOptions, reading: Reading, is_poo
     # The reader of ordinary tables reports any fault.
     with suppress(InvalidInputError):
         header = next(records(source, names, Reading()), ("", {}))[1]
+    if any(_RAW_MAIL.match(header.get(name, "")) for name in names):
+        return None
     if not (_is_chat(columns := _columns(header)) or (is_pooled and _first(columns, (*_SENDERS, *_WRITERS)))):
         return None
     chat = Chat("chat table")
