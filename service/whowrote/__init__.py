@@ -94,7 +94,12 @@ def verify(
     return _ask("verify", texts, lambda registry: question.answerer(registry, own, others)(questioned))
 
 
-def link(accounts: Mapping[str, str | Sequence[str]] | str | PathLike[str]) -> Linking:
+def link(
+    accounts: Mapping[str, str | Sequence[str]] | str | PathLike[str],
+    *,
+    text_column: str | None = None,
+    author_column: str | None = None,
+) -> Linking:
     """Which `accounts` are probably one writer. Give them by name with their texts, or as the path of a corpus."""
     from whowrote.analysis.linking.accounts import accounts_in
     from whowrote.analysis.linking.question import LinkQuestion
@@ -102,7 +107,8 @@ def link(accounts: Mapping[str, str | Sequence[str]] | str | PathLike[str]) -> L
     from whowrote.formats.reading import ReadOptions
 
     if isinstance(accounts, str | PathLike):
-        documents, reading = read_corpus(Path(accounts), ReadOptions(target="author"))
+        how = ReadOptions(target="author", text_column=text_column, author_column=author_column)
+        documents, reading = read_corpus(Path(accounts), how)
         own, notes = accounts_in(documents, reading), [*reading.sentences()]
     else:
         own, notes = _writers(accounts, "accounts"), []
@@ -125,6 +131,8 @@ def train(
     recipe: Mapping[str, Any] | None = None,
     open_set: bool | None = None,
     make_default: bool | None = None,
+    text_column: str | None = None,
+    author_column: str | None = None,
 ) -> Trained:
     """Train, validate and store a model. `corpus` is a path, or rows that each have a `text` and its labels."""
     from whowrote.analysis.training import Order, TrainingOptions, train_and_store
@@ -135,13 +143,11 @@ def train(
         target=target, task=task, group_by=group_by, recipe=recipe, open_set=open_set, make_default=make_default
     )
     whole = options.whole_recipe()
+    how = ReadOptions(target=whole.target, text_column=text_column, author_column=author_column)
     if isinstance(corpus, str | PathLike):
-        source, (documents, reading) = (
-            Path(corpus).resolve().name,
-            read_corpus(Path(corpus), ReadOptions(target=whole.target)),
-        )
+        source, (documents, reading) = Path(corpus).resolve().name, read_corpus(Path(corpus), how)
     else:
-        source, (documents, reading) = "rows given in Python", read_rows(corpus, ReadOptions())
+        source, (documents, reading) = "rows given in Python", read_rows(corpus, how)
     order = Order(name, whole, source, options.make_default)
     trained = _ask(
         "train", [each.text for each in documents], lambda registry: train_and_store(registry, order, documents)

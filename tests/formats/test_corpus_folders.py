@@ -41,7 +41,7 @@ def test_subfolders_stand_for_the_target(tmp_path):
 
 def test_splits_are_not_taken_for_labels(tmp_path):
     with pytest.raises(InvalidInputError, match="splits, not labels"):
-        read(write_folder(tmp_path, {"primary_set/A_a.txt": "x", "secondary_set/A_b.txt": "y"}))
+        read(write_folder(tmp_path, {"train/A_a.txt": "x", "test/A_b.txt": "y"}))
 
 
 def test_stylo_names(tmp_path):

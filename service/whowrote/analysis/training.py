@@ -1,7 +1,7 @@
 """From a corpus to a stored model."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from pydantic import Field
@@ -66,6 +66,12 @@ class Order:
     make_default: bool = False
 
 
+def _names_the_author(target: str, documents: Sequence[CorpusDocument]) -> bool:
+    """Whether the target is the column that the author was taken from, and so needs authorship's folds."""
+    labelled = [document.keys for document in documents if target in document.keys]
+    return bool(labelled) and all(keys[target] == keys.get("author") for keys in labelled)
+
+
 def train_and_store(
     registry: Registry,
     order: Order,
@@ -75,6 +81,8 @@ def train_and_store(
 ) -> Trained:
     """`before_storing` is the last chance to stop, which it takes by raising."""
     registry.check_name(order.name)
+    if _names_the_author(order.recipe.target, documents):
+        order = replace(order, recipe=order.recipe.model_copy(update={"target": "author"}))
     model = KINDS[order.recipe.task].fit(order.recipe, documents, order.source, progress)
     labelled = sum(order.recipe.target in document.keys for document in documents)
     card = model.card

@@ -1,9 +1,12 @@
 """`whowrote attribute`."""
 
-from collections.abc import Iterator, Sequence
+import io
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import click
 from rich.console import RenderableType
@@ -15,16 +18,19 @@ from whowrote.api.schemas.casework import AttributionResult
 from whowrote.cli.evidence import EvidenceFiles, evidence_options
 from whowrote.cli.grounds import grounds
 from whowrote.cli.inputs import (
-    DOCUMENT,
     corpus_options,
     read_exhibit,
     read_known_corpus,
+    report_reading,
     top_features_option,
 )
 from whowrote.cli.output import json_option, percent, plain, show, table
 from whowrote.errors import InvalidInputError, LimitError
 from whowrote.evidence import wording
 from whowrote.evidence.exhibits import Exhibit, Exhibits, attribute_each
+from whowrote.formats.corpora import Reading, ReadOptions
+from whowrote.formats.corpora.folders import questioned_set
+from whowrote.formats.files import Budget, InputFile, open_files
 from whowrote.formats.recipes import read_recipe
 from whowrote.settings import read_settings
 from whowrote.wiring import open_registry
@@ -36,9 +42,14 @@ class _Results(Extraction):
     results: list[AttributionResult]
 
 
+class _FileOrFolder(click.File):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return Path(value) if value != "-" and os.path.isdir(value) else super().convert(value, param, ctx)
+
+
 @click.command()
 @click.argument("corpus", type=click.Path(exists=True, path_type=Path), is_eager=True)
-@click.argument("files", metavar="FILE...", type=DOCUMENT, nargs=-1, required=True)
+@click.argument("files", metavar="[FILE]...", type=_FileOrFolder("rb"), nargs=-1)
 @click.option("--closed-set", is_flag=True, help="Assume that one of the candidates wrote each file.")
 @click.option(
     "--rolling", metavar="WORDS", type=click.IntRange(SHORTEST_WINDOW), help="Also answer for each stretch this long."
@@ -50,20 +61,20 @@ class _Results(Extraction):
 @json_option
 def attribute(
     corpus: Path,
-    files: tuple[BinaryIO, ...],
+    files: tuple[BinaryIO | Path, ...],
     closed_set: bool,
     rolling: int | None,
     recipe_file: Path | None,
     top_features: int,
-    text_column: str | None,
-    people: Path | None,
     evidence: EvidenceFiles,
     as_json: bool,
+    **reading: Any,
 ) -> None:
     """Say which author of CORPUS, if any, wrote each FILE.
 
     CORPUS is a folder, zip, table, mbox or JSON Lines file. A FILE that cannot be read is reported, the others are
-    answered, and the exit status is 1.
+    answered, and the exit status is 1. A folder stands for its files. With no FILE, CORPUS must hold stylo's
+    primary_set and secondary_set.
     """
     recipe = (
         read_recipe(recipe_file, target="author").model_dump(mode="json", exclude_unset=True) if recipe_file else None
@@ -71,8 +82,8 @@ def attribute(
     question = AttributionQuestion.of(
         open_set=not closed_set, recipe=recipe, window_words=rolling, top_features=top_features
     )
-    documents, skipped = _read_each(files)
-    known, source = read_known_corpus(corpus, text_column, people)
+    documents, skipped = _read_each(_questioned(corpus, files))
+    known, source = read_known_corpus(corpus, **reading)
     exhibits, registry = Exhibits([*documents, *known], source, skipped), open_registry(read_settings())
     found = attribute_each(question, exhibits, registry)
     evidence.write(question, exhibits, found, registry)
@@ -85,12 +96,40 @@ def attribute(
         raise InvalidInputError(plain(" ".join(skipped)).plain)
 
 
-def _read_each(files: Sequence[BinaryIO]) -> tuple[list[Exhibit], list[str]]:
+def _questioned(corpus: Path, given: Sequence[BinaryIO | Path]) -> Iterator[BinaryIO | InputFile]:
+    budget, reading = Budget(ReadOptions().max_unpacked_bytes), Reading()
+    if not given:
+        files: list[InputFile] = []
+        if corpus.is_dir() or corpus.suffix.lower() == ".zip":
+            with open_files(corpus, budget, Reading()) as found:
+                yield from (files := questioned_set(found))
+        if not files:
+            raise click.UsageError("Give a FILE to attribute, or a CORPUS that holds primary_set and secondary_set.")
+    for each in given:
+        if not isinstance(each, Path):
+            yield each
+            continue
+        with open_files(each, budget, reading) as found:
+            if not found:
+                raise InvalidInputError(f"{click.format_filename(each)} holds no files.")
+            yield from (replace(file, name=f"{click.format_filename(each)}/{file.name}") for file in found)
+    report_reading(reading)
+
+
+def _opened(file: BinaryIO | InputFile) -> BinaryIO:
+    if not isinstance(file, InputFile):
+        return file
+    content = io.BytesIO(file.read())
+    content.name = file.name
+    return content
+
+
+def _read_each(files: Iterable[BinaryIO | InputFile]) -> tuple[list[Exhibit], list[str]]:
     documents: list[Exhibit] = []
     skipped = []
     for file in files:
         try:
-            documents.append(read_exhibit(file, "questioned", document=len(documents)))
+            documents.append(read_exhibit(_opened(file), "questioned", document=len(documents)))
         except (InvalidInputError, LimitError) as error:
             skipped.append(str(error))
     if not documents:

@@ -59,6 +59,8 @@ def render_evaluation(result: Evaluation) -> Iterator[RenderableType]:
         yield f"Labels that the model lacks: {', '.join(result.unknown_labels)}."
     if result.unlabelled:
         yield f"Left out {result.unlabelled} documents without a label."
+    if result.trained_on:
+        yield f"Left out {result.trained_on} documents that the model was trained on."
     yield from result.limits
 
 

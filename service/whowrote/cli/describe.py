@@ -10,7 +10,7 @@ from rich.console import Console, RenderableType
 from whowrote.analysis import clustering
 from whowrote.analysis.characteristic import TOP, CharacteristicFeatures, Method, characteristic_features
 from whowrote.analysis.word_counts import bare_words, count_words
-from whowrote.cli.inputs import report_reading, text_column_option
+from whowrote.cli.inputs import author_column_option, report_reading, text_column_option
 from whowrote.cli.output import NEW_FILE, json_option, show, table
 from whowrote.errors import InvalidInputError
 from whowrote.formats.corpora import Reading, ReadOptions, read_texts
@@ -52,21 +52,29 @@ class _TakesManyPaths(click.Command):
 @click.option("--max-features", type=_POSITIVE, help="Compare only this many frequent words. RD: 5000.")
 @click.option("--min-document-share", type=click.FloatRange(0, 1), help="Drop rarer words. RD: 2/3. CoV: 0.98.")
 @text_column_option
+@author_column_option
 @json_option
 def characteristic(
-    target: tuple[Path, ...], reference: tuple[Path, ...], text_column: str | None, as_json: bool, **options: Any
+    target: tuple[Path, ...],
+    reference: tuple[Path, ...],
+    text_column: str | None,
+    author_column: str | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """List the words that mark one set of texts off from another.
 
     A PATH is a document, or a corpus: a folder, a zip, a table, JSON Lines or an mbox.
     """
-    targets, references = ([document.text for document in _read(side, text_column)] for side in (target, reference))
+    targets, references = (
+        [document.text for document in _read(side, text_column, author_column)] for side in (target, reference)
+    )
     show(characteristic_features(targets, references, **options), as_json, _render)
 
 
-def _read(paths: tuple[Path, ...], text_column: str | None) -> list[CorpusDocument]:
+def _read(paths: tuple[Path, ...], text_column: str | None, author_column: str | None) -> list[CorpusDocument]:
     reading = Reading()
-    documents = read_texts(paths, ReadOptions(text_column=text_column), reading)
+    documents = read_texts(paths, ReadOptions(text_column=text_column, author_column=author_column), reading)
     report_reading(reading)
     return documents
 
@@ -104,6 +112,7 @@ def _render(result: CharacteristicFeatures) -> Iterator[RenderableType]:
 )
 @_mask_names_option
 @text_column_option
+@author_column_option
 @click.option("--svg", type=NEW_FILE, help="Draw the dendrogram here.")
 @click.option("--csv", type=NEW_FILE, help="Write the distances here.")
 def cluster(
@@ -113,6 +122,7 @@ def cluster(
     word_list: Path | None,
     mask_names: bool,
     text_column: str | None,
+    author_column: str | None,
     svg: Path | None,
     csv: Path | None,
 ) -> None:
@@ -123,7 +133,7 @@ def cluster(
     if most_frequent and word_list:
         raise click.UsageError("Use --most-frequent or --words, not both.")
     listed = {word for chunk in bare_words(Text(read_text(word_list))) for word in chunk} if word_list else None
-    documents = _read(paths, text_column)
+    documents = _read(paths, text_column, author_column)
     names = [document.id for document in documents]
     counts = count_words((document.text for document in documents), mask_names=mask_names)
     if wordless := set(range(len(names))).difference(counts.sources.tolist()):

@@ -33,6 +33,7 @@ language_option = click.option("--language", metavar="CODE", callback=_code, hel
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 text_column_option = click.option("--text-column", metavar="NAME", help="The column that holds the text.")
+author_column_option = click.option("--author-column", metavar="NAME", help="The column that names the writer.")
 
 
 def profile_options(command: _Command) -> _Command:
@@ -55,23 +56,21 @@ def models_by_trait(models: Sequence[str], traits: Sequence[Trait] = TRAITS) -> 
 
 
 def corpus_options(command: _Command) -> _Command:
-    """Adds the parameters `text_column` and `people`."""
+    """Adds the parameters `text_column`, `author_column` and `people`, which `read_options` takes."""
     people = click.option(
         "--people",
         type=click.Path(exists=True, dir_okay=False, path_type=Path),
         help="A table or JSON file that maps mail addresses to people.",
     )
-    return text_column_option(people(command))
+    return text_column_option(author_column_option(people(command)))
 
 
-def read_options(target: str | None, text_column: str | None, people: Path | None) -> ReadOptions:
-    return ReadOptions(target=target, text_column=text_column, people=read_people(people) if people else {})
+def read_options(target: str | None, people: Path | None = None, **options: Any) -> ReadOptions:
+    return ReadOptions(target=target, people=read_people(people) if people else {}, **options)
 
 
-def load_corpus(
-    path: Path, target: str | None = None, text_column: str | None = None, people: Path | None = None
-) -> list[CorpusDocument]:
-    documents, reading = read_corpus(path, read_options(target, text_column, people))
+def load_corpus(path: Path, target: str | None = None, **options: Any) -> list[CorpusDocument]:
+    documents, reading = read_corpus(path, read_options(target, **options))
     report_reading(reading)
     return documents
 
@@ -103,8 +102,8 @@ def read_exhibit(file: BinaryIO, role: Role, **facts: Any) -> Exhibit:
     return Exhibit.of_file(role, name, sha256, extracted, **facts)
 
 
-def read_known_corpus(path: Path, text_column: str | None, people: Path | None) -> tuple[list[Exhibit], RecordedCorpus]:
-    documents, corpus = read_case_corpus(path, text_column, people)
+def read_known_corpus(path: Path, **given: Any) -> tuple[list[Exhibit], RecordedCorpus]:
+    documents, corpus = read_case_corpus(path, **given)
     known = known_in(documents)
     if len(known) < len(documents):
         corpus.notes.append(unnamed := f"Left out for want of an author: {len(documents) - len(known):,}.")
@@ -112,11 +111,9 @@ def read_known_corpus(path: Path, text_column: str | None, people: Path | None) 
     return known, corpus
 
 
-def read_case_corpus(
-    path: Path, text_column: str | None, people: Path | None
-) -> tuple[list[CorpusDocument], RecordedCorpus]:
+def read_case_corpus(path: Path, **given: Any) -> tuple[list[CorpusDocument], RecordedCorpus]:
     """`load_corpus`, with what a record says of it."""
-    options = read_options("author", text_column, people)
+    options = read_options("author", **given)
     documents, reading = read_corpus(path, options)
     report_reading(reading)
     notes = [f"Removed from {count:,} of its documents: {kind}." for kind, count in reading.removed.items()]
@@ -126,6 +123,7 @@ def read_case_corpus(
         name=click.format_filename(path),
         files=file_hashes(path),
         text_column=options.text_column,
+        author_column=options.author_column,
         people=options.people,
         author=None,
         notes=notes + reading.notes,

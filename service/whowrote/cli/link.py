@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 from rich.console import RenderableType
@@ -24,7 +25,7 @@ from whowrote.wiring import open_registry
 )
 @corpus_options
 @json_option
-def link(corpus: Path, top: int, text_column: str | None, people: Path | None, as_json: bool) -> None:
+def link(corpus: Path, top: int, as_json: bool, **given: Any) -> None:
     """Say which accounts of CORPUS are probably one writer.
 
     CORPUS is a folder, zip, table, mbox or JSON Lines file. Each of its authors is an account.
@@ -32,7 +33,7 @@ def link(corpus: Path, top: int, text_column: str | None, people: Path | None, a
     registry = open_registry(read_settings())
     with progress_bar() as progress:
         progress(0, "reading")
-        documents, reading = read_corpus(corpus, read_options("author", text_column, people))
+        documents, reading = read_corpus(corpus, read_options("author", **given))
     accounts = accounts_in(documents, reading)
     report_reading(reading)
     with progress_bar() as progress:

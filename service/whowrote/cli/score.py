@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import IO, get_args
+from typing import IO, Any, get_args
 
 import click
 
@@ -51,8 +51,7 @@ def score(
     register: Register | None,
     method: Method | None,
     top_features: int,
-    text_column: str | None,
-    people: Path | None,
+    **given: Any,
 ) -> None:
     """Profile every document of a CORPUS, or apply one model to each, into JSON Lines or CSV."""
     by_trait = models_by_trait([model for model in models if "=" in model])
@@ -70,7 +69,7 @@ def score(
         top_features=top_features,
     )
     scorer, reading = BulkScorer(open_registry(read_settings()), work), Reading()
-    options = read_options(None, text_column, people)
+    options = read_options(None, **given)
 
     def entries(progress: Progress) -> Iterator[Entry]:
         # Only a bar needs the total, and it costs a second reading.

@@ -88,7 +88,7 @@ def evaluate(
     if corpus is None:
         result = evaluation.validation_of(model)
     else:
-        documents = load_corpus(corpus, target or model.recipe.target, **reading)
+        documents = load_corpus(corpus, target or model.recipe.target, held_out=True, **reading)
         with progress_bar() as progress:
             result = evaluation.evaluate(model, documents, target, progress)
     show(result, as_json, render_evaluation)

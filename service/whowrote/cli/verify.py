@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import click
 from rich.console import RenderableType
@@ -61,16 +61,15 @@ def verify(
     no_reference: bool,
     model: str | None,
     top_features: int,
-    text_column: str | None,
-    people: Path | None,
     evidence: EvidenceFiles,
     as_json: bool,
+    **reading: Any,
 ) -> None:
     """Weigh whether the writer of the KNOWN files, or one author of a corpus, also wrote QUESTIONED."""
     if bool(known) == bool(corpus) or bool(corpus) != bool(author):
         raise click.UsageError("Give the known writing either as files, or as --corpus with --author.")
-    if (text_column or people) and not (corpus or reference):
-        raise click.UsageError("--text-column and --people are for --corpus and --reference.")
+    if any(reading.values()) and not (corpus or reference):
+        raise click.UsageError("--text-column, --author-column and --people are for --corpus and --reference.")
     if reference and no_reference:
         raise click.UsageError("Give --reference or --no-reference, and not both.")
     registry = open_registry(read_settings())
@@ -78,10 +77,10 @@ def verify(
     document = read_exhibit(questioned, "questioned", document=0)
     exhibits, found = Exhibits([document, *(read_exhibit(file, "known") for file in known)]), None
     if corpus:
-        documents, source = read_case_corpus(corpus, text_column, people)
+        documents, source = read_case_corpus(corpus, **reading)
         exhibits = Exhibits([document, *known_in(documents, author)], source.model_copy(update={"author": author}))
     if reference:
-        exhibits = _against(exhibits, *read_case_corpus(reference, text_column, people))
+        exhibits = _against(exhibits, *read_case_corpus(reference, **reading))
         if not exhibits.reference():
             raise click.BadParameter("It has no writer but the known one.", param_hint="--reference")
     elif corpus and not no_reference and (not model or model.partition("@")[0] in registry.bundled_names):

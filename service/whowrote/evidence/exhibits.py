@@ -19,7 +19,7 @@ from whowrote.errors import InvalidInputError
 from whowrote.evidence.audit_trail import note_model
 from whowrote.evidence.record import RecordedCorpus, RecordedInput, Role
 from whowrote.formats.documents import Extracted
-from whowrote.learning.data.corpus import CorpusDocument
+from whowrote.learning.data.corpus import CorpusDocument, no_labels
 from whowrote.text.text import text_sha256
 
 _AUTHORS_SHOWN = 20
@@ -141,9 +141,7 @@ def reference_in(documents: Sequence[CorpusDocument], without: str | None) -> li
 def _labelled(documents: Sequence[CorpusDocument]) -> list[CorpusDocument]:
     labelled = [document for document in documents if "author" in document.keys and not document.stranger]
     if not labelled:
-        raise InvalidInputError(
-            "No document of the corpus has an author. Give each writer a subfolder, or add an `author` column."
-        )
+        raise no_labels("author", documents)
     return labelled
 
 

@@ -80,7 +80,9 @@ class Given:
             changed = [name for name, sha256 in corpus.files.items() if sha256 not in self._files]
             cause = f"{changed[0]} is missing or has changed" if changed else "no folder has just its files"
             raise MissingInputError(f"The corpus {corpus.name} is not among the inputs: {cause}.")
-        options = ReadOptions(target="author", text_column=corpus.text_column, people=corpus.people)
+        options = ReadOptions(
+            target="author", text_column=corpus.text_column, author_column=corpus.author_column, people=corpus.people
+        )
         documents = read_corpus(path, options)[0]
         taken = known_in(documents, corpus.author) if role == "known" else reference_in(documents, corpus.without)
         if [_identity(exhibit.entry) for exhibit in taken] != [*map(_identity, entries)]:

@@ -47,6 +47,7 @@ class RecordedCorpus(_Part):
     name: str
     files: dict[str, str] = Field(description="The SHA-256 of each file's bytes, by name.")
     text_column: str | None
+    author_column: str | None = Field(default=None, exclude_if=_is_none)
     people: dict[str, str]
     author: str | None = Field(description="The one author whose texts were taken.")
     without: str | None = Field(default=None, exclude_if=_is_none, description="The author who is no reference writer.")

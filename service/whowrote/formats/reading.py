@@ -14,10 +14,12 @@ class ReadOptions(BaseModel):
 
     target: str | None = Field(None, description="The key that subfolder names stand for; `author` by default.")
     text_column: str | None = Field(None, description="The column or key that holds the text.")
+    author_column: str | None = Field(None, description="The column or key that names the writer.")
+    held_out: bool = Field(False, description="Of stylo's two sets, read `secondary_set` and not `primary_set`.")
     people: dict[str, str] = Field(default_factory=dict, description="Mail address to person.")
     max_unpacked_bytes: int = Field(4 << 30, gt=0)
 
-    @field_validator("target", "text_column")
+    @field_validator("target", "text_column", "author_column")
     @classmethod
     def _as_key(cls, name: str | None) -> str | None:
         return key_name(name or "") or None

@@ -20,6 +20,17 @@ _USUAL_TEXT_NAMES = (
     *("text", "texts", "texto", "texte", "full_text", "full text", "fulltext", "body", "content", "contents"),
     *("contenido", "message", "mensaje", "tweet", "post", "essay", "review", "comment", "document"),
 )
+_USUAL_AUTHOR_NAMES = ("author", "writer", "from", "sender")
+# As R, pandas, databases and spreadsheets write them. The case matters, because Nan and Na are names.
+MISSING_VALUES = frozenset(
+    {"NA", "N/A", "n/a", "<NA>", "#NA", "#N/A", "NULL", "null", "\\N", "nan", "NaN", "NaT"}
+    | {"#VALUE!", "#REF!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"}
+)
+_ADDRESS = re.compile(r"(?:[^<>]*<)?([^\s<>@]+@[^\s<>@]+)>?")
+_WITH_UNIT = re.compile(r"\d ?(?:kgs?|kilos?|g|lbs?|pounds|st|stone)\b", re.IGNORECASE)
+_BODY_MEASURE = re.compile(r"(?:height|bmi|altura|estatura)(?![a-z])")
+# People's weights, in kilograms or in pounds.
+_LIGHTEST, _HEAVIEST = 25, 500
 # Not "1,500", whose comma may group thousands.
 _DECIMAL_COMMA = re.compile(r"(?![1-9]\d{0,2},\d{3}$)\d+,\d+")
 
@@ -45,16 +56,73 @@ def first_of(names: Collection[str], keys: Collection[str]) -> str | None:
     return next((name for name in names if name in keys), None)
 
 
-def make_document(default_id: str, text: str, fields: Mapping[str, object]) -> CorpusDocument:
+def author_names(options: ReadOptions) -> tuple[str, ...]:
+    """The names that the writer's column may go by, likeliest first."""
+    return (options.author_column,) if options.author_column else _USUAL_AUTHOR_NAMES
+
+
+def require_author_column(name: str, columns: Collection[str], options: ReadOptions) -> None:
+    if options.author_column and options.author_column not in columns:
+        others = ", ".join(repr(column[:40]) for column in list(columns)[:_MOST_NOTED]) or "none"
+        raise InvalidInputError(
+            f"{name} has no column called {options.author_column[:60]!r}. Beside the text it has: {others}.",
+            "author_column",
+        )
+
+
+def row_labels(fields: Mapping[str, Any], options: ReadOptions, reading: Reading) -> dict[str, Any]:
+    """A row's fields without its missing values, and with the writer as `author` whatever the column is called."""
+    labels = dict(fields)
+    for key, value in fields.items():
+        if key != "id" and isinstance(value, str) and value.strip() in MISSING_VALUES:
+            reading.note(f"{value.strip()} in the column {key[:60]!r} was taken for a missing value.")
+            labels[key] = None
+    column = first_of(author_names(options), fields) or options.author_column
+    if column and column != "author":
+        if not options.author_column:
+            reading.note(f"The author was taken from the column {column!r}. Name the author column to choose another.")
+        writer = as_label(labels.get(column))
+        if address := _ADDRESS.fullmatch(writer):
+            writer = options.people.get(address[1].lower(), address[1].lower())
+        labels["author"] = writer
+        if column != "id":
+            labels[column] = writer
+    return labels
+
+
+def make_document(
+    default_id: str, text: str, fields: Mapping[str, object], target: str | None = None
+) -> CorpusDocument:
     keys = {key: label for key, value in fields.items() if key and (label := as_label(value))}
+    is_measure = "weight" in keys and (
+        target == "weight" or _WITH_UNIT.search(keys["weight"]) or any(map(_BODY_MEASURE.match, fields))
+    )
+    names = ("stranger",) if is_measure else ("weight", "stranger")
     try:
-        reserved = _Reserved.model_validate({key: keys.pop(key) for key in ("weight", "stranger") if key in keys})
+        reserved = _Reserved.model_validate({key: keys.pop(key) for key in names if key in keys})
     except ValidationError as error:
         raise InvalidInputError(describe_invalid(error)) from error
     name = keys.pop("id", None)
     # The caller matches answers by id, so a string comes back exactly as it was given.
     name = given if name and isinstance(given := fields["id"], str) else name
     return CorpusDocument(name or default_id, text, keys, reserved.weight, reserved.stranger)
+
+
+def without_body_weights(documents: list[CorpusDocument], reading: Reading) -> list[CorpusDocument]:
+    """A table's `weight` column is an ordinary key if nine in ten of its values could be a person's weight."""
+    given = [document.weight for document in documents if document.weight != 1]
+    bodily = [weight for weight in given if _LIGHTEST <= weight <= _HEAVIEST]
+    # One or two high values among the default's are meant as emphasis.
+    is_column = 2 * len(given) > len(documents) or len(set(given)) > 2
+    if not is_column or len(bodily) < 0.9 * len(given):
+        return documents
+    reading.note(
+        "The column 'weight' looks like body weights, so every document counts alike. "
+        "If they are the documents' weights, divide them by 100."
+    )
+    return [
+        d if d.weight == 1 else replace(d, weight=1.0, keys={**d.keys, "weight": f"{d.weight:g}"}) for d in documents
+    ]
 
 
 def as_label(value: object) -> str:
@@ -133,7 +201,7 @@ def row_documents(
             reading.skip(place, f'each line must be a JSON object with a "{names[0]}" string, or name the text column.')
             continue
         try:
-            yield make_document(place, text, fields)
+            yield make_document(place, text, row_labels(fields, options, reading), options.target)
         except InvalidInputError as error:
             reading.skip(place, error)
 

@@ -36,6 +36,7 @@ class Upload(BaseModel):
 
     file_name: str
     text_column: str | None = None
+    author_column: str | None = None
     people: dict[str, str] = {}
     is_entries: bool = False
 

@@ -96,7 +96,7 @@ class JobTask:
 
     def _evaluate(self, work: Evaluating, upload: Upload) -> None:
         model = self.registry.get(work.model)
-        documents, reading = read_corpus(*self._corpus(upload, work.target))
+        documents, reading = read_corpus(*self._corpus(upload, work.target, held_out=True))
         evaluation = evaluate(model, documents, work.target, part(self.progress, 0.02, 0.99))
         (self.job.files / "results").write("0.0", evaluation_page(evaluation).encode(errors="replace"))
         self._succeed(evaluation.model_dump(mode="json") | {"reading": reading.model_dump(mode="json")})
@@ -156,7 +156,7 @@ class JobTask:
                 {"documents": split.documents, "failed": failed, "format": work.format, "reading": split.reading}
             )
 
-    def _corpus(self, upload: Upload, target: str | None = None) -> tuple[Path, ReadOptions]:
+    def _corpus(self, upload: Upload, target: str | None = None, held_out: bool = False) -> tuple[Path, ReadOptions]:
         """A local copy under the name that the upload came with, by which the readers go."""
         self.progress(0, "reading")
         path = self.scratch / "corpus" / upload.file_name
@@ -165,6 +165,8 @@ class JobTask:
         return path, ReadOptions(
             target=target,
             text_column=upload.text_column,
+            author_column=upload.author_column,
+            held_out=held_out,
             people=upload.people,
             max_unpacked_bytes=self.settings.max_unpacked_bytes,
         )

@@ -192,3 +192,4 @@ class Evaluation(BaseModel):
     abstentions: dict[str, int] = Field(default={}, description="By reason.")
     unknown_labels: list[str] = Field(default=[], description="In the corpus, and not among the model's.")
     unlabelled: int = Field(default=0, description="Documents left out for want of a label.")
+    trained_on: int = Field(default=0, description="Documents left out because the model was trained on them.")

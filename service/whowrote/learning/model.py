@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from whowrote.arrays import Floats
+from whowrote.arrays import Floats, Ints
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
 from whowrote.learning.card import AppliedValidation, Card, ModelId
@@ -72,6 +72,7 @@ class Model:
     domain: Domain
     card: Card
     adaptation: GenreAdaptation | None = None
+    text_hashes: Ints | None = None  # of its training texts; bundled and older models have none
     name: str = ""
     version: str = ""
 
@@ -130,4 +131,6 @@ class Model:
             require_numbers("genre exponents", (2,), self.genre_effect.sharpness)
         if self.adaptation:
             self.adaptation.check(features, len(labels) + self.open_set)
+        if self.text_hashes is not None:
+            require("text hashes", self.text_hashes.ndim == 1 and self.text_hashes.dtype == "int64")
         self.domain.check()

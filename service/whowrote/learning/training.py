@@ -11,7 +11,7 @@ from whowrote.features.families import FAMILIES
 from whowrote.learning.calibration.genre import fit_genre_effect
 from whowrote.learning.card import Card, Scores, Validation
 from whowrote.learning.classifier import Classifier
-from whowrote.learning.data.corpus import CorpusDocument, Task, define_task
+from whowrote.learning.data.corpus import CorpusDocument, Task, define_task, text_hashes
 from whowrote.learning.data.independence import IndependentCorpus, make_independent
 from whowrote.learning.data.sample import CROP_WORDS, WHOLE, Sample, corpus_languages, prepare
 from whowrote.learning.domain import Domain
@@ -93,7 +93,7 @@ def train(recipe: Recipe, documents: Sequence[CorpusDocument], progress: Progres
         validation = _validation(recipe, best.sample, task, replace(best.fit, outcomes=best.nested))
         model.card.validation = validation.model_copy(update={"search": best.grid})
     model.card.limits += _caveats(corpus)
-    return model
+    return replace(model, text_hashes=np.unique(text_hashes(d for d in documents if recipe.target in d.keys)))
 
 
 def train_on(

@@ -1,14 +1,13 @@
 """A corpus's authors as the accounts to link."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from whowrote.analysis.verification.question import Reference
-from whowrote.errors import InvalidInputError
 from whowrote.formats.corpora import Reading
-from whowrote.learning.data.corpus import CorpusDocument
+from whowrote.learning.data.corpus import CorpusDocument, no_labels
 
 
-def accounts_in(documents: Iterable[CorpusDocument], reading: Reading) -> Reference:
+def accounts_in(documents: Sequence[CorpusDocument], reading: Reading) -> Reference:
     accounts: dict[str, list[tuple[str, str | None]]] = {}
     unnamed = 0
     for document in documents:
@@ -18,9 +17,7 @@ def accounts_in(documents: Iterable[CorpusDocument], reading: Reading) -> Refere
         else:
             unnamed += 1
     if not accounts:
-        raise InvalidInputError(
-            "No document of the corpus has an author. Give each account a subfolder, or add an `author` column."
-        )
+        raise no_labels("author", documents)
     if unnamed:
         reading.note(f"Left out for want of an author: {unnamed:,}.")
     return accounts

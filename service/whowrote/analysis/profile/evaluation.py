@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from whowrote.analysis.screening import Case
 from whowrote.errors import InvalidInputError
 from whowrote.formats.records import folded
 from whowrote.learning.card import Evaluation
-from whowrote.learning.data.corpus import STRANGER, CorpusDocument
+from whowrote.learning.data.corpus import STRANGER, CorpusDocument, no_labels, text_hashes
 from whowrote.learning.model import Model
 from whowrote.learning.progress import Progress, silent, tracked
 from whowrote.learning.validation.metrics import Answers
@@ -27,7 +28,16 @@ def evaluate(
     target = target or model.recipe.target
     labelled = [document for document in documents if target in document.keys]
     if not labelled:
-        raise InvalidInputError(f"No document has a value for '{target}'.", "target")
+        raise no_labels(target, documents, "target")
+    unlabelled, caveat = len(documents) - len(labelled), "none of these texts"
+    if model.text_hashes is not None:
+        labelled = list(compress(labelled, ~np.isin(text_hashes(labelled), model.text_hashes)))
+        caveat = "no excerpt or other version of these texts"
+    if not labelled:
+        raise InvalidInputError(
+            "The model was trained on every labelled text of this corpus, so a score would mean nothing. "
+            "Give it other texts, or see its cross-validation: `whowrote evaluate` with no corpus, or its card."
+        )
     spelling = {folded(label): label for label in model.labels}
     truth = [spelling.get(folded(d.keys[target]), d.keys[target]) for d in labelled]
     predictions, words = [], []
@@ -44,7 +54,7 @@ def evaluate(
         model=model.identity,
         target=target,
         method="Each document was answered as the service would answer it, and an abstention counts as wrong. The "
-        "figures hold only if the model was trained on none of these texts, nor, for a trait, on their authors.",
+        f"figures hold only if the model was trained on {caveat}, nor, for a trait, on their authors.",
         scores=answers.scores(),
         breakdown=answers.breakdown(),
         by_length=[answers.select(lengths == each).scores(each) for each in np.unique(lengths).tolist()],
@@ -52,7 +62,8 @@ def evaluate(
         limits=model.card.limits,
         abstentions=Counter(prediction.reason for prediction in predictions if prediction.reason),
         unknown_labels=sorted(set(truth) - set(model.labels)),
-        unlabelled=len(documents) - len(labelled),
+        unlabelled=unlabelled,
+        trained_on=len(documents) - unlabelled - len(labelled),
     )
 
 

@@ -46,6 +46,8 @@ def files_of(name: str, model: Model) -> ModelFiles:
         arrays |= _pack_classifier(effect.detector, "genre") | {"genre.sharpness": effect.sharpness}
     if model.adaptation:
         arrays |= _pack_adaptation(model.adaptation)
+    if model.text_hashes is not None:
+        arrays["text_hashes"] = model.text_hashes
     arrays |= pack_names(model.extractor)
     behaviour = Behaviour(
         recipe=model.recipe,
@@ -77,6 +79,7 @@ def model_of(files: ModelFiles, share_vocabulary: bool = True) -> Model:
             domain=unpack(Domain, arrays, "domain"),
             card=files.manifest.card,
             adaptation=_adaptation(files, arrays, share_vocabulary),
+            text_hashes=arrays.get("text_hashes"),
             name=files.name,
             version=files.version,
         )

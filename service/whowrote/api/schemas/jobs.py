@@ -72,6 +72,7 @@ class ReadingOptions(Options):
     """What a form may say about its file."""
 
     text_column: str | None = Field(None, description="The column or key that holds the text.")
+    author_column: str | None = Field(None, description="The column or key that names the writer.")
     people: dict[str, str] = Field(default_factory=dict, description="For mail, from each address to its person.")
 
 

@@ -12,7 +12,7 @@ from whowrote.formats.corpora.people import read_people
 from whowrote.formats.files import Budget, InputFile, open_files
 from whowrote.formats.pan.tasks import holds_pairs, pan_documents, pan_task, with_truth
 from whowrote.formats.reading import Reading, ReadOptions, Skipped, key_name
-from whowrote.formats.records import merge_labels, row_documents, tidy_labels
+from whowrote.formats.records import merge_labels, row_documents, tidy_labels, without_body_weights
 from whowrote.learning.data.corpus import CorpusDocument
 
 __all__ = [
@@ -50,6 +50,9 @@ def iter_corpus(path: Path, options: ReadOptions, reading: Reading) -> Iterator[
 def _whole(documents: Iterable[CorpusDocument], name: str, reading: Reading) -> tuple[list[CorpusDocument], Reading]:
     if not (listed := list(documents)):
         raise nothing_readable(name, reading)
+    # In JSON, `weight` is a field of the contract, and means what it says.
+    if reading.layout not in ("", "JSON Lines"):
+        listed = without_body_weights(listed, reading)
     return merge_labels(listed, reading), reading
 
 

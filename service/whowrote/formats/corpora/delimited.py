@@ -17,6 +17,7 @@ NO_DELIMITER = "\x1f"
 
 _STATED = re.compile(r'"?sep=([,;\t|])"?[,;\t]*\s*', re.IGNORECASE)
 _MOST_REREAD_LINES = 2_000_000
+_LONGEST_LABEL = 200
 
 csv.field_size_limit(LONGEST_LINE)
 
@@ -30,7 +31,7 @@ def delimited_rows(lines: Iterable[str], delimiter: str, name: str, reading: Rea
     """Each row with the number of its first line."""
     feed = _Feed(lines)
     reader = csv.reader(feed, delimiter=delimiter, strict=True, skipinitialspace=True)
-    number, reread, tabs = 1, 0, 0
+    number, reread, tabs, is_spaced = 1, 0, 0, False
     while True:
         feed.start_row()
         try:
@@ -51,11 +52,48 @@ def delimited_rows(lines: Iterable[str], delimiter: str, name: str, reading: Rea
                 reading.skip(f"{name}:{number}", "has a quotation mark that is not closed, or not doubled.")
         if any("\0" in cell for cell in cells):
             reading.skip(f"{name}:{number}", NOT_TEXT)
+        elif joined := _joined_rows(feed.taken, cells, delimiter, is_spaced):
+            lines_named = f"{name}: lines {number} to {number + len(feed.taken) - 1}"
+            # Two lines, or commas with spaces after them, could well be one text.
+            if len(joined) > 2 and not is_spaced:
+                reading.note(f"{lines_named} stand between two stray quotation marks, and were read as a row each.")
+                yield from ((number + offset, row) for offset, row in joined)
+            else:
+                reading.note(f"{lines_named} were read as one row, but may be several between stray quotation marks.")
+                yield number, cells
         elif number > 1 or not stated_delimiter(feed.taken[0]):
             yield number, cells
+        if number == 1:
+            is_spaced = f"{delimiter} " in feed.taken[0]
         number += len(feed.taken)
         if delimiter == "\t":
             tabs = max(tabs, len(cells) - 1)
+
+
+def _joined_rows(lines: list[str], cells: list[str], delimiter: str, is_spaced: bool) -> list[Row]:
+    """The lines of one quoted cell as rows, with their offsets, if each has labels where the whole row has them.
+
+    In prose a space follows a comma, and between cells none does, unless the header `is_spaced`.
+    """
+    if len(lines) < 2 or len(cells) < 2 or delimiter == "\t":
+        return []
+    at = next((at for at, cell in enumerate(cells) if "\n" in cell or "\r" in cell), 0)
+    rows = []
+    for offset, line in enumerate(lines):
+        if line.isspace():
+            continue
+        parts = line.rstrip("\r\n").split(delimiter)
+        end = len(parts) - (len(cells) - 1 - at)
+        if end <= at:
+            return []
+        row = [*parts[:at], delimiter.join(parts[at:end]), *parts[end:]]
+        labels = [*row[:at], *row[at + 1 :]]
+        if not row[at] or not any(labels) or max(map(len, labels)) > _LONGEST_LABEL:
+            return []
+        if not is_spaced and any(cell.startswith(" ") for cell in row):
+            return []
+        rows.append((offset, [cell if index == at else cell.strip('"') for index, cell in enumerate(row)]))
+    return rows if len(rows) > 1 else []
 
 
 class _Feed:

@@ -7,12 +7,22 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from whowrote.errors import InvalidInputError, LimitError
+from whowrote.formats.corpora.file_names import name_labels, whole_work
 from whowrote.formats.corpora.mailboxes import MAILBOXES, Mail
 from whowrote.formats.corpora.tables import TABLES, records, table_documents
 from whowrote.formats.documents import DOCUMENT_SUFFIXES, read_document
 from whowrote.formats.files import InputFile, inner_path
 from whowrote.formats.reading import Reading, ReadOptions
-from whowrote.formats.records import JSON_LINES, first_of, folded, jsonl_documents, make_document, unix_lines
+from whowrote.formats.records import (
+    JSON_LINES,
+    first_of,
+    folded,
+    jsonl_documents,
+    make_document,
+    require_author_column,
+    row_labels,
+    unix_lines,
+)
 from whowrote.learning.data.corpus import CorpusDocument
 
 _FILE_NAMES = (
@@ -29,7 +39,7 @@ def find_metadata(files: list[InputFile]) -> InputFile | None:
 
 
 def described_files(
-    table: InputFile, files: list[InputFile], reading: Reading
+    table: InputFile, files: list[InputFile], options: ReadOptions, reading: Reading
 ) -> Iterator[tuple[InputFile, dict[str, str]]]:
     """Each file with its row. Only files that the corpus lists are ever opened, whatever a row says."""
     files = [file for file in files if file is not table]
@@ -37,8 +47,9 @@ def described_files(
     rows: dict[str, dict[str, str]] = {}
     disputed = set()
     for place, fields in records(table, _FILE_NAMES, reading, " That column names each row's file."):
-        column = first_of(_FILE_NAMES, fields) or ""
-        name = inner_path(fields.pop(column).strip(), place)
+        require_author_column(table.name, fields, options)
+        column = first_of([name for name in _FILE_NAMES if name != options.author_column], fields) or ""
+        name = inner_path(fields.pop(column, "").strip(), place)
         matches = index.get(name) or index.get(folded(name), set())
         if len(matches) != 1:
             cause = "could be several files. Give its path" if matches else "is not in the corpus"
@@ -51,7 +62,7 @@ def described_files(
         if file.name in disputed:
             reading.skip(file.name, f"has rows in {table.name} that disagree.")
         elif file.name in rows:
-            yield file, rows[file.name]
+            yield file, row_labels(rows[file.name], options, reading)
         else:
             reading.skip(file.name, f"has no row in {table.name}.")
 
@@ -76,7 +87,9 @@ _OTHER_COLLECTIONS = {
     **dict.fromkeys([".tar", ".tgz", ".7z", ".rar"], "Unpack it, or pack it as .zip."),
     **dict.fromkeys([".pst", ".ost"], "Export it as .mbox, or as .eml files."),
 }
-_AUTHOR_TITLE = re.compile(r"(?=[^_]*[^\W\d_])([^_]+)_(.+)")
+_BY_NAME = "Author_Title names"
+_TEI = (".xml", ".tei")
+_KNOWN_SET, _QUESTIONED_SET = "primary_set", "secondary_set"
 _SPLIT = re.compile(r"(.*[\W\d_])?(train(ing)?|test|dev|val(idation)?|primary|secondary)([\W_]?(set|data))?", re.I)
 _MAIL_FOLDER = re.compile(r"inbox|outbox|(sent|deleted)([ _](items|mail))?|archives?|drafts|trash|all mail", re.I)
 
@@ -94,10 +107,12 @@ def file_documents(source: InputFile, options: ReadOptions, reading: Reading) ->
 def folder_documents(files: list[InputFile], options: ReadOptions, reading: Reading) -> Iterator[CorpusDocument]:
     labelled = list(_labelled(files, options, reading))
     mail = Mail((file for file, _ in labelled if file.kind in _MAIL), options, reading)
+    # A TEI header knows better than a file's name, but would give a second label to a writer of other files.
+    headers_win = reading.layout == _BY_NAME and all(file.kind in _TEI for file, _ in labelled)
     for file, labels in labelled:
         try:
             for document in _contents(file, mail, options, reading):
-                yield _with_labels(document, labels, file)
+                yield _with_labels(document, {**labels, **document.keys} if headers_win else labels, file, options)
         except InvalidInputError as error:
             reading.skip(file.name, error)
     mail.report()
@@ -118,21 +133,25 @@ def _contents(file: InputFile, mail: Mail, options: ReadOptions, reading: Readin
             # A document's own limit says nothing against the rest of the corpus.
             raise InvalidInputError(str(error)) from error
         reading.count_removed(extracted.removed)
-        yield CorpusDocument(file.name, unix_lines(extracted.text))
+        yield CorpusDocument(file.name, unix_lines(extracted.text), extracted.labels)
 
 
-def _with_labels(document: CorpusDocument, labels: dict[str, str], file: InputFile) -> CorpusDocument:
+def _with_labels(
+    document: CorpusDocument, labels: dict[str, str], file: InputFile, options: ReadOptions
+) -> CorpusDocument:
     """A collection's rows know better than the folder that it lies in."""
     if file.kind not in _COLLECTIONS:
-        given = make_document(document.id, document.text, labels)
+        given = make_document(document.id, document.text, labels, options.target)
         return replace(given, keys={**document.keys, **given.keys})
-    return replace(document, keys={**make_document("", "", labels).keys, **document.keys})
+    return replace(document, keys={**make_document("", "", labels, options.target).keys, **document.keys})
 
 
 def _labelled(files: list[InputFile], options: ReadOptions, reading: Reading) -> Iterable[_Labelled]:
     if table := find_metadata(files):
         reading.layout = "metadata table"
-        return described_files(table, files, reading)
+        return described_files(table, files, options, reading)
+    if questioned_set(files):
+        return _stylo_sets(files, options, reading)
     files = list(_of_known_kinds(files, reading))
     tops = {file.path.parts[0] for file in files if "/" in file.name}
     if len(tops) > 1 and all(map(_SPLIT.fullmatch, tops)):
@@ -141,15 +160,37 @@ def _labelled(files: list[InputFile], options: ReadOptions, reading: Reading) ->
         reading.layout = "a subfolder a label"
         if loose := sum("/" not in file.name and file.kind not in _COLLECTIONS for file in files):
             reading.note(f"Files outside the subfolders, which get no label from one: {loose:,}.")
-        return ((file, _folder_labels(file, options.target or "author")) for file in files)
-    names = [_name_labels(file) for file in files]
+        works = _works_in_parts(files)
+        return ((file, works.get(file.name, {}) | _folder_labels(file, options.target or "author")) for file in files)
+    names = name_labels([*map(_stem, files)])
     if 2 * sum(map(bool, names)) > len(files):
-        reading.layout = "Author_Title names"
+        reading.layout = _BY_NAME
         if others := names.count({}):
             reading.note(f"Files not named Author_Title, which get no label from their name: {others:,}.")
         return zip(files, names, strict=True)
     reading.layout = "files"
     return ((file, {}) for file in files)
+
+
+def questioned_set(files: list[InputFile]) -> list[InputFile]:
+    """The files of stylo's `secondary_set`, if there is a `primary_set` beside it."""
+    return _within(_QUESTIONED_SET, files) if _within(_KNOWN_SET, files) else []
+
+
+def _within(folder: str, files: list[InputFile]) -> list[InputFile]:
+    return [file for file in files if file.name.lower().startswith(f"{folder}/")]
+
+
+def _stylo_sets(files: list[InputFile], options: ReadOptions, reading: Reading) -> Iterator[_Labelled]:
+    """Whatever reads labels takes one set, so that no questioned text is learnt from. The rest take both."""
+    sets = [_KNOWN_SET, _QUESTIONED_SET]
+    if options.target:
+        sets = [_QUESTIONED_SET if options.held_out else _KNOWN_SET]
+    reading.note(f"The corpus is laid out for stylo, so its texts were taken from {' and '.join(sets)}.")
+    for folder in sets:
+        inner = [replace(file, name=file.name.partition("/")[2]) for file in _within(folder, files)]
+        for file, labels in _labelled(inner, options, reading):
+            yield replace(file, name=f"{folder}/{file.name}"), labels
 
 
 def _of_known_kinds(files: list[InputFile], reading: Reading) -> Iterator[InputFile]:
@@ -172,7 +213,18 @@ def _folder_labels(file: InputFile, target: str) -> dict[str, str]:
     return {"work": folders[1], target: folders[0]} if len(folders) > 1 else {target: folders[0]}
 
 
-def _name_labels(file: InputFile) -> dict[str, str]:
-    stem = file.path.stem.rpartition(".")[0] if file.is_compressed else file.path.stem
-    named = None if file.kind in _COLLECTIONS or file.kind in _MAIL else _AUTHOR_TITLE.fullmatch(stem)
-    return {"author": named[1], "work": named[2]} if named else {}
+def _works_in_parts(files: list[InputFile]) -> dict[str, dict[str, str]]:
+    """The work of `Shed_1` and `Shed_2`, in a folder that has other titles too. With one title, the numbers count."""
+    folders: dict[PurePosixPath, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for file in files:
+        if stem := _stem(file):
+            folders[file.path.parent][whole_work(stem)].append(file.name)
+    several = (works for works in folders.values() if len(works) > 1)
+    return {name: {"work": work} for works in several for work, own in works.items() if len(own) > 1 for name in own}
+
+
+def _stem(file: InputFile) -> str:
+    """Empty for a file whose name is no label."""
+    if file.kind in _COLLECTIONS or file.kind in _MAIL:
+        return ""
+    return file.path.stem.rpartition(".")[0] if file.is_compressed else file.path.stem

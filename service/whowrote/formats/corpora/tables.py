@@ -9,7 +9,15 @@ from whowrote.formats.corpora.delimited import DELIMITERS, NO_DELIMITER, Row, de
 from whowrote.formats.corpora.workbooks import sheets
 from whowrote.formats.files import NOT_TEXT, InputFile
 from whowrote.formats.reading import Reading, ReadOptions, key_name
-from whowrote.formats.records import first_of, make_document, text_names, unix_lines
+from whowrote.formats.records import (
+    MISSING_VALUES,
+    first_of,
+    make_document,
+    require_author_column,
+    row_labels,
+    text_names,
+    unix_lines,
+)
 from whowrote.learning.data.corpus import CorpusDocument
 
 Record = tuple[str, dict[str, str]]
@@ -28,11 +36,12 @@ def table_documents(source: InputFile, options: ReadOptions, reading: Reading) -
         fields = {key: cell.strip() for key, cell in fields.items()}
         if column != names[0] and first_of(names, fields):
             reading.note(f"The text was taken from the column {column!r}. Name the text column to choose another.")
-        if not text.strip():
+        require_author_column(source.name, fields, options)
+        if not text.strip() or text.strip() in MISSING_VALUES:
             reading.skip(place, "has no text.")
             continue
         try:
-            yield make_document(f"{source.name}#{number}", text, fields)
+            yield make_document(f"{source.name}#{number}", text, row_labels(fields, options, reading), options.target)
         except InvalidInputError as error:
             reading.skip(place, error)
 

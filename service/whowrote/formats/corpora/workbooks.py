@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import shutil
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -15,6 +16,12 @@ from whowrote.formats.files import InputFile, open_zip
 from whowrote.formats.reading import Reading
 
 _MOST_ROWS = 1 << 20
+_STRICT = b"http://purl.oclc.org/ooxml/"
+_NAMESPACES = {
+    _STRICT + b"spreadsheetml/main": b"http://schemas.openxmlformats.org/spreadsheetml/2006/main",
+    _STRICT + b"officeDocument/relationships": b"http://schemas.openxmlformats.org/officeDocument/2006/relationships",
+}
+_HEAD_BYTES = 1 << 20
 
 
 def sheets(source: InputFile, reading: Reading) -> Iterator[tuple[str, Iterator[Row]]]:
@@ -24,7 +31,7 @@ def sheets(source: InputFile, reading: Reading) -> Iterator[tuple[str, Iterator[
     content = io.BytesIO(source.read())
     with _damage_named(source.name), open_zip(content, source.name, source.budget) as archive:
         _refuse_entities(archive, source.name)
-        workbook = load_workbook(content, read_only=True, data_only=True, keep_links=False)
+        workbook = load_workbook(_transitional(archive) or content, read_only=True, data_only=True, keep_links=False)
     with closing(workbook):
         several = sum(sheet.sheet_state == "visible" for sheet in workbook.worksheets) > 1
         for sheet in workbook.worksheets:
@@ -33,6 +40,23 @@ def sheets(source: InputFile, reading: Reading) -> Iterator[tuple[str, Iterator[
                 yield name if several else source.name, _rows(sheet, source.name)
             else:
                 reading.skip(name, "is a hidden sheet.")
+
+
+def _transitional(archive: zipfile.ZipFile) -> io.BytesIO | None:
+    """A copy of a Strict Open XML workbook under the usual namespaces, which are all that openpyxl knows."""
+    with archive.open("_rels/.rels") as part:
+        if _STRICT not in part.read(_HEAD_BYTES):
+            return None
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
+        for name in dict.fromkeys(archive.namelist()):
+            with archive.open(name) as part, copy.open(name, "w", force_zip64=True) as written:
+                head = part.read(_HEAD_BYTES)
+                for strict, usual in _NAMESPACES.items():
+                    head = head.replace(b'="' + strict, b'="' + usual)
+                written.write(head)
+                shutil.copyfileobj(part, written)
+    return content
 
 
 def _rows(sheet: Any, name: str) -> Iterator[Row]:
@@ -57,7 +81,8 @@ def _shown(value: object) -> str:
         return str(int(value)) if value.is_integer() else f"{value:.15g}"
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
-    return str(unescape(str(value)))
+    # An emoji is escaped as the two halves of a surrogate pair.
+    return str(unescape(str(value))).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePath
 from pkgutil import resolve_name
 from typing import NamedTuple
@@ -17,6 +17,7 @@ class Extracted:
 
     text: str
     removed: list[str]
+    labels: dict[str, str] = field(default_factory=dict, kw_only=True)  # what the file says of its author and work
 
 
 def counted(number: int, unit: str) -> str:

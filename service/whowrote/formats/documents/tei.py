@@ -1,4 +1,4 @@
-"""The prose in the body of a TEI document."""
+"""The prose in the body of a TEI document, and the author and title in its header."""
 
 import re
 from collections import Counter
@@ -28,6 +28,10 @@ _LINES = {"l", "item", "row"}
 # No XML holds this character, so it can mark a break inside a word.
 _JOIN = "\0"
 _BROKEN_WORD = re.compile(r"(?:[-¬\u00ad] ?)? ?\0[\0 ]*")
+_LIFE_DATES = re.compile(r" ?\([^()]*\d[^()]*\)$|,? \d{4} ?[-\u2013] ?(?:\d{4})?\.?$")
+_NOBODY = re.compile(r"\W*(?:anon(?:ymous|ym|yme)?|an[oó]nimo|unknown|desconocido)?\W*", re.IGNORECASE)
+_NOT_THE_NAME = {"idno", "note", "date", "birth", "death", "affiliation", "email"}
+_LONGEST_LABEL = 300
 
 
 def read_tei(content: bytes, name: str) -> Extracted:
@@ -51,7 +55,28 @@ def read_tei(content: bytes, name: str) -> Extracted:
         else:
             pieces += ["\n\n" if tag in _BLOCKS else " " if tag == "cell" else "", _own_text(element)]
     text = _BROKEN_WORD.sub("", re.sub(" {2,}", " ", "".join(pieces)))
-    return Extracted(tidy(text), phrases(removed))
+    return Extracted(tidy(text), phrases(removed), labels=_labels(root))
+
+
+def _labels(root: Element) -> dict[str, str]:
+    """Joint authors are one label, since the text is neither's alone."""
+    statement = "{*}teiHeader/{*}fileDesc/{*}titleStmt/{*}"
+    names = (_LIFE_DATES.sub("", _name(author)) for author in root.iterfind(f"{statement}author"))
+    author = " and ".join(name for name in names if not _NOBODY.fullmatch(name))
+    title = next(map(_name, root.iterfind(f"{statement}title")), "")
+    return {key: label for key, label in (("author", author), ("work", title)) if label}
+
+
+def _name(holder: Element) -> str:
+    pieces = []
+    for opens, element in (walk := Walk(holder)):
+        if not opens:
+            pieces.append("" if element is holder else element.tail or "")
+        elif tag_of(element) in _NOT_THE_NAME:
+            walk.skip_children()
+        else:
+            pieces.append(element.text or "")
+    return " ".join(" ".join(pieces).split()).replace(" ,", ",")[:_LONGEST_LABEL]
 
 
 def _own_text(element: Element) -> str:

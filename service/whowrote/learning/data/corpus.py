@@ -1,7 +1,9 @@
 """Labelled documents, and how a recipe reads labels and groups from them."""
 
+import hashlib
 import re
-from collections.abc import Mapping, Sequence
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -65,10 +67,43 @@ class Task:
         return Task(self.labels, self.open_set, rows, truth, groups, weights, self.is_original[which])
 
 
+def no_labels(target: str, documents: Iterable[CorpusDocument], field: str | None = None) -> InvalidInputError:
+    """The refusal of a corpus in which nothing is labelled, with the ways to label it."""
+    keys = ", ".join(key[:40] for key in sorted({key for document in documents for key in document.keys})[:50])
+    if target == "author":
+        lack = "has an author"
+        ways = (
+            "Give each writer a subfolder (Austen/emma.txt), name the files Author_Title.txt, or add an `author` "
+            "column to the table or to a metadata.csv that has a `file` column. For a column of another name, pass "
+            "--author-column (`author_column` in a form or in Python)."
+        )
+    else:
+        lack = f"has a value for '{target}'"
+        ways = (
+            f"Give each label a subfolder (LABEL/letter.txt), or add a column called '{target}' to the table or to a "
+            "metadata.csv that has a `file` column."
+        )
+    return InvalidInputError(f"No document of the corpus {lack}. Its keys: {keys or 'none'}. {ways}", field)
+
+
+def text_hashes(documents: Iterable[CorpusDocument]) -> Ints:
+    """Eight bytes for each text, from its words alone, so that saving it in another way changes nothing.
+
+    Stored models hold these, so the rule must stay as it is.
+    """
+    digests = []
+    for document in documents:
+        words = re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", document.text).casefold()) or document.text
+        digests.append(hashlib.sha256(words.encode(errors="replace")).digest()[:8])
+    return np.frombuffer(b"".join(digests), "<i8")
+
+
 def define_task(recipe: Recipe, documents: Sequence[CorpusDocument]) -> Task:
     target = recipe.target
     rows = [row for row, document in enumerate(documents) if target in document.keys]
     labelled = [documents[row] for row in rows]
+    if not labelled:
+        raise no_labels(target, documents, "target")
     strangers = [document.stranger and (target == "author" or bool(recipe.none_prior)) for document in labelled]
     labels = sorted({d.keys[target] for d, stranger in zip(labelled, strangers, strict=True) if not stranger})
     if recipe.learner.ordered:
@@ -109,7 +144,8 @@ def _group(recipe: Recipe, document: CorpusDocument) -> str:
     if key not in document.keys:
         raise InvalidInputError(
             f"Document {document.id!r} has no '{key}', which keeps related documents in one fold. "
-            "If every document has a writer of its own, group by 'id'.",
+            "If every document has a writer of its own, group by 'id'. If another column names the writer, give it "
+            "as the author column.",
             "group_by",
         )
     return document.keys[key]
