@@ -131,6 +131,4 @@ class Model:
             require_numbers("genre exponents", (2,), self.genre_effect.sharpness)
         if self.adaptation:
             self.adaptation.check(features, len(labels) + self.open_set)
-        if self.text_hashes is not None:
-            require("text hashes", self.text_hashes.ndim == 1 and self.text_hashes.dtype == "int64")
         self.domain.check()

@@ -47,7 +47,7 @@ def files_of(name: str, model: Model) -> ModelFiles:
     if model.adaptation:
         arrays |= _pack_adaptation(model.adaptation)
     if model.text_hashes is not None:
-        arrays["text_hashes"] = model.text_hashes
+        arrays["text_hashes"] = np.append(len(model.text_hashes), model.text_hashes)
     arrays |= pack_names(model.extractor)
     behaviour = Behaviour(
         recipe=model.recipe,
@@ -79,7 +79,7 @@ def model_of(files: ModelFiles, share_vocabulary: bool = True) -> Model:
             domain=unpack(Domain, arrays, "domain"),
             card=files.manifest.card,
             adaptation=_adaptation(files, arrays, share_vocabulary),
-            text_hashes=arrays.get("text_hashes"),
+            text_hashes=_text_hashes(arrays),
             name=files.name,
             version=files.version,
         )
@@ -124,6 +124,15 @@ def unpack(kind: Any, arrays: dict[str, Array], key: str) -> Any:
         return arrays[key]
     make: Any = kind
     return make(**{f.name: unpack(f.type, arrays, f"{key}.{f.name}") for f in fields(kind)})
+
+
+def _text_hashes(arrays: dict[str, Array]) -> Array | None:
+    """Their number comes first, since no other array would show that some were lost."""
+    if (stored := arrays.get("text_hashes")) is None:
+        return None
+    if stored.dtype != np.int64 or stored.ndim != 1 or stored[0] != len(stored) - 1:
+        raise ValueError("the hashes are not as many as stated")
+    return stored[1:]
 
 
 def _pack_classifier(classifier: Classifier, role: str) -> dict[str, Array]:

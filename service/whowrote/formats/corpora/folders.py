@@ -153,6 +153,8 @@ def _labelled(files: list[InputFile], options: ReadOptions, reading: Reading) ->
     if questioned_set(files):
         return _stylo_sets(files, options, reading)
     files = list(_of_known_kinds(files, reading))
+    if options.author_column and not any(file.kind in _COLLECTIONS for file in files):
+        reading.note("The author column was not used, because the corpus has no table.")
     tops = {file.path.parts[0] for file in files if "/" in file.name}
     if len(tops) > 1 and all(map(_SPLIT.fullmatch, tops)):
         raise InvalidInputError(f"The folders {', '.join(sorted(tops))} are splits, not labels. Give one of them.")
