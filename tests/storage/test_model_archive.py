@@ -92,7 +92,8 @@ def test_every_array_must_have_its_shape(learner, family):
     arrays = files.arrays()
     assert read(forged(files, arrays)).version == files.version
     for key, array in arrays.items():
-        wrong = [{k: a for k, a in arrays.items() if k != key}]
+        # Older models have no hashes.
+        wrong = [] if key == "text_hashes" else [{k: a for k, a in arrays.items() if k != key}]
         if array.size and not key.startswith("names"):
             wrong += [arrays | {key: np.concatenate([array, array])}, arrays | {key: array[..., None]}]
             wrong += [arrays | {key: np.full(array.shape, np.inf)}]
