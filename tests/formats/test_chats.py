@@ -198,3 +198,10 @@ def test_evidence_of_one_sender_replays(tmp_path, monkeypatch):
     for line in "profile c.txt --sender ann --record r.json", "replay r.json c.txt":
         result = CliRunner().invoke(main, line)
         assert result.exit_code == 0, result.output
+
+
+def test_a_chat_table_follows_the_author_column_and_has_missing_values(tmp_path):
+    table = "From,Person,Age,Date,Message\nA,Ann,NA,2021-03-01,One\nB,Ann,NA,2021-03-01,Two"
+    documents, _ = read_file(tmp_path, "c.csv", table, author_column="Person")
+    assert said(documents) == [("Ann", "One\nTwo")]
+    assert "age" not in documents[0].keys

@@ -10,7 +10,7 @@ from whowrote.formats.corpora.chats.whatsapp import DATE
 from whowrote.formats.corpora.tables import records
 from whowrote.formats.files import InputFile
 from whowrote.formats.reading import Reading, ReadOptions
-from whowrote.formats.records import text_names
+from whowrote.formats.records import row_labels, text_names
 
 _SENDERS = (
     "sender",
@@ -56,10 +56,14 @@ def read_table(source: InputFile, options: ReadOptions, reading: Reading, is_poo
         return None
     if not (_is_chat(columns := _columns(header)) or (is_pooled and _first(columns, (*_SENDERS, *_WRITERS)))):
         return None
+    if options.author_column and options.author_column not in header:
+        return None
     chat = Chat("chat table")
     for _, fields in records(source, names, reading):
         text = fields.pop(next(name for name in names if name in fields))
-        _add_row(chat, source.name, text, fields)
+        labels = row_labels(fields, options, Reading())
+        sender = (labels.get("author", labels.get(_first(columns, (*_SENDERS, *_WRITERS)))) or "").strip()
+        _add_row(chat, source.name, sender, text, {key: labels[key] or "" for key in fields})
     return chat
 
 
@@ -81,12 +85,11 @@ def _is_chat(columns: Mapping[str, str]) -> bool:
     return has_sender and bool(_first(columns, _TIMES)) and columns.keys().isdisjoint(("subject", "id"))
 
 
-def _add_row(chat: Chat, name: str, text: str, fields: dict[str, str]) -> None:
+def _add_row(chat: Chat, name: str, sender: str, text: str, fields: dict[str, str]) -> None:
     columns = _columns(fields)
-    sender, account, time, conversation, kind, attached = (
+    account, time, conversation, kind, attached = (
         fields.pop(_first(columns, names), "").strip()
         for names in (
-            (*_SENDERS, *_WRITERS),
             ("authorid", "senderid", "userid"),
             _TIMES,
             _CONVERSATIONS,
