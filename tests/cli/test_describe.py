@@ -26,7 +26,7 @@ def _texts(tmp_path, monkeypatch):
     for (name, text), encoding in zip(TEXTS.items(), ["utf-8", "utf-8-sig", "utf-16", "cp1252"], strict=True):
         Path(f"texts/{name}.txt").write_text(text, encoding)
     Path("texts/._p.txt").write_bytes(b"\0\5\26\7")
-    Path("texts/notes.rtf").write_text("not one of them")
+    Path("texts/notes.wpd").write_text("not one of them")
 
 
 def run(line, fails=False):
@@ -101,7 +101,7 @@ def test_any_corpus_is_read_and_what_is_skipped_is_named():
     )
     assert "Skipped t.csv:6: has no text" in run("cluster t.csv --text-column prose --csv d.csv")
     assert read_distances()[1].tolist() == (2 * GAPS).tolist()
-    assert "Skipped notes.rtf" in run("cluster texts")
+    assert "Skipped notes.wpd" in run("cluster texts")
 
 
 def test_files_of_one_name_are_told_apart_and_each_is_read_once():

@@ -114,7 +114,7 @@ REFUSED = {
     "locked.eml": (b"Content-Type: application/pkcs7-mime\n\nAAAA", "encrypted"),
     "program": (b"\x7fELF\2\1\0\0", "binary"),
     "old.doc": (b"text", r"Save it as \.docx"),
-    "rich.txt": (b"{\\rtf1 text}", r"Save it as \.docx"),
+    "rich.txt": (b"{\\rtf1 \\u99999999 text}", "damaged"),
     "open.odt": (zip_of("content.xml", "<a/>"), r"Save it as \.docx"),
     "photo": (b"\xff\xd8\xff\xe0", "OCR"),
     "other.xml": (b"<rss>News</rss>", "not TEI"),

@@ -14,7 +14,7 @@ from whowrote.evidence.record import EvidenceRecord, RecordedCorpus, RecordedInp
 from whowrote.formats.corpora import ReadOptions, read_corpus
 from whowrote.formats.documents import read_document
 from whowrote.formats.files import InputFile, sha256_of, sources_in
-from whowrote.formats.plain_text import decode_text
+from whowrote.formats.plain_text import decode_verbatim
 from whowrote.text.text import text_sha256
 
 
@@ -107,7 +107,7 @@ class Given:
         texts = []
         for source in self._files.values():
             with suppress(WhowroteError):
-                texts.append(decode_text(_bytes(source), source.name))
+                texts.append(decode_verbatim(_bytes(source), source.name))
         return texts
 
     @cached_property

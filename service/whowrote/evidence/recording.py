@@ -28,7 +28,7 @@ from whowrote.learning.card import ModelId, Scores
 # Those that read a file or compute an answer.
 _PACKAGES = (
     *("whowrote", "numpy", "scipy", "scikit-learn", "py3langid", "python-crfsuite", "sentencex"),
-    *("beautifulsoup4", "lxml", "pypdf", "quotequail"),
+    *("chardet", "ftfy", "lxml", "markdown-it-py", "pypdf", "python-oxmsg", "quotequail", "striprtf"),
 )
 
 

@@ -1,28 +1,52 @@
 """Text files as people save them."""
 
+import codecs
+import re
+from contextlib import suppress
 from pathlib import Path
-
-from bs4.dammit import UnicodeDammit
 
 from whowrote.errors import InvalidInputError
 
-_ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "windows-1252")
+# Without a list, chardet picks rare code pages for short texts.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "ascii")
+_ENCODINGS += ("cp1252", "cp1250", "cp1251", "mac-roman", "cp850", "cp866")
 # Browsers and mail programs write these names on Windows-1252, and leave "utf-8" behind when a file is saved again.
-_WESTERN = ("ascii", "us-ascii", "iso-8859-1", "latin-1", "latin1", "utf-8", "utf8", "utf-16")
+_UNRELIABLE = ("ascii", "iso8859-1", "utf-8", "utf-16")
+_STRAY = re.compile("[\udc80-\udcff]")
+_WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}
 
 
 def decode_text(content: bytes, name: str, declared: str | None = None) -> str:
-    """`declared` is the charset that a page or a mail gives for itself."""
-    own = [declared.lower()] if declared and declared.lower() not in _WESTERN else []
-    # A byte order mark, then these in order. Detectors that guess by plausibility misread emoji and "£".
-    # Bytes past ASCII that are valid UTF-8 are UTF-8, whatever was declared.
-    first = own if content.isascii() else ["utf-8", *own]
-    decoded = UnicodeDammit(content, user_encodings=[*first, "utf-8", "windows-1252"])
-    is_known = decoded.original_encoding in (*_ENCODINGS, *own, *map(decoded.find_codec, own))
-    if decoded.detector.markup and (not is_known or decoded.contains_replacement_characters):
-        raise InvalidInputError(f"{name} is not plain text in UTF-8, UTF-16 or Windows-1252.")
-    return decoded.unicode_markup or ""
+    """With garbled text such as "â€™" mended. `declared` is the charset that a page or a mail gives for itself."""
+    if (text := decode_verbatim(content, name, declared)).isascii():
+        return text
+    import ftfy
+
+    return ftfy.fix_encoding(text)
+
+
+def decode_verbatim(content: bytes, name: str, declared: str | None = None) -> str:
+    text, used = codecs.utf_8_decode(content, "surrogateescape", False)
+    wide = len(text) - len(text.encode("ascii", "ignore"))
+    strays = len(text) - len(text.encode("utf-8", "ignore").decode())
+    # chardet takes UTF-8 with one stray byte for a DOS or Mac file, which ftfy cannot mend.
+    is_narrow = content.count(0) <= 1 + len(content) // 100
+    # One last byte past ASCII may be Windows' "é" as well as a cut character.
+    is_utf8 = is_narrow and wide >= 2 * strays and (wide or content.isascii() or len(content) - used > 1)
+    if declared and not (is_utf8 and wide):
+        with suppress(LookupError, ValueError):
+            if codecs.lookup(declared).name not in _UNRELIABLE:
+                return content.decode(declared)
+    if is_utf8:
+        return _STRAY.sub(lambda stray: _WINDOWS[ord(stray[0])], text).removeprefix("\ufeff")
+    import chardet
+
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content), compat_names=False)
+    if not found["encoding"]:
+        raise InvalidInputError(f"{name} is binary, not plain text. Save it as .txt in UTF-8, or as .docx.")
+    # Not told that the bytes are final, a decoder leaves out a last character that was cut.
+    return codecs.getincrementaldecoder(found["encoding"])("replace").decode(content)
 
 
 def read_text(path: Path) -> str:
-    return decode_text(path.read_bytes(), str(path))
+    return decode_verbatim(path.read_bytes(), str(path))

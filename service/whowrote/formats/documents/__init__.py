@@ -27,19 +27,19 @@ def phrases(removed: Counter[str]) -> list[str]:
     return [what if times == 1 else f"{what} ({times:,} times)" for what, times in removed.items() if times]
 
 
+ONLY_PICTURES = "has pictures but no text, so it is probably scanned. Run OCR on it first."
 _OFFICE = "is an old Word or Outlook file, or is encrypted. Save it as .docx or .eml, without a password."
 _OTHER_EDITOR = "is in a format that cannot be read. Save it as .docx or .txt."
 _IMAGE = "is an image. Run OCR on it, and save the text as .txt."
 _COLLECTION = "is a table or an archive, not one document. Save the text as .txt or .docx."
 _REFUSED_SUFFIXES = {
     **dict.fromkeys([".doc", ".msg"], _OFFICE),
-    **dict.fromkeys([".rtf", ".odt", ".pages", ".wpd", ".epub", ".mht", ".mhtml", ".ppt", ".pptx"], _OTHER_EDITOR),
+    **dict.fromkeys([".pages", ".wpd", ".epub", ".mht", ".mhtml", ".ppt", ".pptx"], _OTHER_EDITOR),
     **dict.fromkeys([".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".svg"], _IMAGE),
     **dict.fromkeys([".csv", ".tsv", ".xls", ".xlsx", ".ods", ".json", ".jsonl", ".mbox", ".zip", ".gz"], _COLLECTION),
 }
 _REFUSED_STARTS = {
     b"\xd0\xcf\x11\xe0": _OFFICE,
-    b"{\\rtf": "is Rich Text. Save it as .docx or .txt.",
     **dict.fromkeys([b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"], _IMAGE),
 }
 _PROLOGUE = rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*+(?:<\?[^>]*+>\s*+|<!--(?>.*?-->)\s*+)*+"
@@ -50,6 +50,7 @@ _MAIL = re.compile(
     rb"(?:From [^\n]*\n)?(?:(?:[\w-]+:|[ \t]+\S)[^\n]*\n)*?(?:Message-ID:|Received:|MIME-Version:|From:.*@)",
     re.IGNORECASE,
 )
+_OPEN_DOCUMENT = re.compile(rb"PK\x03\x04.{0,26}(?:mimetype|content\.xml|META-INF/|Configurations2/)", re.DOTALL)
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
@@ -67,7 +68,10 @@ class DocumentFormat(NamedTuple):
 
 # The first is the default.
 FORMATS = (
-    DocumentFormat(":read_plain_text", ("", ".txt", ".text", ".md")),
+    DocumentFormat(":read_plain_text", ("", ".txt", ".text")),
+    DocumentFormat(".markdown:read_markdown", (".md", ".markdown")),
+    DocumentFormat(".rich_text:read_rtf", (".rtf",), re.compile(rb"\{\\rtf"), is_unmistakable=True),
+    DocumentFormat(".open_document:read_odt", (".odt",), _OPEN_DOCUMENT),
     DocumentFormat(".pdf:read_pdf", (".pdf",), re.compile(b"%PDF-"), is_unmistakable=True),
     DocumentFormat(".word:read_docx", (".docx",), re.compile(b"PK\x03\x04")),
     DocumentFormat(".web_page:read_html", (".html", ".htm", ".xhtml"), _HTML),
@@ -79,9 +83,12 @@ DOCUMENT_SUFFIXES = frozenset(suffix for each in FORMATS for suffix in each.suff
 
 def read_document(content: bytes, name: str) -> Extracted:
     """Raises `InvalidInputError` or `LimitError`, with the name and the cause, for a file that gives no prose."""
+    from whowrote.formats.documents.gutenberg import without_gutenberg
+
     if not content:
         raise InvalidInputError(f"{name} is empty.")
     extracted: Extracted = resolve_name(f"{__name__}{_format(content, name).reader}")(content, name)
+    extracted = without_gutenberg(extracted)
     if not extracted.text.strip():
         left_out = f" once this is removed: {', '.join(extracted.removed)}" if extracted.removed else ""
         raise InvalidInputError(f"{name} is empty{left_out}.")

@@ -61,3 +61,9 @@ def folded(text: str | None) -> str:
 def tidy(text: str) -> str:
     """No spaces round a line, and at most one blank line in a row."""
     return _BLANK_LINES.sub("\n\n", "\n".join(line.strip() for line in text.split("\n"))).strip()
+
+
+def attribute(element: Element | None, name: str) -> str:
+    """In whatever namespace, since these differ between versions of a format."""
+    pairs = () if element is None else element.items()
+    return next((str(value) for key, value in pairs if str(key).rpartition("}")[2] == name), "")

@@ -1,4 +1,4 @@
-"""The text layer of a PDF, without what a typesetter adds: running heads, page numbers, ligatures and hyphenation."""
+"""The text layer of a PDF, without what a typesetter adds: running heads, numbering, ligatures and hyphenation."""
 
 import io
 import logging
@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import pypdf
-from pypdf.errors import DependencyError, FileNotDecryptedError, LimitReachedError
+from pypdf.errors import FileNotDecryptedError, LimitReachedError
+from pypdf.generic import NumberObject
 
 from whowrote.errors import InvalidInputError, LimitError, WhowroteError
 from whowrote.formats.documents import Extracted, counted
@@ -34,6 +35,13 @@ _PAGE_NUMBER = re.compile(r"[-–—\[ ]*(?:(?:page|p[aá]gina|p\.) ?)?\d{1,4}(?
 _BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]{1,40}) ?([-‐\u00ad])\n([^\W\d_]{1,40})")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
 _EDGE_LINES, _HEAD_WORDS = 2, 12
+# In thousandths of the type's size. Kerning is narrower.
+_WORD_GAP = 100
+_ACCENTS = dict(zip("´`¨ˆ˜¸ˇ˚˘˝˙", "\u0301\u0300\u0308\u0302\u0303\u0327\u030c\u030a\u0306\u030b\u0307", strict=True))
+# People also type ´ and ` as apostrophes and quotation marks, so those count only before a vowel.
+_LOOSE_ACCENT = re.compile(r"(´|(?<=[^\W\d_])`|(?=[¨ˆ˜¸ˇ˚˘˝˙]).)((?<![´`]) ?[A-Za-zı]|[AEIOUaeiouı])")
+_LINE_NUMBERS = (re.compile(r"^(\d{1,4})(?: |$)"), re.compile(r" (\d{1,4})$"))
+_FEWEST_NUMBERED = 3
 
 
 def read_pdf(content: bytes, name: str) -> Extracted:
@@ -42,7 +50,7 @@ def read_pdf(content: bytes, name: str) -> Extracted:
             pages = _pages(content)
     except LimitReachedError:
         raise LimitError(f"{name} expands too far, or has more than {_MOST_PAGES:,} pages. Save it as .txt.") from None
-    except (FileNotDecryptedError, DependencyError):
+    except FileNotDecryptedError:
         raise InvalidInputError(f"{name} is encrypted. Save it without a password.") from None
     except WhowroteError:
         raise
@@ -70,7 +78,20 @@ def _pages(content: bytes) -> list[str]:
         for size in _drawn_sizes(page, page.get_contents()):
             if (budget := budget - size) < 0:
                 raise LimitReachedError
-    return [page.extract_text().encode(errors="replace").decode() for page in reader.pages]
+    texts = (page.extract_text(visitor_operand_before=_widen_gaps) for page in reader.pages)
+    return [text.encode(errors="replace").decode() for text in texts]
+
+
+def _widen_gaps(operator: bytes, operands: list[Any], *_: Any) -> None:
+    """pypdf misses the narrow gaps between the words of a tight line that has no space glyphs."""
+    if operator != b"TJ" or not operands or not isinstance(shown := operands[0], list):
+        return
+    strings = [each.encode(errors="replace") if isinstance(each, str) else each for each in shown]
+    strings = [each for each in strings if isinstance(each, bytes)]
+    # Single letters that stand apart are a spaced heading.
+    if any(len(each) > 2 for each in strings) and not any(b" " in each for each in strings):
+        wide = NumberObject(-1000)
+        shown[:] = [wide if isinstance(each, int | float) and each <= -_WORD_GAP else each for each in shown]
 
 
 def _drawn_sizes(owner: Any, stream: Any, parents: tuple[Any, ...] = ()) -> Iterator[int]:
@@ -86,7 +107,9 @@ def _drawn_sizes(owner: Any, stream: Any, parents: tuple[Any, ...] = ()) -> Iter
 
 
 def without_typesetting(pages: list[str]) -> Extracted:
+    pages = [_LOOSE_ACCENT.sub(_accented, page) for page in pages]
     lines = [[" ".join(line.split()) for line in page.translate(_LIGATURES).strip().splitlines()] for page in pages]
+    numbers = sum(_strip_line_numbers(page, pattern) for page in lines for pattern in _LINE_NUMBERS)
     lines = [page for page in lines if page]
     before = sum(map(len, lines))
     for _ in range(_EDGE_LINES):
@@ -95,7 +118,29 @@ def without_typesetting(pages: list[str]) -> Extracted:
     stripped = before - sum(map(len, lines))
     text = "\n".join("\n".join(page).strip() for page in lines)
     removed = [f"running heads and page numbers ({counted(stripped, 'line')})"] * bool(stripped)
-    return Extracted(_rejoined(text), removed)
+    return Extracted(_rejoined(text), removed + [f"line numbers ({counted(numbers, 'line')})"] * bool(numbers))
+
+
+def _accented(loose: re.Match[str]) -> str:
+    letter = unicodedata.normalize("NFC", loose[2].strip().replace("ı", "i") + _ACCENTS[loose[1]])
+    return letter if len(letter) == 1 else loose[0]
+
+
+def _strip_line_numbers(page: list[str], pattern: re.Pattern[str]) -> int:
+    """Line numbers rise in step with the lines, whether each line has one or every fifth, down much of the page."""
+    written = [index for index, line in enumerate(page) if line]
+    in_step: dict[int, list[int]] = {}
+    for place, index in enumerate(written):
+        if number := pattern.search(page[index]):
+            in_step.setdefault(int(number[1]) - place, []).append(place)
+    runs = [run for run in in_step.values() if len(run) >= _FEWEST_NUMBERED]
+    # A third, because numbers that are drawn as a column of their own are lines too.
+    if sum(run[-1] - run[0] + 1 for run in runs) < max(5, len(written) / 3):
+        return 0
+    numbered = {written[place] for run in runs for place in run}
+    bare = [pattern.sub("", line) if index in numbered else line for index, line in enumerate(page)]
+    page[:] = [line for index, line in enumerate(bare) if line or index not in numbered]
+    return len(numbered)
 
 
 def _strip_edge(pages: list[list[str]], edge: int) -> None:

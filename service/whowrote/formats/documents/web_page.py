@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 
-from bs4.dammit import EncodingDetector
 from lxml import etree
 
 from whowrote.errors import InvalidInputError
 from whowrote.formats.documents import Extracted, phrases
+from whowrote.formats.documents.furniture import Furniture
 from whowrote.formats.documents.markup import Element, Walk, folded, has_text, tidy
 from whowrote.formats.plain_text import decode_text
 
@@ -18,6 +18,7 @@ _BLOCKS = {"p", "blockquote", "pre", "table", "ul", "ol", "dl", "hr", "section",
 _BLOCKS |= {f"h{level}" for level in range(1, 7)}
 _LINES = {"div", "li", "tr", "dt", "dd", "caption", "figcaption", "address", "center"}
 _ENDS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+_CHARSET = re.compile(rb"<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding)\s?=\s?[\"']?([\w-]{1,40})", re.IGNORECASE)
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _SIGNATURE = re.compile(
     r"\b(?:gmail_signature|moz-signature|Signature|AppleMailSignature|ms-outlook-mobile-signature)\b"
@@ -25,7 +26,7 @@ _SIGNATURE = re.compile(
 
 
 def read_html(content: bytes, name: str) -> Extracted:
-    declared = EncodingDetector.find_declared_encoding(content, is_html=True)
+    declared = found[1].decode() if (found := _CHARSET.search(content)) else None
     return html_prose(decode_text(content, name, declared), name)
 
 
@@ -39,6 +40,7 @@ def html_prose(html: str, name: str, is_mail: bool = False) -> Extracted:
     if root is None:
         return Extracted("", [])
     page = _Page()
+    furniture = None if is_mail else Furniture(root)
     removed: Counter[str] = Counter()
     for opens, element in (walk := Walk(root)):
         tag = element.tag
@@ -51,7 +53,7 @@ def html_prose(html: str, name: str, is_mail: bool = False) -> Extracted:
             page.write(element.tail)
         elif tag in _NO_PROSE:
             walk.skip_children()
-        elif what := _left_out(element, is_mail and not page.quotes):
+        elif what := _left_out(element, is_mail and not page.quotes) or (furniture and furniture.kind(element)):
             removed[what] += has_text(element)
             walk.skip_children()
         elif tag == "br":
