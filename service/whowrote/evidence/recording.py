@@ -29,6 +29,7 @@ from whowrote.learning.card import ModelId, Scores
 _PACKAGES = (
     *("whowrote", "numpy", "scipy", "scikit-learn", "py3langid", "python-crfsuite", "sentencex"),
     *("chardet", "ftfy", "lxml", "markdown-it-py", "pypdf", "python-oxmsg", "quotequail", "striprtf"),
+    "beautifulsoup4",
 )
 
 

@@ -10,8 +10,8 @@ from whowrote.errors import InvalidInputError
 # Without a list, chardet picks rare code pages for short texts.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "ascii")
 _ENCODINGS += ("cp1252", "cp1250", "cp1251", "mac-roman", "cp850", "cp866")
-# Browsers and mail programs write these names on Windows-1252, and leave "utf-8" behind when a file is saved again.
-_UNRELIABLE = ("ascii", "iso8859-1", "utf-8", "utf-16")
+# Programs leave these names behind when a file is saved again.
+_UNRELIABLE = ("ascii", "utf-8", "utf-16")
 _STRAY = re.compile("[\udc80-\udcff]")
 _WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}
 
@@ -33,10 +33,10 @@ def decode_verbatim(content: bytes, name: str, declared: str | None = None) -> s
     is_narrow = content.count(0) <= 1 + len(content) // 100
     # One last byte past ASCII may be Windows' "é" as well as a cut character.
     is_utf8 = is_narrow and wide >= 2 * strays and (wide or content.isascii() or len(content) - used > 1)
-    if declared and not (is_utf8 and wide):
+    if declared and is_narrow and not (is_utf8 and wide):
         with suppress(LookupError, ValueError):
-            if codecs.lookup(declared).name not in _UNRELIABLE:
-                return content.decode(declared)
+            if (codec := codecs.lookup(declared).name) not in _UNRELIABLE:
+                return content.decode("cp1252" if codec == "iso8859-1" else codec)
     if is_utf8:
         return _STRAY.sub(lambda stray: _WINDOWS[ord(stray[0])], text).removeprefix("\ufeff")
     import chardet

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from bs4.dammit import EncodingDetector
 from lxml import etree
 
 from whowrote.errors import InvalidInputError
@@ -18,7 +19,6 @@ _BLOCKS = {"p", "blockquote", "pre", "table", "ul", "ol", "dl", "hr", "section",
 _BLOCKS |= {f"h{level}" for level in range(1, 7)}
 _LINES = {"div", "li", "tr", "dt", "dd", "caption", "figcaption", "address", "center"}
 _ENDS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
-_CHARSET = re.compile(rb"<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding)\s?=\s?[\"']?([\w-]{1,40})", re.IGNORECASE)
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _SIGNATURE = re.compile(
     r"\b(?:gmail_signature|moz-signature|Signature|AppleMailSignature|ms-outlook-mobile-signature)\b"
@@ -26,7 +26,7 @@ _SIGNATURE = re.compile(
 
 
 def read_html(content: bytes, name: str) -> Extracted:
-    declared = found[1].decode() if (found := _CHARSET.search(content)) else None
+    declared = EncodingDetector.find_declared_encoding(content, is_html=True)
     return html_prose(decode_text(content, name, declared), name)
 
 
