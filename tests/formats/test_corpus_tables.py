@@ -109,7 +109,6 @@ def test_labels_merge_into_their_commonest_spelling(tmp_path):
     ("name", "content", "cause"),
     [
         ("t.csv", b"", "is empty"),
-        ("t.csv", "text\na".encode("utf-16-le"), "byte order mark"),
         ("t.xlsx", b"text,author", "not what its name says"),
         ("c.jsonl.gz", gzip.compress(LINES.encode())[:-20], "cut short"),
         ("c.zip", b"PK", "damaged"),

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.formats.corpus_files import read_file
 from whowrote.errors import InvalidInputError
 from whowrote.formats.plain_text import decode_text, decode_verbatim
 
@@ -35,6 +36,7 @@ RUSSIAN = "Вчера мы ходили в лес за грибами, но по
         *[(SPANISH, encoding) for encoding in ("mac-roman", "cp850", "cp437", "utf-16-le", "utf-16-be")],
         *[(RUSSIAN, encoding) for encoding in ("cp1251", "cp866", "utf-16-le")],
         (POLISH, "cp1250"),
+        ("The court finds that the claim is made out. café today", "cp1252"),
         ("We met at the café", "cp1252"),
     ],
 )
@@ -53,3 +55,11 @@ def test_garbled_text_is_mended_unless_it_is_wanted_verbatim():
     garbled = "It’s sábado".encode().decode("cp1252")
     assert decode_text(garbled.encode(), "a") == "It’s sábado"
     assert decode_verbatim(garbled.encode(), "a") == garbled
+
+
+@pytest.mark.parametrize("encoding", ["mac-roman", "cp850", "cp1252", "utf-16-le", "utf-16-be"])
+def test_a_tables_short_rows_share_its_encoding(tmp_path, encoding):
+    texts = [SPANISH, "Sí", SPANISH.lower(), "año"]
+    content = "text,author\n" + "".join(f"{text},Zoë\n" for text in texts)
+    documents, _ = read_file(tmp_path, "t.csv", content.encode(encoding))
+    assert [(document.text, document.author) for document in documents] == [(text, "Zoë") for text in texts]

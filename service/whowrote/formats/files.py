@@ -20,12 +20,14 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any, cast
 
 from whowrote.errors import InvalidInputError, LimitError
-from whowrote.formats.plain_text import decode_text
+from whowrote.formats.plain_text import decode_text, likeliest_encoding
 from whowrote.formats.reading import Reading, ReadOptions
 
 LONGEST_LINE = 128 << 20
 LARGEST_FILE = 256 << 20
-NOT_TEXT = "is not plain text in UTF-8, UTF-16 with a byte order mark, or Windows-1252."
+NOT_TEXT = "is not plain text in a known encoding. Save it as UTF-8."
+# A code page is judged from this much of a file at a time, if that has enough bytes past ASCII to tell.
+_BLOCK_SIZE, _FEWEST_TELLING = 1 << 18, 8
 
 # These read ahead only a little, so that the position in the packed file tells the ratio early.
 _UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
@@ -103,8 +105,17 @@ class InputFile:
 
     def lines(self) -> Iterator[str]:
         """With their line ends. A line that cannot be decoded holds NUL, so that it spoils only its own record."""
+        block: list[str] = []
+        size = 0
         for line, is_decoded in self._lines():
-            yield line if is_decoded or line.isascii() else decoded_line(line.encode("latin-1"))
+            if is_decoded or (not block and line.isascii()):
+                yield line
+                continue
+            block.append(line)
+            if (size := size + len(line)) >= _BLOCK_SIZE:
+                yield from _decoded_block(block)
+                block, size = [], 0
+        yield from _decoded_block(block)
 
     def byte_lines(self) -> Iterator[bytes]:
         """For mail, in which each message has an encoding of its own."""
@@ -112,9 +123,12 @@ class InputFile:
 
     def _lines(self) -> Iterator[tuple[str, bool]]:
         with self.open() as file:
-            is_wide = file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+            start = file.peek(4096)[:4096]
+            may_be_wide = b"\0" in start or start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            encoding = (may_be_wide and likeliest_encoding(start)) or ""
+            is_wide = encoding.startswith("utf-16")
             # Latin-1 only finds the line ends; it gives the bytes back unchanged.
-            with io.TextIOWrapper(file, "utf-16" if is_wide else "latin-1", newline="") as stream:
+            with io.TextIOWrapper(file, encoding if is_wide else "latin-1", newline="") as stream:
                 while line := stream.readline(LONGEST_LINE):
                     if len(line) == LONGEST_LINE:
                         raise LimitError(f"{self.name} has a line past the limit of {LONGEST_LINE >> 20} MB.")
@@ -126,10 +140,22 @@ def printable_name(name: str) -> str:
     return decoded_line(name.encode("utf-8", "surrogateescape")).replace("\0", "\ufffd")
 
 
-def decoded_line(line: bytes) -> str:
+def _decoded_block(block: list[str]) -> Iterator[str]:
+    """One line is too short to tell its code page by."""
+    lines = [line.encode("latin-1") for line in block]
+    legacy = b"".join(line for line in lines if line.decode(errors="ignore").encode() != line)
+    is_telling = len(legacy) - len(legacy.decode("ascii", "ignore")) >= _FEWEST_TELLING
+    encoding = (is_telling and likeliest_encoding(legacy)) or "cp1252"
+    return (line.decode() if line.isascii() else decoded_line(line, encoding) for line in lines)
+
+
+def decoded_line(line: bytes, encoding: str = "cp1252") -> str:
+    """UTF-8, or else `encoding`."""
     try:
-        return decode_text(line, "")
-    except InvalidInputError:
+        if line.decode(errors="ignore").isascii():
+            line.decode(encoding)
+        return decode_text(line, "", encoding)
+    except (InvalidInputError, UnicodeDecodeError):
         return line.decode("ascii", "replace").replace("\ufffd", "\0")
 
 

@@ -10,8 +10,10 @@ from whowrote.errors import InvalidInputError
 # Without a list, chardet picks rare code pages for short texts.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "ascii")
 _ENCODINGS += ("cp1252", "cp1250", "cp1251", "mac-roman", "cp850", "cp866")
+# One "é" in English fits several code pages almost equally, and Windows-1252 is by far the commonest.
+_HEAD_START = 0.005
 # Programs leave these names behind when a file is saved again.
-_UNRELIABLE = ("ascii", "utf-8", "utf-16")
+_UNRELIABLE = ("utf-8", "utf-16")
 _STRAY = re.compile("[\udc80-\udcff]")
 _WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}
 
@@ -36,16 +38,24 @@ def decode_verbatim(content: bytes, name: str, declared: str | None = None) -> s
     if declared and is_narrow and not (is_utf8 and wide):
         with suppress(LookupError, ValueError):
             if (codec := codecs.lookup(declared).name) not in _UNRELIABLE:
-                return content.decode("cp1252" if codec == "iso8859-1" else codec)
+                return content.decode("cp1252" if codec in ("ascii", "iso8859-1") else codec)
     if is_utf8:
         return _STRAY.sub(lambda stray: _WINDOWS[ord(stray[0])], text).removeprefix("\ufeff")
-    import chardet
-
-    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content), compat_names=False)
-    if not found["encoding"]:
+    if not (encoding := likeliest_encoding(content)):
         raise InvalidInputError(f"{name} is binary, not plain text. Save it as .txt in UTF-8, or as .docx.")
     # Not told that the bytes are final, a decoder leaves out a last character that was cut.
-    return codecs.getincrementaldecoder(found["encoding"])("replace").decode(content)
+    return codecs.getincrementaldecoder(encoding)("replace").decode(content)
+
+
+def likeliest_encoding(content: bytes) -> str | None:
+    import chardet
+
+    guesses = chardet.detect_all(
+        content, ignore_threshold=True, include_encodings=_ENCODINGS, max_bytes=len(content), compat_names=False
+    )
+    return max(guesses, key=lambda guess: guess["confidence"] + _HEAD_START * (guess["encoding"] == "cp1252"))[
+        "encoding"
+    ]
 
 
 def read_text(path: Path) -> str:
