@@ -8,6 +8,7 @@ from lxml import etree
 
 from whowrote.errors import InvalidInputError
 from whowrote.formats.documents import Extracted, phrases
+from whowrote.formats.documents.furniture import Furniture
 from whowrote.formats.documents.markup import Element, Walk, folded, has_text, tidy
 from whowrote.formats.plain_text import decode_text
 
@@ -39,6 +40,7 @@ def html_prose(html: str, name: str, is_mail: bool = False) -> Extracted:
     if root is None:
         return Extracted("", [])
     page = _Page()
+    furniture = None if is_mail else Furniture(root)
     removed: Counter[str] = Counter()
     for opens, element in (walk := Walk(root)):
         tag = element.tag
@@ -51,7 +53,7 @@ def html_prose(html: str, name: str, is_mail: bool = False) -> Extracted:
             page.write(element.tail)
         elif tag in _NO_PROSE:
             walk.skip_children()
-        elif what := _left_out(element, is_mail and not page.quotes):
+        elif what := _left_out(element, is_mail and not page.quotes) or (furniture and furniture.kind(element)):
             removed[what] += has_text(element)
             walk.skip_children()
         elif tag == "br":
