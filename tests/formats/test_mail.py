@@ -20,6 +20,31 @@ ENDINGS = {
     "forward": f"---------- Forwarded message ---------\nFrom: Bo\n\n{THEIRS}",
     "apple forward": f"Begin forwarded message:\n\n{THEIRS}",
     "forward es": f"Inicio del mensaje reenviado:\n\n{THEIRS}",
+    "groupwise": f">>> Bo Ray 5/3/2021 10:02 AM >>>\n{THEIRS}",
+    "groupwise de": f">>> Bo Ray <bo@example.org> 03.05.2021 10:02 >>>\n> {THEIRS}",
+    "zoho fr": f"---- Le lun., 03 mai 2021 10:02:00 +0200 Bo <bo@example.org> a écrit ----\n{THEIRS}",
+    "yahoo": f"   On Monday, May 3, 2021, 10:02:00 AM GMT, Bo <bo@example.org> wrote:  {THEIRS}",
+    "old yahoo": f"--- Bo Ray <bo@example.org> wrote:\n{THEIRS}",
+    "notes with no colons": f"Bo Ray/Acme\n03.05.2001 10:02\n\nTo\nAnn Lee\ncc\n\nSubject\nKeys\n\n{THEIRS}",
+    "notes 8": f"From:\tBo/Acme\nTo:\tAnn/Acme\nDate:\t05/03/2011 10:02 AM\nSubject:\tKeys\n\n{THEIRS}",
+    "outlook fr": f"De\xa0: Bo\nEnvoyé\xa0: lundi\nÀ\xa0: Ann;\nCy\nObjet\xa0: Clés\n\n{THEIRS}",
+    "outlook pl": f"*Od:* Bo\n*Wysłano:* 3 maja\n*Do:* Ann\n*Temat:* Klucze\n\n{THEIRS}",
+    "apple it": f"Il giorno 3 mag 2021, alle ore 10:02, Bo <bo@example.org> ha\nscritto:\n\n{THEIRS}",
+    "gmail fi": f"ma 3. toukok. 2021 klo 10.02 Bo (bo@example.org) kirjoitti:\n\n> {THEIRS}",
+    "gmail with no verb": f"2021-05-03 10:02 GMT+02:00 Bo Ray <\nbo@example.org>:\n> {THEIRS}",
+    "cc:Mail": f"{'_' * 20}Reply Separator{'_' * 20}\nSubject: Keys\n\n{THEIRS}",
+    "initials": f"  BR> {THEIRS}",
+    "bars": f"Bo wrote:\n| {THEIRS}",
+    "wrapped": f"> {'and so on ' * 7}until\nthe line was moved down with no mark\n> {THEIRS}",
+    "wrapped last": f"> {'and so on ' * 7}until\nit ends.",
+    "mailman 3": f"{'_' * 47}\nKeys mailing list -- keys@example.org\nTo unsubscribe send an email to x@example.org",
+    "groups": "--\nYou received this message because you are subscribed to Keys.\nTo unsubscribe, mail k@example.org",
+    "hotmail": f"{'_' * 65}\nShare your photos with the world!\nhttp://example.org/photos",
+    "antivirus": "---\nThis email has been checked for viruses by Acme.\nhttps://example.org",
+    "disclaimer de": "Diese E-Mail enthält vertrauliche Informationen. Wenn Sie nicht der\nrichtige Adressat sind",
+    "long disclaimer": "*****\nDISCLAIMER\n\nIt is confidential and for the addressee.\n\nAcme accepts no liability.",
+    "stubs": "<<keys.doc>> [cid:image001.png@01D7]\n\t[[alternative HTML version deleted]]",
+    "key": "-----BEGIN PGP PUBLIC KEY BLOCK-----\n\nQUJD\n-----END PGP PUBLIC KEY BLOCK-----",
     "delimiter": "-- \nAll that glitters is not gold.",
     "trimmed delimiter": "--\nAcme Ltd",
     "name": "Ann",
@@ -50,8 +75,17 @@ def test_only_the_senders_words_are_kept(ending):
         "Hi Bo,\nThanks!\nsee you there",
         "Please buy these:\n\nmilk\neggs",
         "A line of mine.\n" * 1200 + "The end.",
+        "The plan.\n\nFrom: the gate\nTo: the lake\nDate: 3 May, 10:00\nSubject: boots\n\nDo come along.",
+        "Send this.\n\nTo: help@example.org\nCc: me\nSubject: keys\n\nThey answer fast.",
+        "News.\n\nDisclaimer: this is only a guess.\n\nThe roof will hold.",
+        "This email is confidential, as I am not sure of the intended recipient.\n\nKeep it.",
+        "I wrote to bo@example.org and said:\nbring the keys along.",
+        "We counted them.\n>100 were left over.",
+        "The sizes:\n| a | b |\n| 1 | 2 |\nThat is all.",
+        "Caution: the dog is outside.\n\nShut the gate.",
+        f"One thing.\n{'-' * 50}\nI left that mailing list, see http://example.org for why.",
     ],
-    ids=range(7),
+    ids=range(16),
 )
 def test_own_words_that_look_like_markers_are_kept(text):
     assert read(mail_of(text)) == Extracted(text, [])
@@ -62,6 +96,20 @@ def test_answers_between_quotes_are_kept_and_so_is_the_closing():
     assert read(mail_of(text)) == Extracted(
         "Yes, I am.\n\nNo keys.\n\nBest wishes,", ["quoted reply (4 lines)", "signature"]
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "removed"),
+    [
+        (f"[EXTERNAL EMAIL]\n{OWN}", "external-sender banner"),
+        (f"ACHTUNG: Diese Mail kommt von außerhalb.\nKlicken Sie nicht auf Links.\n{OWN}", "external-sender banner"),
+        (f"This message is confidential and for the addressee.\n\n{OWN}", "disclaimer"),
+        (f"{OWN}-------- Original message --------From: Bo {THEIRS}", "original message (1 line)"),
+        (f"-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA1\n\n{OWN}\n-----BEGIN PGP SIGNATURE-----\nQQ", "PGP armour"),
+    ],
+)
+def test_what_stands_around_the_senders_words_is_named(text, removed):
+    assert read(mail_of(text)) == Extracted(OWN, [removed])
 
 
 def test_a_mailbox_escape_is_not_a_quote():

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from whowrote.errors import InvalidInputError, LimitError
-from whowrote.formats.corpora.mailboxes import MAILBOXES, Mail
+from whowrote.formats.corpora.mailboxes import MAILBOXES, MESSAGES, Mail, is_text_file, lies_in_mail_store, recognised
 from whowrote.formats.corpora.tables import TABLES, records, table_documents
 from whowrote.formats.documents import DOCUMENT_SUFFIXES, read_document
 from whowrote.formats.files import InputFile, inner_path
@@ -68,7 +68,7 @@ def _index(files: list[InputFile]) -> dict[str, set[str]]:
 
 _Labelled = tuple[InputFile, dict[str, str]]
 
-_MAIL = (*MAILBOXES, ".eml")
+_MAIL = (*MAILBOXES, *MESSAGES)
 _COLLECTIONS = {**TABLES, **dict.fromkeys(JSON_LINES, "JSON Lines"), **dict.fromkeys(MAILBOXES, "mbox")}
 _OTHER_COLLECTIONS = {
     ".json": "Save it as JSON Lines, with one object a line, and call it .jsonl.",
@@ -78,13 +78,13 @@ _OTHER_COLLECTIONS = {
 }
 _AUTHOR_TITLE = re.compile(r"(?=[^_]*[^\W\d_])([^_]+)_(.+)")
 _SPLIT = re.compile(r"(.*[\W\d_])?(train(ing)?|test|dev|val(idation)?|primary|secondary)([\W_]?(set|data))?", re.I)
-_MAIL_FOLDER = re.compile(r"inbox|outbox|(sent|deleted)([ _](items|mail))?|archives?|drafts|trash|all mail", re.I)
 
 
 def file_documents(source: InputFile, options: ReadOptions, reading: Reading) -> Iterator[CorpusDocument]:
     """A file that the user named is read as text unless its name says otherwise."""
     if source.kind in _OTHER_COLLECTIONS:
         raise InvalidInputError(f"{source.name} {_not_read(source)}")
+    source = recognised(source)
     reading.layout = _COLLECTIONS.get(source.kind, "one document")
     mail = Mail([source] if source.kind in _MAIL else [], options, reading)
     yield from _contents(source, mail, options, reading)
@@ -92,7 +92,7 @@ def file_documents(source: InputFile, options: ReadOptions, reading: Reading) ->
 
 
 def folder_documents(files: list[InputFile], options: ReadOptions, reading: Reading) -> Iterator[CorpusDocument]:
-    labelled = list(_labelled(files, options, reading))
+    labelled = list(_labelled(list(map(recognised, files)), options, reading))
     mail = Mail((file for file, _ in labelled if file.kind in _MAIL), options, reading)
     for file, labels in labelled:
         try:
@@ -105,9 +105,9 @@ def folder_documents(files: list[InputFile], options: ReadOptions, reading: Read
 
 def _contents(file: InputFile, mail: Mail, options: ReadOptions, reading: Reading) -> Iterator[CorpusDocument]:
     if file.kind in JSON_LINES:
-        yield from jsonl_documents(file, options, reading)
+        yield from mail.in_cells(jsonl_documents(file, options, reading))
     elif file.kind in TABLES:
-        yield from table_documents(file, options, reading)
+        yield from mail.in_cells(table_documents(file, options, reading))
     elif file.kind in _MAIL:
         yield from mail.documents(file)
     else:
@@ -167,12 +167,13 @@ def _not_read(file: InputFile) -> str:
 
 def _folder_labels(file: InputFile, target: str) -> dict[str, str]:
     folders = file.path.parts[:-1]
-    if not folders or (file.kind in _MAIL and any(map(_MAIL_FOLDER.fullmatch, folders)) and target == "author"):
+    if not folders or (lies_in_mail_store(file) and target == "author"):
         return {}
     return {"work": folders[1], target: folders[0]} if len(folders) > 1 else {target: folders[0]}
 
 
 def _name_labels(file: InputFile) -> dict[str, str]:
     stem = file.path.stem.rpartition(".")[0] if file.is_compressed else file.path.stem
-    named = None if file.kind in _COLLECTIONS or file.kind in _MAIL else _AUTHOR_TITLE.fullmatch(stem)
+    is_mail = file.kind in _MAIL and not (is_text_file(file) and "_ " not in stem)  # Outlook writes "RE_ Keys.txt".
+    named = None if file.kind in _COLLECTIONS or is_mail else _AUTHOR_TITLE.fullmatch(stem)
     return {"author": named[1], "work": named[2]} if named else {}

@@ -27,12 +27,12 @@ def phrases(removed: Counter[str]) -> list[str]:
     return [what if times == 1 else f"{what} ({times:,} times)" for what, times in removed.items() if times]
 
 
-_OFFICE = "is an old Word or Outlook file, or is encrypted. Save it as .docx or .eml, without a password."
+_OFFICE = "is an old Word file, or is encrypted. Save it as .docx, without a password."
 _OTHER_EDITOR = "is in a format that cannot be read. Save it as .docx or .txt."
 _IMAGE = "is an image. Run OCR on it, and save the text as .txt."
 _COLLECTION = "is a table or an archive, not one document. Save the text as .txt or .docx."
 _REFUSED_SUFFIXES = {
-    **dict.fromkeys([".doc", ".msg"], _OFFICE),
+    **dict.fromkeys([".doc"], _OFFICE),
     **dict.fromkeys([".rtf", ".odt", ".pages", ".wpd", ".epub", ".mht", ".mhtml", ".ppt", ".pptx"], _OTHER_EDITOR),
     **dict.fromkeys([".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".svg"], _IMAGE),
     **dict.fromkeys([".csv", ".tsv", ".xls", ".xlsx", ".ods", ".json", ".jsonl", ".mbox", ".zip", ".gz"], _COLLECTION),
@@ -72,7 +72,7 @@ FORMATS = (
     DocumentFormat(".word:read_docx", (".docx",), re.compile(b"PK\x03\x04")),
     DocumentFormat(".web_page:read_html", (".html", ".htm", ".xhtml"), _HTML),
     DocumentFormat(".tei:read_tei", (".xml", ".tei"), _TEI),
-    DocumentFormat(".mail:read_mail", (".eml",), _MAIL),
+    DocumentFormat(".mail:read_mail", (".eml", ".emlx", ".msg"), _MAIL),
 )
 DOCUMENT_SUFFIXES = frozenset(suffix for each in FORMATS for suffix in each.suffixes)
 
@@ -81,7 +81,13 @@ def read_document(content: bytes, name: str) -> Extracted:
     """Raises `InvalidInputError` or `LimitError`, with the name and the cause, for a file that gives no prose."""
     if not content:
         raise InvalidInputError(f"{name} is empty.")
-    extracted: Extracted = resolve_name(f"{__name__}{_format(content, name).reader}")(content, name)
+    from whowrote.formats.documents.mail import if_saved_mail, read_mail
+    from whowrote.formats.documents.mail.saved import is_outlook
+
+    reader = read_mail if is_outlook(content) else resolve_name(f"{__name__}{_format(content, name).reader}")
+    extracted: Extracted = reader(content, name)
+    if reader is not read_mail:
+        extracted = if_saved_mail(extracted, name)
     if not extracted.text.strip():
         left_out = f" once this is removed: {', '.join(extracted.removed)}" if extracted.removed else ""
         raise InvalidInputError(f"{name} is empty{left_out}.")

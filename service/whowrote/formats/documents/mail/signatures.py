@@ -8,12 +8,8 @@ _DEVICE = re.compile(
     r"(?:Sent from (?:my|Mail for|Yahoo|Outlook)|Get Outlook for|Enviado desde (?:mi|Outlook|Yahoo|Correo)"
     r"|Obtener Outlook para) ?(?:(?:iPhone|iPad|Android|iOS|Black[Bb]erry|Samsung|Galaxy|Windows|Mail|mobile|phone"
     r"|smartphone|móvil|teléfono|dispositivo|for|para)\b.{0,80})?"
-)
-_DISCLAIMER = re.compile(
-    r"\W*(?:confidentiality notice|disclaimer:|aviso (?:legal|de confidencialidad)"
-    r"|(?:this (?:e-?mail|message|communication)|the information (?:contained )?in this|este (?:mensaje|correo))\b"
-    r"(?=.{0,300}(?:confiden[tc]ial|privileged))(?=.{0,600}(?:recipient|addressee|addressed|destinatari)))",
-    re.IGNORECASE,
+    r"|(?:Von meinem|Envoyé de mon|Envoyé depuis mon|Inviato da|Inviato dal mio|Verstuurd vanaf mijn|Enviado do meu"
+    r"|Skickat från min|Sendt fra min|Wysłane z) (?:iPhone|iPad|Android|Samsung|Galaxy|smartphone)\b.{0,40}"
 )
 _CLOSING = re.compile(
     r"(?:(?:best|kind|warm|warmest|many|with best) )?(?:regards|wishes|thanks)|best|all the best|thank you|cheers|love"
@@ -28,17 +24,12 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 def without_signature(lines: list[str], sender: str) -> tuple[list[str], list[str]]:
     """The lines that are left, and what was removed. A closing such as "Best wishes," is the sender's own."""
-    removed = []
     kept = [line for line in lines if not _DEVICE.fullmatch(line.strip())]
     is_signed = len(kept) < len(lines)
-    for at, line in enumerate(kept):
-        if line.strip() and not (at and _WORD.search(kept[at - 1])) and _DISCLAIMER.match(" ".join(kept[at : at + 10])):
-            kept, removed = kept[:at], ["disclaimer"]
-            break
     if "-- " in kept:
         kept, is_signed = kept[: kept.index("-- ")], True
     start = _block_start(kept, set(_WORD.findall(sender.partition("@")[0].lower())))
-    return kept[:start], ["signature"] * (is_signed or start is not None) + removed
+    return kept[:start], ["signature"] * (is_signed or start is not None)
 
 
 def _block_start(lines: list[str], names: set[str]) -> int | None:

@@ -5,11 +5,12 @@ from email import message_from_bytes, policy
 from email.message import EmailMessage
 from typing import cast
 
-from whowrote.errors import InvalidInputError
+from whowrote.errors import InvalidInputError, LimitError
 from whowrote.formats.documents import Extracted, counted
-from whowrote.formats.documents.quoting import without_quotes
-from whowrote.formats.documents.signatures import without_signature
-from whowrote.formats.documents.web_page import html_prose
+from whowrote.formats.documents.mail.boilerplate import without_armour, without_boilerplate
+from whowrote.formats.documents.mail.quoting import without_quotes
+from whowrote.formats.documents.mail.saved import ATTACHMENTS, HEAD_BYTES, from_text, internet_message, is_mailbox
+from whowrote.formats.documents.mail.signatures import without_signature
 from whowrote.formats.plain_text import decode_text
 
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
@@ -18,20 +19,36 @@ _MALFORMED = (ValueError, LookupError, AttributeError, TypeError, RecursionError
 
 
 def parse_message(content: bytes) -> EmailMessage:
-    if content.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")):
-        content = decode_text(content, "The mail").encode()
+    content = internet_message(content)
     try:
-        return message_from_bytes(content.lstrip(), policy=policy.default)
+        return message_from_bytes(content, policy=policy.default)
     except _MALFORMED:
         raise InvalidInputError("The mail is damaged.") from None
 
 
 def read_mail(content: bytes, name: str) -> Extracted:
+    if is_mailbox(content[:HEAD_BYTES]) and _holds_several(content):
+        raise InvalidInputError(
+            f"{name} is a mailbox, not one document. Give it as a corpus, or save one mail as .eml."
+        )
     try:
         own = own_words(message := parse_message(content))
-    except InvalidInputError as error:
-        raise InvalidInputError(str(error).replace("The mail", name, 1)) from None
+    except (InvalidInputError, LimitError) as error:
+        raise type(error)(str(error).replace("The mail", name, 1)) from None
     return Extracted(own.text, ["mail headers"] * bool(len(message)) + own.removed)
+
+
+def _holds_several(mailbox: bytes) -> bool:
+    starts = (found.end() for found in re.finditer(rb"\n\r?\n(?=From )", mailbox))
+    return any(is_mailbox(mailbox[start : start + 500]) for start in starts)
+
+
+def if_saved_mail(extracted: Extracted, name: str) -> Extracted:
+    """The sender's words if the text is a saved or printed mail, and otherwise the text as it is."""
+    if not (message := from_text(extracted.text)):
+        return extracted
+    own = read_mail(message, name)
+    return Extracted(own.text, extracted.removed + own.removed)
 
 
 def own_words(message: EmailMessage) -> Extracted:
@@ -44,9 +61,13 @@ def own_words(message: EmailMessage) -> Extracted:
     text = "\n".join(body.text for body in bodies)
     if "-----BEGIN PGP MESSAGE-----" in text:
         raise InvalidInputError("The mail is encrypted. Save it decrypted.")
-    lines, quoted = without_quotes(text.splitlines())
+    lines, armour = without_armour(text.splitlines())
+    lines, quoted = without_quotes(lines)
+    lines, added = without_boilerplate(lines)
     lines, signed = without_signature(lines, _sender(message))
-    removed = [*quoted, *signed, *(what for body in bodies for what in body.removed)]
+    removed = [*armour, *quoted, *signed, *added, *(what for body in bodies for what in body.removed)]
+    stated = str(message.get(ATTACHMENTS, ""))[:9]
+    attachments += int(stated) if stated.isdecimal() else 0
     removed += [counted(attachments, "attachment")] * bool(attachments)
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(map(str.rstrip, lines))).strip()
     return Extracted(text, list(dict.fromkeys(removed)))
@@ -72,7 +93,12 @@ def _parts(part: EmailMessage) -> tuple[list[EmailMessage], int]:
 def _body(part: EmailMessage) -> Extracted:
     text = decode_text(cast(bytes, part.get_payload(decode=True) or b""), "The mail", part.get_content_charset())
     if part.get_content_subtype() == "html":
+        from whowrote.formats.documents.web_page import html_prose
+
         return html_prose(text, "The mail", is_mail=True)
+    if str(part.get_param("format")).lower() == "flowed":
+        # RFC 3676: a space before `>` shows that the line goes on with the sender's own, and is no quotation.
+        text = re.sub(r"(?m)^(?! ?>)(.*\S) \r?\n (?=>)", r"\1 ", text)
     if str(part.get_param("delsp")).lower() == "yes":
         # RFC 3676: the space before such a line break is not the writer's.
         text = re.sub(r"(?m)(?<!^--) \r?\n(?!>)", "", text)
