@@ -15,12 +15,12 @@ _STUB = _any_of(
     rf"<< ?(?:File: )?{_FILE} ?>>|<(?![a-z]+:/){_FILE}>|\(See attached file: {_FILE}\)",
     r"\[(?:cid|image):[^\]]{1,200}\]",
     r"\[\[alternative \w+ version deleted\]\]|\[Non-text portions of this message have been removed\]",
-    r"\[(?:IMAGE|demime [^\]]{1,200}|Attachment[^\]]{0,120} (?:removed|deleted|stripped)[^\]]{0,80})\]",
+    r"\[(?:IMAGE|demime [^\]]{1,200}|Attachment(?::| [^\]]{0,120}?(?:removed|deleted|stripped))[^\]]{0,120})\]",
     rf"^ - {_FILE}$|^An? [\w -]{{1,50}} was scrubbed\.\.\.$",
 )
 _RULE = re.compile(r"[-_=*~#+. ]{10,}|[-_=*]{2,}|-~-[-~]+")
 # Software and lawyers do not say "I".
-_PERSONAL = re.compile(r"\bI(?:['’]\w+)? [a-z]|\b(?:[Ii]ch|[Jj]e|[Yy]o|[Ii]k) [a-z]")
+_PERSONAL = re.compile(r"\bI(?:['’]\w+)? [a-z]|\b(?:[Ii]ch|[Jj]e|[Yy]o|[Ii]k) [a-z]|\b(?:for|to|tell) me\b")
 
 _EXTERNAL = _any_of(
     r"\b(?:originat\w+|came|comes|sent|received|is) (?:from )?outside",
@@ -30,7 +30,8 @@ _EXTERNAL = _any_of(
 )
 _WARNING = _any_of(
     r"^\W*(?:caution|warning|attention|notice|external|achtung|vorsicht|atención|precaución|attenzione|let op)\b",
-    r"(?:do not|don't|before|when) (?:click|open|follow)|use caution|klicken sie|no haga clic|ne cliquez|non cliccare",
+    r"(?:do not|don't|before|when) (?:click|open|follow)|use caution|be (?:careful|cautious)",
+    r"klicken sie|no haga clic|ne cliquez|non cliccare",
 )
 _RISK = _any_of(r"\blinks?\b|attachment|sender|organi[sz]a|anhänge|enlaces|\bliens\b|allegati|bijlagen|anexos")
 _BANNER_LINE = _any_of(
@@ -42,13 +43,14 @@ _FOOTER = _any_of(
     r"^[\w.+-]+ mailing list(?: -- \S+.*)?$|^\S+@\S+(?: \S+ \S+)? mailing list\b",
     r"^Sent (?:from|via) .{1,80} mailing list",
     r"^You (?:received|are receiving) this (?:message|e-?mail) because|^View this message in context:",
-    r"^\W*To unsubscribe\b(?=.{0,300}(?:@|https?:| at ))|^Unsubscribe ?:|^Yahoo! Groups (?:Links|Sponsor)",
+    r"^\W*To unsubscribe\b|^Unsubscribe ?:|^Yahoo! Groups (?:Links|Sponsor)",
     r"^Has recibido este mensaje porque|^Sie erhalten diese Nachricht, weil|^Vous recevez ce message,? (?:car|parce)",
 )
 _PROVIDER = _any_of(
     r"^Do You Yahoo!\?|^Get your (?:free|private)\b.{0,60}(?:e-?mail|MSN)|^No virus found in this|^Virus-free\. ?www",
     r"^This (?:e-?mail|message) (?:has been|was) (?:checked|scanned) (?:for (?:viruses|malware)|by)",
     r"^Diese E-Mail wurde von .{1,40} auf Viren|^L['’]absence de virus dans ce|^El software de antivirus .{1,20} ha",
+    r"^\W*Please consider the environment before printing",
     r"^Sent (?:with|using) (?:Proton ?Mail|Tuta|Zoho Mail)",
 )
 _LIST_WORDS = _any_of(r"/listinfo\b|unsubscribe|mailing.?list|liste de diffusion|lista de (?:correo|distribución)")
@@ -68,7 +70,8 @@ _LEGAL_START = _any_of(
 _ADDRESSEE = _any_of(
     r"(?:intended|named|authori[sz]ed) recipient|addressee|(?:intended|meant) (?:only|solely|exclusively) for",
     r"(?:intended for|for) the (?:sole |exclusive )?use of|to whom (?:it is|they are) addressed|destinat[aá](?:ri|ire)",
-    r"received this [\w -]{1,30} (?:in error|by mistake)|adressat|empfänger|geadresseerde|mottagare|modtager|adresat",
+    r"received (?:this [\w -]{1,30}|it|this) (?:in error|by mistake)",
+    r"adressat|empfänger|geadresseerde|mottagare|modtager|adresat",
 )
 _SECRECY = _any_of(
     r"confiden[tcz]|privileg|prohibi|unauthori[sz]ed|(?:notify|contact|inform) the sender|vertraulich|nicht gestattet",
@@ -77,6 +80,12 @@ _SECRECY = _any_of(
 _LIABILITY = _any_of(
     r"\bliab(?:le|ility)|(?:views|opinions) (?:or \w+ )?(?:expressed|presented)|registered (?:in|office)"
 )
+_ITSELF = _any_of(
+    r"\b(?:this|these|est[ea]|diese[rs]?|ce|cet|questo|questa|presente|dit|deze|detta|denne|ta) (?:\w+ )?"
+    r"(?:e-?mail|mail|messag|communica|transmission|mensa[jg]e|correo|nachricht|courriel|bericht|medde|wiadomo)",
+    r"(?:intended|named) recipient",
+)
+_UUENCODED = re.compile(r"begin [0-7]{3} \S")
 _LONGEST_NOTICE = 40
 
 
@@ -160,6 +169,8 @@ def _banner(bare: list[str], paragraph: range) -> tuple[str, range] | None:
 
 def _notice(bare: list[str], paragraph: range, previous: str) -> tuple[str, range] | None:
     """A disclaimer or a footer, by its wording. It may begin on any line of the paragraph."""
+    if _UUENCODED.match(bare[paragraph.start]) and bare[paragraph[-1]] == "end":
+        return "attachment stub", paragraph
     for at in paragraph[-_LONGEST_NOTICE:]:
         line, is_first = bare[at][:400], at == paragraph.start
         what = "list footer" if _FOOTER.match(line) else "provider footer" if _PROVIDER.match(line) else ""
@@ -168,9 +179,11 @@ def _notice(bare: list[str], paragraph: range, previous: str) -> tuple[str, rang
         text = _joined(bare, at, paragraph.stop)
         if _PERSONAL.search(text):
             continue
-        if what == "provider footer" or (what and (_LINK.search(text) or _LIST_WORDS.search(text))):
+        if what == "provider footer" or (what and (_LINK.search(text) or not line.startswith("To "))):
             return what, range(at, paragraph.stop)
-        is_legal = _ADDRESSEE.search(text) and _SECRECY.search(text)
+        is_titled = any(_TITLE_LINE.fullmatch(each[:100]) for each in bare[max(at - 2, 0) : at])
+        is_about_itself = is_titled or _LEGAL_START.match(line) or _ITSELF.search(text)
+        is_legal = is_about_itself and _ADDRESSEE.search(text) and _SECRECY.search(text)
         if is_legal and (_LEGAL_START.match(line) or _ADDRESSEE.search(line) or _SECRECY.search(line)):
             return "disclaimer", range(at, paragraph.stop)
         if (

@@ -15,7 +15,9 @@ _VERBS = (
 )
 _WROTE = re.compile(rf"(?:{_VERBS}|^(?:Quoting|Zitat von|Citando|Citeren|Selon)\b).{{0,150}}:$|{_VERBS} in message\b")
 _INTRO_START = re.compile(r"(?:--- )?(?:On|El|Le|Am|Em|Op|Den|Il|At|W dniu|Dnia|Dne|På|In a message|In article) ")
-_FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Ii]ch|[Jj]e|[Yy]o) (?:\w+ )?[a-zà-ÿ]")
+# A mail program names the writer, and never says "I" or "she".
+_PRONOUN = re.compile(r"\b(?:I|[Ww]e|[Ss]he|he|[Tt]hey|[Ii]ch|[Jj]e|[Yy]o) (?:\w+ )?[a-zà-ÿ]")
+_TOLD = re.compile(r"On [^,:@]*\d{4} [^,:@]* wrote:")
 _DATED = re.compile(r"\d:\d\d|\d[/.-]\d\d?[/.-]\d|\w@\w|\b\d\d?\b.{1,20}\b(?:19|20)\d\d\b")
 _STAMP = r"\d{1,4}[/.-]\d\d?[/.-]\d{2,4},? +\d\d?[:.]\d\d"
 _NAMES_A_MAIL = re.compile(rf"\w@\w|{_STAMP}|\b(?:19|20)\d\d\b.{{1,12}}\d[:.]\d\d")
@@ -43,7 +45,7 @@ _BANNER = re.compile(
     re.IGNORECASE,
 )
 _ZOHO = re.compile(rf"-{{3,}}+ ?(?=.*\d).*{_VERBS}.*---$")
-_GROUPWISE = re.compile(r">>> ?[^>\s].{0,200}\d[:.]\d\d.{0,12}>>>$")
+_GROUPWISE = re.compile(r">>> ?[^>\s].{0,200}\d[:.]\d\d.{0,12}>>>$|>>> On .{5,40}\d:\d\d.{0,200} wrote:$")
 _FORWARD = re.compile(rf"forward|reenvi|inoltrat|transféré|{_FORWARDED}", re.IGNORECASE)
 # Yahoo and phones run the marker into the sender's last line, and the original into the marker.
 _RUN_IN = re.compile(
@@ -87,7 +89,9 @@ def _is_quoted(line: str) -> bool:
 def _with_usual_mark(bare: list[str], at: int) -> str:
     """The line with `>` before it if and only if it is quoted."""
     line = bare[at]
-    if _GROUPWISE.match(line):
+    if line == ">>>" and at and _GROUPWISE.match(f"{bare[at - 1]} >>>"):
+        return ""
+    if _GROUPWISE.match(line) or (bare[at + 1 : at + 2] == [">>>"] and _GROUPWISE.match(f"{line} >>>")):
         # It reads as an introduction, whether or not the original has marks.
         return f"{line.strip('> ')} wrote:"
     mark = _OTHER_MARK.match(line)
@@ -141,17 +145,19 @@ def _next_line(bare: list[str], at: int) -> str:
 
 def _intro_lines(bare: list[str], at: int) -> int:
     """How many lines an "On Monday, Ann wrote:" takes from here, if there is one."""
-    may_wrap = _INTRO_START.match(bare[at]) or (bare[at].endswith(("<", ">")) and _DATED.search(bare[at][:100]))
+    may_wrap = _INTRO_START.match(bare[at]) or ("<" in bare[at] and _DATED.search(bare[at][:100]))
     for length in (1, 2, 3) if may_wrap else (1,):
         lines = bare[at : at + length]
         if not lines[-1] or _is_quoted(lines[-1]) or len(joined := " ".join(lines)) > _LONGEST_MARKER:
             break
-        if (length > 1 and _INTRO_START.match(lines[-1])) or _FIRST_PERSON.search(joined):
+        if (length > 1 and _INTRO_START.match(lines[-1])) or _PRONOUN.search(joined):
+            break
+        is_before_quote = _is_quoted(_next_line(bare, at + length))
+        if _TOLD.fullmatch(joined) and not is_before_quote:
             break
         if joined.endswith((":", ">")) and _is_marker(joined) and not _FORWARD.search(joined):
             return length
-        is_before_quote = _is_quoted(_next_line(bare, at + length))
-        if _DATE_AND_ADDRESS.fullmatch(joined) and (is_before_quote or (joined[0].isdigit() and joined[-1] == ":")):
+        if _DATE_AND_ADDRESS.fullmatch(joined) and (is_before_quote or (joined[-1] == ":" and ":" in joined[:-1])):
             return length
         if _WROTE.search(joined):
             is_bare_name = sum(word.islower() for word in joined.split()) <= 3
@@ -172,7 +178,9 @@ def _begins_original(bare: list[str], at: int) -> bool:
         return True
     if not line or len(line) > _LONGEST_MARKER:
         return False
-    if _ZOHO.match(line) or (line.endswith((":", "-")) and not _INTRO_START.match(line) and _is_marker(line)):
+    if _ZOHO.match(line) or (not line.endswith("-") and _ZOHO.match(" ".join(bare[at : at + 2])[:_LONGEST_MARKER])):
+        return True
+    if line.endswith((":", "-")) and not _INTRO_START.match(line) and _is_marker(line):
         return True
     return _begins_notes_original(bare, at)
 
