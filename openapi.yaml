@@ -29,7 +29,8 @@ paths:
                   items:
                     type: string
                     format: binary
-                  description: One document, or several by one writer, which are pooled as `texts`.
+                  description: One document, or several by one writer, which are pooled as `texts`. A chat is answered
+                    for each sender.
                 traits:
                   minItems: 1
                   type: array
@@ -101,7 +102,7 @@ paths:
                   description: 'In place of the plain answer: a JSON `record`, an HTML `report` or a CASE/UCO bundle
                     (`case`).'
               additionalProperties: false
-              description: Files are txt, docx, pdf, html, TEI or eml.
+              description: Files are txt, docx, pdf, html, TEI, eml or chat exports.
         required: false
       responses:
         '200':
@@ -259,7 +260,7 @@ paths:
                   description: False keeps the text's feature counts out of the cache.
                   default: true
               additionalProperties: false
-              description: Files are txt, docx, pdf, html, TEI or eml.
+              description: Files are txt, docx, pdf, html, TEI, eml or chat exports.
         required: false
       responses:
         '200':
@@ -375,7 +376,8 @@ paths:
               additionalProperties:
                 type: string
                 format: binary
-              description: Files are txt, docx, pdf, html, TEI or eml. Send the files of each name as `candidate.NAME`.
+              description: Files are txt, docx, pdf, html, TEI, eml or chat exports. Send the files of each name
+                as `candidate.NAME`.
         required: false
       responses:
         '200':
@@ -487,7 +489,8 @@ paths:
               additionalProperties:
                 type: string
                 format: binary
-              description: Files are txt, docx, pdf, html, TEI or eml. Send the files of each name as `reference.NAME`.
+              description: Files are txt, docx, pdf, html, TEI, eml or chat exports. Send the files of each name
+                as `reference.NAME`.
         required: false
       responses:
         '200':
@@ -577,7 +580,8 @@ paths:
               additionalProperties:
                 type: string
                 format: binary
-              description: Files are txt, docx, pdf, html, TEI or eml. Send the files of each name as `account.NAME`.
+              description: Files are txt, docx, pdf, html, TEI, eml or chat exports. Send the files of each name
+                as `account.NAME`.
         required: false
       responses:
         '200':
@@ -695,7 +699,7 @@ paths:
                   description: Keep this many of a family's largest counts. Measures are never cut.
                   default: 10000
               additionalProperties: false
-              description: Files are txt, docx, pdf, html, TEI or eml.
+              description: Files are txt, docx, pdf, html, TEI, eml or chat exports.
         required: false
       responses:
         '200':
@@ -812,7 +816,7 @@ paths:
                   description: Drop words in less than this share of the texts or segments. By default 2/3 for RD,
                     0.98 for CoV, and 0 for Zeta and Iota.
               additionalProperties: false
-              description: Files are txt, docx, pdf, html, TEI or eml.
+              description: Files are txt, docx, pdf, html, TEI, eml or chat exports.
         required: false
       responses:
         '200':
@@ -1142,7 +1146,7 @@ paths:
                   description: False keeps the text's feature counts out of the cache.
                   default: true
               additionalProperties: false
-              description: Files are txt, docx, pdf, html, TEI or eml.
+              description: Files are txt, docx, pdf, html, TEI, eml or chat exports.
         required: false
       responses:
         '200':
@@ -1575,6 +1579,9 @@ paths:
                 text_column:
                   type: string
                   description: The column or key that holds the text.
+                author_column:
+                  type: string
+                  description: The column or key that names the writer.
                 people:
                   type: object
                   additionalProperties:
@@ -1680,6 +1687,9 @@ paths:
                 text_column:
                   type: string
                   description: The column or key that holds the text.
+                author_column:
+                  type: string
+                  description: The column or key that names the writer.
                 people:
                   type: object
                   additionalProperties:
@@ -1829,6 +1839,9 @@ paths:
                 text_column:
                   type: string
                   description: The column or key that holds the text.
+                author_column:
+                  type: string
+                  description: The column or key that names the writer.
                 people:
                   type: object
                   additionalProperties:
@@ -1926,6 +1939,9 @@ paths:
                 text_column:
                   type: string
                   description: The column or key that holds the text.
+                author_column:
+                  type: string
+                  description: The column or key that names the writer.
                 people:
                   type: object
                   additionalProperties:
@@ -2453,6 +2469,14 @@ components:
               type: string
           - type: 'null'
           description: Each file that could not be read, with the cause.
+        senders:
+          title: Senders
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/SenderProfile'
+          - type: 'null'
+          description: For a chat of several people, the profile of each. The chat's own predictions then abstain.
     AppliedValidation:
       title: AppliedValidation
       required:
@@ -2605,6 +2629,7 @@ components:
             - unknown_author
             - other_nationality
             - out_of_domain
+            - several_writers
             type: string
           - type: 'null'
         detail:
@@ -2706,6 +2731,73 @@ components:
           - type: 'null'
           description: The test that is most like this text.
       description: An answer or an abstention. `base` + the listed contributions + `rest` = `score`.
+    SenderProfile:
+      title: SenderProfile
+      required:
+      - language
+      - register
+      - words
+      - text_sha256
+      - predictions
+      - sender
+      - text
+      type: object
+      properties:
+        language:
+          title: Language
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: ISO 639. Null if the text is too short to tell.
+          examples:
+          - en
+        register:
+          title: Register
+          anyOf:
+          - enum:
+            - modern
+            - literary
+            type: string
+          - type: 'null'
+          description: Null if no bundled model can read it.
+        genre:
+          title: Genre
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The kind of writing that the text was taken for. Null if it is like none that was validated.
+          examples:
+          - work-email
+        machine_written:
+          title: Machine Written
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: 'Whether it reads as a language model''s. False proves nothing. Null where that is not checked:
+            only modern English of 150 words or more is.'
+        words:
+          title: Words
+          type: integer
+          description: Words counted, with a repeated passage counted once.
+          examples:
+          - 312
+        text_sha256:
+          title: Text Sha256
+          type: string
+          description: Of the text in UTF-8; with `texts`, sorted and joined by line feeds.
+        predictions:
+          title: Predictions
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/Prediction'
+          description: By trait.
+        sender:
+          title: Sender
+          type: string
+        text:
+          title: Text
+          type: string
+          description: The sender's own messages, which spans index.
     Vote:
       title: Vote
       required:
@@ -2989,6 +3081,11 @@ components:
           description: The SHA-256 of each file's bytes, by name.
         text_column:
           title: Text Column
+          anyOf:
+          - type: string
+          - type: 'null'
+        author_column:
+          title: Author Column
           anyOf:
           - type: string
           - type: 'null'
@@ -3431,6 +3528,14 @@ components:
               type: string
           - type: 'null'
           description: Each file that could not be read, with the cause.
+        senders:
+          title: Senders
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/SenderProfile'
+          - type: 'null'
+          description: For a chat of several people, the profile of each. The chat's own predictions then abstain.
         id:
           title: Id
           anyOf:
@@ -3626,6 +3731,7 @@ components:
             - unknown_author
             - other_nationality
             - out_of_domain
+            - several_writers
             type: string
           - type: 'null'
         detail:
@@ -4373,6 +4479,7 @@ components:
             - unknown_author
             - other_nationality
             - out_of_domain
+            - several_writers
             type: string
           - type: 'null'
         detail:
@@ -6331,6 +6438,7 @@ components:
             - unknown_author
             - other_nationality
             - out_of_domain
+            - several_writers
             type: string
           - type: 'null'
         detail:
