@@ -8,8 +8,8 @@ from pathlib import Path
 from whowrote.errors import InvalidInputError
 
 # Without a list, chardet picks rare code pages for short texts.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "ascii")
-_ENCODINGS += ("cp1252", "cp1250", "cp1251", "mac-roman", "cp850", "cp866")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "ascii")
+_ENCODINGS = (*_UNICODE, "cp1252", "cp1250", "cp1251", "mac-roman", "cp850", "cp866")
 # One "é" in English fits several code pages almost equally, and Windows-1252 is by far the commonest.
 _HEAD_START = 0.005
 # Programs leave these names behind when a file is saved again.
