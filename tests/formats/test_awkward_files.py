@@ -12,9 +12,9 @@ from whowrote.formats.reading import ReadOptions
 FOLDER = Path(__file__).parents[1] / "fixtures" / "awkward-files"
 EXPECTED = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
 LINES = {
-    "texts": lambda document: document.text,
-    "labels": lambda document: document.label,
-    "works": lambda document: f"{document.author}/{document.work}",
+    "texts": lambda document, _: document.text,
+    "labels": lambda document, target: document.keys.get(target, ""),
+    "works": lambda document, _: f"{document.author}/{document.keys.get('work', '')}",
 }
 
 
@@ -22,8 +22,8 @@ LINES = {
 def test_the_reading_is_right(entry, client):
     path, where = FOLDER / entry["file"], entry["in"]
     if where in LINES:
-        documents, _ = read_corpus(path, ReadOptions(target=entry.get("target", "author")))
-        reading = "".join(f"{LINES[where](document)}\n" for document in documents)
+        documents, _ = read_corpus(path, ReadOptions(target=(target := entry.get("target", "author"))))
+        reading = "".join(f"{LINES[where](document, target)}\n" for document in documents)
     else:
         response = client.post("/v1/profile", data={"file": (io.BytesIO(path.read_bytes()), path.name)})
         assert response.status_code == (200 if where == "text" else 422), response.text
