@@ -22,9 +22,13 @@ class InvalidInputError(WhowroteError):
 
 
 class LimitError(WhowroteError):
-    """Input past a configured limit."""
+    """Input past a limit. `limit` is its size and unit, if the advice is for whoever runs the service."""
 
     status = 413
+
+    def __init__(self, message: str, field: str | None = None, limit: tuple[int, str] | None = None) -> None:
+        super().__init__(message, field)
+        self.limit = limit
 
 
 class ModelNotFoundError(WhowroteError):

@@ -53,8 +53,9 @@ def test_failures_are_told_in_words(page):
 
     page.get_by_role("textbox", name="Text").fill(LETTER)
     for respond, words in (
-        (problem(429, **{"Retry-After": "7"}), f"Too many requests{MARKUP}Try again in 7 seconds."),
-        (problem(503), f"The service is busy or unavailable{MARKUP}Try again in a moment."),
+        (problem(429, **{"Retry-After": "7"}), "so many requests in a minute.Try again in 7 seconds."),
+        (problem(422), f"The input cannot be used{MARKUP}"),
+        (problem(503), "cannot reach its files.Try again in a moment."),
         (lambda route: route.fulfill(status=502, body="<h1>Bad gateway</h1>"), "did not answerTry again"),
         (lambda route: route.abort(), "Check that it is running"),
     ):

@@ -103,8 +103,8 @@ def test_files_are_pooled_and_what_was_left_out_is_told(page):
 def test_an_abstention_says_why_and_what_to_do(page):
     for text, why, what in (
         ("Far too short.", "At least 20 words are needed", "Add more writing"),
-        (FOREIGN["de"], "taken to be 'de'", "choose it under “Language”"),
-        (LETTER, "no bundled svm model of author", "compare with candidates"),
+        (FOREIGN["de"], "seems to be in German", "choose it under “Language”"),
+        (LETTER, "the author of present-day writing in English", "compare with candidates"),
     ):
         profile(page, text)
         card = page.locator(".finding").first

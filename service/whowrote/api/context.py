@@ -211,6 +211,7 @@ def past_limit(fact: str, limit: int, unit: str, field: str | None = None) -> Li
         f"{fact}, and the limit is {limit:,} {unit.split('_')[1]}. Split it, raise "
         f"WHOWROTE_MAX_{unit.upper()}, or use the command line, which has no limit.",
         field,
+        (limit, unit.split("_")[1]),
     )
 
 

@@ -132,11 +132,16 @@ class UploadForm:
         self._check_parts(list(fields), [part for part, _ in parts])
         body = {key: self.option(key, values) for key, values in fields.lists()}
         g.uploads, most_bytes = [], _UNPACKED_TIMES * most_characters
+        left = most_characters
         for part, file in parts:
             read = _read(part, file, next(shape for shape in self.shapes if shape.takes(part)), most_bytes)
             g.uploads += read
-            if (most_characters := most_characters - sum(len(each.shown().get("text", "")) for each in read)) < 0:
-                raise LimitError("The files hold more text than WHOWROTE_MAX_BODY_BYTES allows. Send fewer.", part)
+            if (left := left - sum(len(each.shown().get("text", "")) for each in read)) < 0:
+                raise LimitError(
+                    "The files hold more text than WHOWROTE_MAX_BODY_BYTES allows. Send fewer.",
+                    part,
+                    (most_characters, "characters"),
+                )
         g.uploads_by_field = {shape.field: [u for u in g.uploads if shape.takes(u.part)] for shape in self.shapes}
         for shape in self.shapes:
             if own := g.uploads_by_field[shape.field]:

@@ -1,5 +1,6 @@
 """A record's result, one finding at a time."""
 
+import re
 from dataclasses import dataclass
 
 from whowrote.analysis.answers import Prediction, Profile
@@ -22,6 +23,29 @@ class Finding:
     document: int = 0
     trait: str | None = None
     none_name: str = wording.NONE_OF_THEM
+    target: str | None = None
+
+    def name_of(self, label: str) -> str:
+        return wording.label_name(label, self.target)
+
+    @property
+    def path(self) -> list[str]:
+        answer = self.answer
+        if not isinstance(answer, Prediction) or answer.label is None:
+            return []
+        return [wording.path_step(step, self.name_of(answer.label)) for step in answer.path or ()]
+
+    @property
+    def method(self) -> str | None:
+        """In words. A bundled model's name ends in its method."""
+        if self.path:
+            return wording.METHODS["tree"]
+        bundled = self.model and re.search("-(?:modern|literary)-(svm|rd|tree)$", self.model.name)
+        return wording.METHODS[bundled[1]] if bundled else None
+
+    @property
+    def is_weak(self) -> bool:
+        return bool(self.model and self.model.validation and self.model.validation.beats_baseline is False)
 
     @property
     def track_record(self) -> str | None:
@@ -68,13 +92,28 @@ def findings_of(record: EvidenceRecord) -> list[Finding]:
         people = "authors that the model knows" if target == "author" else None
         worded_as = target if knows_genres(record) else None
         statement, none = wording.of_prediction(prediction, people, worded_as), wording.none_name(worded_as)
-        findings.append(Finding(target.capitalize(), statement, prediction, model, trait=trait, none_name=none))
+        findings.append(
+            Finding(target.capitalize(), statement, prediction, model, trait=trait, none_name=none, target=worded_as)
+        )
     return findings
 
 
 def knows_genres(record: EvidenceRecord) -> bool:
     """A profile of release 0.1.0 does not, and must be rendered as it was then, or its replay would fail."""
     return "genre" in record.result
+
+
+def is_first_release(record: EvidenceRecord) -> bool:
+    """Its page must be rendered as it was then, or its replay would fail."""
+    return record.format_version == 1
+
+
+def why_declined(record: EvidenceRecord, finding: Finding) -> str | None:
+    answer = finding.answer
+    if is_first_release(record):
+        return answer.detail
+    language = answer.language if isinstance(answer, Attribution) else record.result.get("language")
+    return wording.why_declined(answer, finding.trait, language, record.result.get("register"))
 
 
 def about_text(record: EvidenceRecord) -> str:

@@ -60,6 +60,7 @@ class RecordedValidation(_Part):
     overall: Scores
     by_length: list[Scores]
     reliability: list[Bin]
+    beats_baseline: bool | None = Field(default=None, exclude_if=_is_none)
 
 
 class RecordedModel(_Part):

@@ -124,6 +124,7 @@ def _validated(identity: ModelId, registry: Registry) -> RecordedModel:
         overall=_brief(measured.scores),
         by_length=[*map(_brief, measured.by_length)],
         reliability=measured.breakdown.reliability,
+        beats_baseline=model.card.validation.breakdown.beats_baseline,
     )
     priors = dict(zip(model.labels, model.priors.round(6).tolist(), strict=True))
     return _stored(identity, registry).model_copy(update={"validation": validation, "priors": priors})

@@ -57,7 +57,7 @@ class Redoing:
                 same = (each for each in saved.models if (each.name, each.version) == (gone.name, gone.version))
                 models.append(next(same, RecordedModel(name=gone.name, version=gone.version, sha256="")))
         return {
-            "models": [model.model_dump(mode="json") for model in models],
+            "models": [model.model_dump(mode="json", exclude={"validation": {"beats_baseline"}}) for model in models],
             "result": self._as_then(question, result, saved.result),
             "question": question.wording,
             "parameters": within(self._release.parameters[saved.kind], question.model_dump(mode="json")),

@@ -11,6 +11,7 @@ from whowrote.analysis.verification.answer import Verification
 from whowrote.features.families import FAMILIES
 from whowrote.learning.card import AppliedValidation
 from whowrote.learning.genres import UNSEEN
+from whowrote.text.characters import NAME_MASK
 
 NONE_OF_THEM = "none of them"
 ELSEWHERE = "another country or first language"
@@ -61,6 +62,17 @@ GENRES = {
     "work-email": "work emails",
     UNSEEN: "kinds of writing that were left out of training",
 }
+METHODS = {
+    "svm": "a support vector machine (SVM), which gives every word and run of letters a weight and adds them up",
+    "rd": "a weighted sum (SVM) of RD words alone: those that are representative and distinctive, because one group "
+    "uses them evenly and unlike the others",
+    "tree": "decision trees, which ask a series of yes-or-no questions about how often words and signs occur",
+}
+WEAK_MODEL = "When it was tested, this model was no better than always giving the commonest label."
+REGISTERS = {"modern": "present-day writing", "literary": "literary writing"}
+_PATH_STEP = re.compile(
+    r'(\S+) "(.*)" (?:occurs (\S+) times per 100 words|is (\S+)), (more than|at most) (\S+): (\S+)', re.DOTALL
+)
 _FEWEST_TEXTS = 20
 _BREAKS = re.compile("[\r\n\u2028]+")
 # Odds under 2 to 1 are "no support" on the verbal scale of a verification, too.
@@ -99,7 +111,7 @@ def of_prediction(prediction: Prediction, people: str | None, target: str | None
         return Statement(
             f"{ELSEWHERE.capitalize()}, with probability {percent(none or 0)}",
             f"That is likelier than any one of the model's {count} countries, but rules none of them out. If the "
-            f"writer is known to be from one of them, {nearest} fits best, at {percent(among)}.",
+            f"writer is known to be from one of them, {label_name(nearest, target)} fits best, at {percent(among)}.",
         )
     if prediction.reason == "unknown_author":
         nobody = "" if none is None else f" The probability that the writer is none of them is {percent(none)}."
@@ -115,7 +127,7 @@ def of_prediction(prediction: Prediction, people: str | None, target: str | None
     weak = "This answer is more probably wrong than right. " if chance < 0.5 else ""
     rival, rivals_chance = next(iter(others.items()), ("", 0))
     if chance < _CLEAR_LEAD * rivals_chance:
-        weak += f"It is not clearly ahead of {rival}, at {percent(rivals_chance)}. "
+        weak += f"It is not clearly ahead of {label_name(rival, target)}, at {percent(rivals_chance)}. "
     if target == "nationality" and none is not None:
         caveat = f"This allows for a probability of {percent(none)} that the writer has {ELSEWHERE}."
     elif people is None:
@@ -128,7 +140,7 @@ def of_prediction(prediction: Prediction, people: str | None, target: str | None
     else:
         caveat = f"This allows for a probability of {percent(none)} that the writer is none of the {count} {people}."
     return Statement(
-        f"{'Closest in style' if people else 'Best-fitting label'}: {prediction.label}, "
+        f"{'Closest in style' if people else 'Best-fitting label'}: {label_name(prediction.label, target)}, "
         f"with probability {percent(chance)}",
         f"{weak}The probability rests on the text and on assumed starting odds, and on no other evidence. {caveat}",
     )
@@ -206,11 +218,72 @@ def family_title(name: str) -> str:
     return FAMILIES[name].title if name in FAMILIES else name
 
 
+def language_name(code: str) -> str:
+    from babel import Locale
+
+    return str(Locale("en").languages.get(code, code))
+
+
+def label_name(label: str, target: str | None) -> str:
+    if target != "nationality" or not re.fullmatch("[A-Z]{2}", label):
+        return label
+    from babel import Locale
+
+    return str(Locale("en").territories.get(label, label))
+
+
+def with_names(words: str) -> str:
+    """Some models see one sign in place of every proper name."""
+    return words.replace(NAME_MASK, "⟨a name⟩")
+
+
 def feature_name(feature: Feature) -> str:
-    """Brackets show where a run of characters ends, and ¶ is a break."""
-    name = "".join(c if c.isprintable() else "¶" if c in "\n\u2028" else f"⟨U+{ord(c):04X}⟩" for c in feature.feature)
-    name = f"[{name}]" if (family := FAMILIES.get(feature.family)) and family.is_bracketed else name
+    # Only a result of release 0.1.0 has no `kind`, and it must be rendered as it was then.
+    name = _visible(feature.family, with_names(feature.feature) if feature.kind else feature.feature)
     return name if feature.value else f"{name} (absent)"
+
+
+def _visible(family: str, feature: str) -> str:
+    """Brackets show where a run of characters ends, and ¶ is a break."""
+    name = "".join(c if c.isprintable() else "¶" if c in "\n\u2028" else f"⟨U+{ord(c):04X}⟩" for c in feature)
+    return f"[{name}]" if family in FAMILIES and FAMILIES[family].is_bracketed else name
+
+
+def path_step(step: str, label: str) -> str:
+    """One test of a tree's `path`, and what it did for `label`."""
+    if (parts := _PATH_STEP.fullmatch(step)) is None:
+        raise ValueError("Not a step of a path.")
+    family, feature, rate, value, side, threshold, change = parts.groups()
+    figure = _figure(float(rate or value), 3)
+    amount = f"occurs {figure} times in 100 words" if rate else f"is {figure}"
+    found = "does not occur" if rate == "0" else f"{amount}, which is {side} {_figure(float(threshold), 3)}"
+    effect = f"speaks {'for' if float(change) > 0 else 'against'} {label}" if float(change) else "changes nothing"
+    return f"“{_visible(family, with_names(feature))}” ({family_title(family)}) {found}. That {effect}."
+
+
+def why_declined(
+    answer: Prediction | Verification, trait: str | None, language: str | None, register: str | None
+) -> str | None:
+    """For a reader with no terminal. The `detail` of the other cases is already in plain words."""
+    if answer.reason == "unsupported_language":
+        if language is None:
+            return "The texts are not all in a language that the model reads."
+        lack = (
+            "too few candidates have known texts in it" if isinstance(answer, Attribution) else "no model here reads it"
+        )
+        return f"The text seems to be in {language_name(language)}, and {lack}."
+    if answer.reason == "no_model":
+        writing = f"{REGISTERS.get(register or '', 'writing')} in {language_name(language or '')}"
+        return f"No built-in model of this kind tells the {trait} of {writing}."
+    if answer.reason == "out_of_domain" and isinstance(answer, Verification):
+        return "The texts are not running prose of a kind that the method was tested on."
+    return answer.detail
+
+
+def of_changes(answer: Attribution) -> Iterator[str]:
+    for change in answer.changes or ():
+        stretch = sum(window.span[0] <= change.at for window in answer.windows or ())
+        yield f"At about stretch {stretch:,}, the closest candidate changes from {change.before} to {change.after}."
 
 
 def side_of(answer: Verification | Attribution) -> str:
@@ -259,7 +332,7 @@ def rate_figures(rates: Rates | None) -> list[str]:
 
 
 def members_of(feature: CaseFeature) -> str:
-    return f"most of all: {' · '.join(feature.members)}" if feature.members else ""
+    return f"most of all: {with_names(' · '.join(feature.members))}" if feature.members else ""
 
 
 def habit_tables(habits: Sequence[Habit]) -> Iterator[tuple[str, list[Habit]]]:
@@ -292,6 +365,6 @@ def _declined(reason: str | None) -> Statement:
     return Statement("No answer", f"No answer is given, because {_REASONS.get(reason or '', reason)}. {NO_FINDING}")
 
 
-def _figure(ratio: float) -> str:
-    """Two significant digits, as a calibration supports no more."""
-    return f"{float(f'{ratio:.2g}'):,g}"
+def _figure(ratio: float, digits: int = 2) -> str:
+    """Two significant digits by default, as a calibration supports no more."""
+    return f"{float(f'{ratio:.{digits}g}'):,g}"

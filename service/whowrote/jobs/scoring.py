@@ -83,6 +83,7 @@ class BulkScorer:
                 f"The text has {size:,} characters, and the limit is {self._max_characters:,} characters. "
                 "Split it, raise WHOWROTE_MAX_TEXT_CHARACTERS, or use the command line, which has no limit.",
                 "text",
+                (self._max_characters, "characters"),
             )
 
     def _csv(self, entry: Entry, answer: Profile | Prediction | Failure) -> str:

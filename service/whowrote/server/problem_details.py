@@ -5,7 +5,7 @@ from http import HTTPStatus
 
 from pydantic import BaseModel, Field, ValidationError
 
-from whowrote.errors import WhowroteError, describe_invalid, invalid_fields
+from whowrote.errors import LimitError, WhowroteError, describe_invalid, invalid_fields
 
 PROBLEM_MEDIA_TYPE = "application/problem+json"
 
@@ -13,6 +13,11 @@ PROBLEM_MEDIA_TYPE = "application/problem+json"
 class Fault(BaseModel):
     field: str = Field(examples=["traits.0"])
     cause: str = Field(examples=["Input should be 'author', 'nationality', 'gender' or 'age'"])
+
+
+class Limit(BaseModel):
+    most: int = Field(examples=[1000000])
+    unit: str = Field(examples=["characters"])
 
 
 class Problem(BaseModel):
@@ -23,6 +28,9 @@ class Problem(BaseModel):
     status: int = Field(examples=[422])
     detail: str
     errors: list[Fault] = []
+    limit: Limit | None = Field(
+        default=None, exclude_if=lambda limit: limit is None, description="The service's limit that the input is past."
+    )
 
 
 def problem(status: int, detail: str, faults: Iterable[tuple[str, str]] = ()) -> Problem:
@@ -33,4 +41,7 @@ def problem(status: int, detail: str, faults: Iterable[tuple[str, str]] = ()) ->
 def problem_of(error: WhowroteError | ValidationError) -> Problem:
     if isinstance(error, ValidationError):
         return problem(422, describe_invalid(error), invalid_fields(error))
-    return problem(error.status, str(error), [(error.field, str(error))] if error.field else [])
+    found = problem(error.status, str(error), [(error.field, str(error))] if error.field else [])
+    if isinstance(error, LimitError) and error.limit:
+        found.limit = Limit(most=error.limit[0], unit=error.limit[1])
+    return found

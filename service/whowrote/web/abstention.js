@@ -1,9 +1,11 @@
 // Why there is no answer, and what to do about it in the console.
 
 import { el } from "./dom.js";
+import { REGISTERS, languageName } from "./wording.js";
 
 const link = (view, words) => el("a", { href: `#/${view}` }, words);
 const ownModel = () => link("train", "train a model");
+const ownVerifier = () => link("train", "train a verifier");
 const ownCandidates = () => [
   "To choose among writers of your own, ",
   link("attribute", "compare with candidates"),
@@ -16,13 +18,15 @@ const ADVICE = {
     ({
       profile: ["If the language was misread, choose it under “Language”. Otherwise ", ownModel(), " for it."],
       attribute: "Add known texts in the questioned text's language for at least two candidates.",
-      verify: [link("train", "Train a verifier"), " on texts in that language."],
+      verify: ["If both are in one language, ", ownVerifier(), " on texts in it by five or more other writers."],
     })[task],
   out_of_domain: (task) => [
     task === "profile"
       ? "Use running prose in the writer's own voice, such as mail or messages."
       : "Keep only the writer's running prose.",
-    task !== "attribute" && [" If this kind of text is what you study, ", ownModel(), " on it."],
+    task === "verify" &&
+      " If this kind of text is what you study, add such texts by five or more other writers, and verify against them.",
+    task === "profile" && [" If this kind of text is what you study, ", ownModel(), " on it."],
   ],
   no_model: (task, trait) =>
     trait === "author" ? ownCandidates() : ["With labelled texts of this kind, you can ", ownModel(), "."],
@@ -30,14 +34,26 @@ const ADVICE = {
     task === "attribute" ? "Add other candidates, or more known writing by these." : ownCandidates(),
 };
 
-/** Less the sentences that name a request's fields or a command, which are of no use here. */
-const forReaders = (detail) =>
-  detail
-    .split(/(?<=\.) (?=[A-Z])/)
-    .filter((sentence) => !/`|^Then /.test(sentence))
-    .join(" ");
+// For other reasons and tasks, the service's own sentence is already in plain words.
+const WHY = {
+  unsupported_language: ({ language, task }) =>
+    language
+      ? `The text seems to be in ${languageName(language)}, and ${task === "attribute" ? "too few candidates have known texts in it" : "no model here reads it"}.`
+      : "The texts are not all in a language that the model reads.",
+  no_model: ({ trait, language, register }) =>
+    `No built-in model of this kind tells the ${trait} of ${REGISTERS[register] ?? "writing"} in ${languageName(language)}.`,
+  out_of_domain: ({ task }) =>
+    task === "verify" && "The texts are not running prose of a kind that the method was tested on.",
+  unknown_author: () => "The text is not close enough in style to any of them.",
+  several_writers: () => "This is a chat of several people. Each has an answer of their own.",
+};
 
-export const abstention = ({ reason, detail }, task, trait) => [
-  el("p", {}, el("strong", {}, "Why: "), forReaders(detail ?? "")),
-  reason in ADVICE && el("p", {}, el("strong", {}, "What to do: "), ADVICE[reason](task, trait)),
-];
+/** `read` has what was found of the text, where the answer itself does not. */
+export function abstention(answer, task, trait, read = answer) {
+  const { reason, detail } = answer;
+  const why = WHY[reason]?.({ task, trait, language: read.language, register: read.register }) || detail;
+  return [
+    el("p", {}, el("strong", {}, "Why: "), why),
+    reason in ADVICE && el("p", {}, el("strong", {}, "What to do: "), ADVICE[reason](task, trait)),
+  ];
+}

@@ -8,8 +8,8 @@ const bearer = (key) => ({ Authorization: `Bearer ${String.fromCharCode(...new T
 
 async function problemOf(response) {
   const isProblem = response.headers.get("Content-Type")?.startsWith("application/problem+json");
-  const detail = isProblem ? (await response.json()).detail : "";
-  return new Problem(response.status, detail, Number(response.headers.get("Retry-After")) || null);
+  const { detail, limit } = isProblem ? await response.json() : { detail: "" };
+  return new Problem(response.status, detail, Number(response.headers.get("Retry-After")) || null, limit);
 }
 
 async function request(path, options, read) {

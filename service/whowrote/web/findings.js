@@ -1,19 +1,24 @@
 // Predictions side by side, and the grounds of the one that is chosen.
 
 import { abstention } from "./abstention.js";
-import { announce, bar, button, disclosure, el, fill, isolated, list, note, notice, table, unseen } from "./dom.js";
+import { announce, bar, button, disclosure, el, fill, isolated, note, notice, table, unseen } from "./dom.js";
 import { evidence, plainText } from "./evidence.js";
+import { styleAlone, wordsAndHabits } from "./grounds.js";
 import { percent, signed } from "./numbers.js";
 import { problemBox } from "./problems.js";
-import { NONE_OF_THEM, cautions, chances, noneName, ofPrediction } from "./wording.js";
+import {
+  METHODS,
+  NONE_OF_THEM,
+  WEAK_MODEL,
+  cautions,
+  chances,
+  labelName,
+  noneName,
+  ofPrediction,
+  pathStep,
+} from "./wording.js";
 
 const LABELS_SHOWN = 7;
-const countries = new Intl.DisplayNames("en", { type: "region" });
-
-function shownLabel(label, { trait }) {
-  const isCountry = trait === "nationality" && /^[A-Z]{2}$/.test(label);
-  return [isolated(label), isCountry && el("small", {}, ` ${countries.of(label)}`)];
-}
 
 function chanceRows(finding) {
   const { label: answered, none_probability: none } = finding.answer;
@@ -27,7 +32,7 @@ function chanceRows(finding) {
       bar(chance, kind),
     );
   const rows = chances(finding.answer).map(([label, chance]) =>
-    row(shownLabel(label, finding), chance, label === answered, "label"),
+    row(isolated(labelName(label, finding.trait)), chance, label === answered, "label"),
   );
   if (!rows.length) return null;
   const nobody = none !== null && row(noneName(finding.trait), none, answered === null, "none");
@@ -44,40 +49,56 @@ const isExplainedBeside = ({ answer, people }) =>
   answer.reason === "other_nationality" || (Boolean(people) && chances(answer).length > 0);
 
 function summary(finding) {
-  const { answer, people, task, trait, record, isUseless, sharedWarnings } = finding;
+  const { answer, people, read, task, trait, record, isUseless, sharedWarnings } = finding;
   if (answer.error) return problemBox(answer.error);
   const { headline, doubt, meaning } = ofPrediction(answer, people, trait);
   return [
     el("p", { class: "verdict" }, headline),
-    isUseless && notice("When it was tested, this model was no better than always giving the commonest label."),
+    isUseless && notice(WEAK_MODEL),
     cautions(answer).map((warning) => !sharedWarnings?.has(warning) && notice(warning)),
     chanceRows(finding),
     doubt && el("p", { class: "doubt" }, doubt),
     isExplainedBeside(finding) && el("p", { class: "meaning" }, meaning),
-    answer.status === "abstained" && answer.reason !== "other_nationality" && abstention(answer, task, trait),
+    styleAlone(answer),
+    answer.status === "abstained" && answer.reason !== "other_nationality" && abstention(answer, task, trait, read),
     record && note(record),
   ];
 }
 
-function votes({ votes: cast }) {
+function votes({ votes: cast }, trait) {
   const rows = cast.map((vote, at) => [
     at + 1,
-    vote.label === null ? NONE_OF_THEM : isolated(vote.label),
+    vote.label === null ? NONE_OF_THEM : isolated(labelName(vote.label, trait)),
     signed(vote.score),
   ]);
   return table("Votes", ["Segment", "Choice", "Score"], rows, 2);
 }
 
+function path(steps, label) {
+  const items = steps.map((step) => el("li", {}, pathStep(step, label)));
+  return [note("These are the questions that one tree asked of the text's most typical part."), el("ol", {}, items)];
+}
+
+/** A bundled model's name ends in its method. */
+function method({ path: steps, model }) {
+  const name = steps ? "tree" : model?.name.match(/-(?:modern|literary)-(svm|rd|tree)$/)?.[1];
+  return name && note(`The method is ${METHODS[name]}.`);
+}
+
 function grounds(finding) {
   const { answer, read, title, people, trait } = finding;
-  const heading = answer.label === null ? "What was read" : "Evidence";
+  // An attribution that names nobody still has grounds, for its closest candidate.
+  const side = labelName(answer.closest ?? answer.label, trait);
+  const heading = side === null ? "What was read" : "Evidence";
   return [
     finding.first?.(),
     el("h3", {}, `${heading}: `, isolated(title)),
     !isExplainedBeside(finding) && el("p", { class: "meaning" }, ofPrediction(answer, people, trait).meaning),
-    answer.label === null ? plainText(read) : evidence(answer, read, answer.label),
-    answer.path && disclosure("The tests that the text met in the tree", () => list(answer.path.map(isolated))),
-    answer.votes && disclosure("How each segment voted", () => votes(answer)),
+    side === null ? plainText(read) : evidence(answer, read, side),
+    wordsAndHabits(answer),
+    method(answer),
+    answer.path && disclosure("The text's path through the tree", () => path(answer.path, side)),
+    answer.votes && disclosure("How each segment voted", () => votes(answer, trait)),
     finding.last?.(),
   ];
 }

@@ -1,13 +1,13 @@
 // What went wrong, in words.
 
-import { el, withCode } from "./dom.js";
-import { counted } from "./numbers.js";
+import { disclosure, el, withCode } from "./dom.js";
+import { count, counted, size } from "./numbers.js";
 
 export class Problem extends Error {
-  /** `status` is 0 if no answer came. */
-  constructor(status, detail, retrySeconds = null) {
+  /** `status` is 0 if no answer came. `limit` is the one that the input is past, if the service can be set otherwise. */
+  constructor(status, detail, retrySeconds = null, limit = null) {
     super(detail);
-    Object.assign(this, { status, detail, retrySeconds });
+    Object.assign(this, { status, detail, retrySeconds, limit });
   }
 }
 
@@ -28,6 +28,21 @@ const TITLES = {
   504: NO_ANSWER,
   507: "The service's disk is full",
 };
+
+// The service's own sentence about these is for whoever runs it, and names settings or headers.
+const CAUSES = {
+  401: "Ask whoever runs the service for a key, and enter it when the console asks.",
+  403: "Without a key, it answers only on the computer where it runs.",
+  429: "The service takes only so many requests in a minute.",
+  503: "It has too much to do, or cannot reach its files.",
+  507: "Ask whoever runs the service to make room.",
+};
+
+function cause({ status, limit }) {
+  if (!limit) return CAUSES[status];
+  const most = limit.unit === "bytes" ? size(limit.most) : `${count(limit.most)} ${limit.unit}`;
+  return `This service takes up to ${most} at a time. Use less, or ask whoever runs it to allow more.`;
+}
 
 function advice({ status, retrySeconds }) {
   if (status === 0) {
@@ -54,12 +69,14 @@ export function problemBox(problem, form = null) {
   const isFault = problem.status === undefined;
   if (isFault) reportError(problem);
   const title = isFault ? "The console failed" : (TITLES[problem.status] ?? `The service failed (${problem.status})`);
+  const said = cause(problem) ?? (problem.detail && inFormsTerms(problem.detail, form));
   return el(
     "div",
     { class: "problem" },
     el("strong", {}, title),
-    problem.detail && el("p", {}, inFormsTerms(problem.detail, form)),
+    said && el("p", {}, said),
     advice(problem) && el("p", {}, advice(problem)),
+    cause(problem) && problem.detail && disclosure("For whoever runs the service", () => withCode(problem.detail)),
   );
 }
 

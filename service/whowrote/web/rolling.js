@@ -1,17 +1,18 @@
 // Who is closest in each stretch of a text.
 
-import { button, disclosure, el, isolated, note, table } from "./dom.js";
+import { button, disclosure, el, isolated, list, note, table } from "./dom.js";
 import { MarkedText } from "./marked-text.js";
 import { count, percent } from "./numbers.js";
-import { SHARES, plot } from "./plot.js";
-import { NONE_OF_THEM, chances } from "./wording.js";
+import { plot } from "./plot.js";
+import { NONE_OF_THEM, chances, ofChanges } from "./wording.js";
 
 const MOST_LINES = 4;
 
 function rollingPlot(windows) {
-  const length = windows.at(-1).span[1];
+  const step = Math.ceil(windows.length / 8);
+  const ticks = windows.map((_, at) => at + 1).filter((_, at) => at % step === 0);
   const byName = windows.map((window) => new Map(chances(window)));
-  const points = (chanceAt) => windows.map(({ span }, at) => [(span[0] + span[1]) / 2 / length, chanceAt(at) ?? null]);
+  const points = (chanceAt) => windows.map((_, at) => [at + 1, chanceAt(at) ?? null]);
   const peak = (name) => Math.max(...byName.map((each) => each.get(name) ?? 0));
   const names = [...new Set(byName.flatMap((each) => [...each.keys()]))].sort((a, b) => peak(b) - peak(a));
   const series = names.slice(0, MOST_LINES).map((name) => ({ name, points: points((at) => byName[at].get(name)) }));
@@ -21,7 +22,7 @@ function rollingPlot(windows) {
   if (!series.length) return note("No stretch could be answered.");
   return plot({
     title: "Rolling plot",
-    x: { label: "Position in the text", ...SHARES },
+    x: { label: "Stretch", ticks, range: [1, windows.length], format: count },
     y: "Probability",
     series,
     about: names.length > MOST_LINES && `The plot has the ${MOST_LINES} candidates who reach the highest probability.`,
@@ -43,8 +44,9 @@ function stretches(answer) {
     };
     const show = button({ class: "quiet", onclick }, `Stretch ${count(at + 1)}`);
     const ranked = chances(window);
-    if (window.label === null) return [show, el("i", {}, ranked.length ? "Nobody is named" : "No answer"), ""];
-    return [show, isolated(window.label), percent(new Map(ranked).get(window.label))];
+    if (!ranked.length) return [show, el("i", {}, "No answer"), ""];
+    const closest = [isolated(window.closest), window.label === null && el("i", {}, ", but too unlike to be named")];
+    return [show, closest, percent(new Map(ranked).get(window.closest))];
   };
   const listing = table(
     "Stretches",
@@ -66,6 +68,7 @@ export function rolling(answer, words) {
   return [
     heading,
     el("p", { class: "meaning" }, caution),
+    answer.changes?.length > 0 ? list(ofChanges(answer)) : note("No lasting change of the closest candidate was found."),
     rollingPlot(answer.windows),
     disclosure("Each stretch in the text", () => stretches(answer)),
   ];

@@ -1,6 +1,6 @@
 // What an answer may be said to mean. A test holds these words to those of the report.
 
-import { count, fixed, percent, rounded } from "./numbers.js";
+import { count, counted, fixed, percent, rounded } from "./numbers.js";
 
 export const NONE_OF_THEM = "None of them";
 const ELSEWHERE = "Another country or first language";
@@ -57,6 +57,21 @@ export const FAMILIES = {
   stems: "word stem",
   variety: "national spelling",
 };
+export const METHODS = {
+  svm: "a support vector machine (SVM), which gives every word and run of letters a weight and adds them up",
+  rd:
+    "a weighted sum (SVM) of RD words alone: those that are representative and distinctive, because one group uses " +
+    "them evenly and unlike the others",
+  tree: "decision trees, which ask a series of yes-or-no questions about how often words and signs occur",
+};
+export const WEAK_MODEL = "When it was tested, this model was no better than always giving the commonest label.";
+export const HABITS =
+  "Habits are found by rule and may be misread, so check the lines. They describe the texts, and are not to be added " +
+  "to the score. The most striking are listed: two writers can share some by chance, and a short text lacks most.";
+export const REGISTERS = { modern: "present-day writing", literary: "literary writing" };
+const PATH_STEP = /^(\S+) "(.*)" (?:occurs (\S+) times per 100 words|is (\S+)), (more than|at most) (\S+): (\S+)$/s;
+const languages = new Intl.DisplayNames("en", { type: "language" });
+const countries = new Intl.DisplayNames("en", { type: "region" });
 const NO_FINDING = "This is not a finding, and is no evidence for or against anyone.";
 const NOT_A_PROBABILITY =
   "A likelihood ratio is not the probability that the known writer is the author. That also depends on the other " +
@@ -72,6 +87,11 @@ const REASONS = {
 
 export const capitalised = (words) => words.charAt(0).toUpperCase() + words.slice(1);
 export const genreName = (genre) => (Object.hasOwn(GENRES, genre) ? GENRES[genre] : genre);
+export const languageName = (code) => (/^[a-z]{2,3}$/.test(code) ? languages.of(code) : code);
+export const labelName = (label, target) =>
+  target === "nationality" && /^[A-Z]{2}$/.test(label) ? countries.of(label) : label;
+/** Some models see one sign in place of every proper name. */
+export const withNames = (words) => words.replaceAll("Ⓝ", "⟨a name⟩");
 export const noneName = (target) => (target === "nationality" ? ELSEWHERE : NONE_OF_THEM);
 export const limitsOf = (machineWritten) => (machineWritten === null ? LIMITS : [MACHINE_LIMIT, ...LIMITS.slice(1)]);
 
@@ -111,7 +131,7 @@ export function ofPrediction(prediction, people, target) {
       headline: `${ELSEWHERE}, with probability ${percent(none)}`,
       meaning:
         `That is likelier than any one of the model's ${ranked.length} countries, but rules none of them out. If the ` +
-        `writer is known to be from one of them, ${nearest} fits best, at ${percent(among)}.`,
+        `writer is known to be from one of them, ${labelName(nearest, target)} fits best, at ${percent(among)}.`,
     };
   }
   if (reason === "unknown_author") {
@@ -127,10 +147,11 @@ export function ofPrediction(prediction, people, target) {
   const [, chance] = ranked.find(([name]) => name === label);
   const [rival, rivalsChance] = ranked.find(([name]) => name !== label) ?? ["", 0];
   let doubt = chance < 0.5 ? "This answer is more probably wrong than right. " : "";
-  if (chance < CLEAR_LEAD * rivalsChance) doubt += `It is not clearly ahead of ${rival}, at ${percent(rivalsChance)}. `;
+  const [named, second] = [label, rival].map((each) => labelName(each, target));
+  if (chance < CLEAR_LEAD * rivalsChance) doubt += `It is not clearly ahead of ${second}, at ${percent(rivalsChance)}. `;
   const grounds = "The probability rests on the text and on assumed starting odds, and on no other evidence.";
   return {
-    headline: `${people ? "Closest in style" : "Best-fitting label"}: ${label}, with probability ${percent(chance)}`,
+    headline: `${people ? "Closest in style" : "Best-fitting label"}: ${named}, with probability ${percent(chance)}`,
     doubt,
     meaning: `${grounds} ${caveat(people, ranked.length, none, target)}`,
   };
@@ -193,7 +214,56 @@ export function ofText(genre, machineWritten) {
 /** Brackets show where a run of characters ends, and ¶ is a break. */
 export function featureName({ family, feature, value }) {
   const code = (character) => character.codePointAt(0).toString(16).toUpperCase().padStart(4, "0");
-  const visible = feature.replace(/[\n\u2028]/g, "¶").replace(/(?! )[\p{C}\p{Z}]/gu, (each) => `⟨U+${code(each)}⟩`);
+  const visible = withNames(feature).replace(/[\n\u2028]/g, "¶").replace(/(?! )[\p{C}\p{Z}]/gu, (each) => `⟨U+${code(each)}⟩`);
   const name = ["char", "distorted"].includes(family) ? `[${visible}]` : visible;
   return value === 0 ? `${name} (absent)` : name;
 }
+
+/** One test of a tree's `path`, and what it did for `label`. */
+export function pathStep(step, label) {
+  const [, family, feature, rate, value, side, threshold, change] = step.match(PATH_STEP);
+  const name = `“${featureName({ family, feature })}” (${FAMILIES[family] ?? family})`;
+  const figure = (number) => rounded(Number(number), 3);
+  const amount = rate ? `occurs ${figure(rate)} times in 100 words` : `is ${figure(value)}`;
+  const found = Number(rate) === 0 ? "does not occur" : `${amount}, which is ${side} ${figure(threshold)}`;
+  const effect = [`speaks against ${label}`, "changes nothing", `speaks for ${label}`][Math.sign(Number(change)) + 1];
+  return `${name} ${found}. That ${effect}.`;
+}
+
+const isVerification = (answer) => "log10_lr" in answer;
+
+export function ofStyleAlone(answer) {
+  const { holds, score, label } = answer.style_alone;
+  let outcome = `the closest candidate is ${holds ? "still " : ""}${label}`;
+  if (isVerification(answer)) {
+    const bound = answer.validation.log10_lr_bound;
+    const bounded = Math.min(Math.max(score, -bound), bound);
+    outcome = `the log10 ratio would be about ${bounded < 0 ? "" : "+"}${fixed(bounded, 2)}`;
+  } else if (answer.label === null) return `Without the content words, ${outcome}.`;
+  const verdict = holds ? "stands" : "does not stand";
+  return `The answer ${verdict} on style alone: without what may come from the subject, ${outcome}.`;
+}
+
+export function ofCounted(answer) {
+  const { questioned_words: questioned, known_words: known, other_words: words, other_writers: writers } = answer.counted;
+  const [whose, others] = isVerification(answer)
+    ? ["", "reference writer"]
+    : [` of ${answer.closest}, the closest candidate`, "other candidate"];
+  const rates =
+    `Rates are uses in 1,000 words, from ${count(questioned)} questioned words and ` +
+    `${count(known)} known words${whose}.`;
+  if (!writers) return `${rates} No other writers' words were counted.`;
+  return (
+    `${rates} The others are ${counted(writers, others)}, with ${count(words)} words in all; in more text, more of ` +
+    "them would show each habit."
+  );
+}
+
+export const rateFigures = ({ questioned, known, others }) =>
+  [questioned, known, others].map((rate) => (rate === null ? "-" : rate >= 10 ? count(rate) : rounded(rate, 2)));
+
+export const ofChanges = ({ changes, windows }) =>
+  (changes ?? []).map(({ at, before, after }) => {
+    const stretch = windows.findLastIndex(({ span }) => span[0] <= at) + 1;
+    return `At about stretch ${count(stretch)}, the closest candidate changes from ${before} to ${after}.`;
+  });

@@ -85,6 +85,7 @@ def _turn(sides: dict[str, list[str]]) -> Turns:
                 f"The {side} has {len(texts):,} texts, and the limit is {_MAX_TEXTS:,}. Join some, or use the "
                 "command line, which has no limit.",
                 side,
+                (_MAX_TEXTS, "texts"),
             )
         for index, text in enumerate(texts):
             service().check_size(len(text), f"{side}.{index}")

@@ -31,7 +31,11 @@ def link(body: LinkRequest) -> Response:
         (sum(map(len, texts)), settings.max_text_characters, "characters"),
     ):
         if count > limit:
-            raise LimitError(f"There are {count:,} {unit}, and one request may have {limit:,}. {_AS_A_JOB}", "accounts")
+            raise LimitError(
+                f"There are {count:,} {unit}, and one request may have {limit:,}. {_AS_A_JOB}",
+                "accounts",
+                (limit, unit),
+            )
     check_accounts(len(accounts))
     # It fits a population, however short the texts are.
     with service().long_lane():

@@ -100,7 +100,9 @@ def import_version(path: OwnModelPath, query: ImportQuery) -> Response:
     """Add an exported version to a name"""
     registry, limit = service().registry, service().settings.max_upload_bytes
     registry.check_name(path.name)
-    too_large = LimitError(f"The file is past the limit of {limit:,} bytes. Raise WHOWROTE_MAX_UPLOAD_BYTES.")
+    too_large = LimitError(
+        f"The file is past the limit of {limit:,} bytes. Raise WHOWROTE_MAX_UPLOAD_BYTES.", limit=(limit, "bytes")
+    )
     limit_body(limit)
     with tempfile.TemporaryFile() as file:
         try:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from whowrote.learning.card import Bin, Scores, TippettPoint
 
-_LEFT, _RIGHT, _BOTTOM, _TOP = 48, 328, 208, 12
+_LEFT, _RIGHT, _WIDE_RIGHT, _BOTTOM, _TOP = 48, 328, 700, 208, 12
 _FIFTHS = (0, 0.2, 0.4, 0.6, 0.8, 1)
 _DASHED, _DOTTED = "5 4", "1.5 3"
 _PATTERNS = (("", "#14508c"), ("9 3", "#a34700"), ("8 3 2 3", "#1d6b35"), ("3 3", "#7a2b8a"))
@@ -37,12 +37,17 @@ class Plot:
     x_ticks: Sequence[float] = _FIFTHS
     is_logarithmic: bool = False
     y_ticks: Sequence[float] = _FIFTHS
+    is_wide: bool = False
+
+    @property
+    def right(self) -> int:
+        return _WIDE_RIGHT if self.is_wide else _RIGHT
 
     def x(self, value: float) -> float:
         scale = math.log1p if self.is_logarithmic else float
         low, high = scale(self.x_ticks[0]), scale(self.x_ticks[-1])
         share = (scale(value) - low) / (high - low) if high > low else 0.5
-        return round(_LEFT + share * (_RIGHT - _LEFT), 1)
+        return round(_LEFT + share * (self.right - _LEFT), 1)
 
     def y(self, value: float) -> float:
         return round(_BOTTOM + value * (_TOP - _BOTTOM), 1)
@@ -87,12 +92,18 @@ def tippett_plot(points: Sequence[TippettPoint], found: float | None) -> Plot:
     return Plot("Tippett plot", "Log10 likelihood ratio", "Share of trials at or above it", lines, ticks)
 
 
-def rolling_plot(by_name: Mapping[str, Sequence[tuple[float, float]]], nobody: Sequence[tuple[float, float]]) -> Plot:
-    """Up to four names, each with its probability at each per cent of the text."""
+def rolling_plot(
+    by_name: Mapping[str, Sequence[tuple[float, float]]], nobody: Sequence[tuple[float, float]], stretches: int | None
+) -> Plot:
+    """Up to four names, each with its probability in each of the `stretches`, or for 0.1.0 at each per cent."""
     lines = [
         Line(name, points, *pattern, has_dots=len(points) < 25)
         for (name, points), pattern in zip(by_name.items(), _PATTERNS, strict=False)
     ]
     if nobody:
         lines.append(Line("None of the candidates", nobody, _DOTTED, "#000", has_dots=len(nobody) == 1))
+    if stretches:
+        step = math.ceil(stretches / 20)
+        ticks = range(1, stretches + step, step)
+        return Plot("Each stretch by itself", "Stretch", "Probability", lines, ticks, is_wide=True)
     return Plot("Each stretch by itself", "Position in the text (%)", "Probability", lines, range(0, 101, 20))

@@ -6,6 +6,7 @@ import { pinned, post } from "../api.js";
 import { bodyOf, onAsk } from "../asking.js";
 import { disclosure, el, facts, note, notice, table } from "../dom.js";
 import { evidence, plainText } from "../evidence.js";
+import { styleAlone, wordsAndHabits } from "../grounds.js";
 import { cardLink, modelChoice } from "../model-choice.js";
 import { count, signed } from "../numbers.js";
 import { verifierValidation } from "../validation.js";
@@ -18,6 +19,7 @@ function verdict(found) {
     { class: "panel finding" },
     el("p", { class: "verdict" }, headline),
     el("p", { class: "meaning" }, meaning),
+    styleAlone(found),
     found.warnings.map((warning) => notice(warning.replace(" (see `copied`)", ""))),
     found.status === "abstained" && abstention(found, "verify"),
     facts([
@@ -51,7 +53,7 @@ export function verifyView(view) {
       answerHeading("Verification", reportButton("v1/verify", body, "verification")),
       extractionNotes(found),
       verdict(found),
-      el("section", { class: "panel grounds" }, grounds(found), model),
+      el("section", { class: "panel grounds" }, grounds(found), wordsAndHabits(found), model),
       limits({ more: ["Who wrote the known texts is taken from you. It was not checked."] }),
     ];
   });
