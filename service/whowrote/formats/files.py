@@ -177,6 +177,8 @@ class _Watched(io.RawIOBase):
 MOST_FILES = 1_000_000
 
 _LITTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r", re.IGNORECASE | re.DOTALL)
+# A Maildir hides its folders, such as the sent mail.
+_MAILDIR_FOLDER = re.compile(r"(?<![^/])\.[^/]+(?=/(cur|new)/)")
 _ABOUT = re.compile(r"(readme|licen[cs]e)(\.(txt|md))?", re.IGNORECASE)
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
 
@@ -221,7 +223,8 @@ def inner_path(name: str, holder: str) -> str:
 def zip_files(archive: zipfile.ZipFile, budget: Budget) -> Iterator[InputFile]:
     for member in archive.infolist():
         name = inner_path(_member_name(member), "The zip")
-        if name and not member.filename.endswith(("/", "\\")) and not any(map(_LITTER.fullmatch, name.split("/"))):
+        parts = _MAILDIR_FOLDER.sub("", name or "").split("/")
+        if name and not member.filename.endswith(("/", "\\")) and not any(map(_LITTER.fullmatch, parts)):
             yield InputFile(name, partial(_open_member, archive, member), budget)
 
 
@@ -257,7 +260,7 @@ def _folder_files(root: Path, budget: Budget, reading: Reading) -> Iterator[Inpu
         reading.skip(name_of(Path(error.filename)), f"cannot be read: {error.strerror}.")
 
     for folder, subfolders, names in os.walk(root, onerror=skip_folder):
-        subfolders[:] = sorted(name for name in subfolders if not _LITTER.fullmatch(name))
+        subfolders[:] = sorted(n for n in subfolders if not _LITTER.fullmatch(n) or Path(folder, n, "cur").is_dir())
         for path in (Path(folder, name) for name in [*subfolders, *sorted(names)] if not _LITTER.fullmatch(name)):
             if path.is_symlink() and not (path.is_file() and path.resolve().is_relative_to(inside)):
                 reading.skip(name_of(path), "is a link to a folder, or out of the corpus. Copy its target here.")
