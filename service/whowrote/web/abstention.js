@@ -44,7 +44,6 @@ const WHY = {
     `No built-in model of this kind tells the ${trait} of ${REGISTERS[register] ?? "writing"} in ${languageName(language)}.`,
   out_of_domain: ({ task }) =>
     task === "verify" && "The texts are not running prose of a kind that the method was tested on.",
-  unknown_author: () => "The text is not close enough in style to any of them.",
   several_writers: () => "This is a chat of several people. Each has an answer of their own.",
 };
 
@@ -53,7 +52,8 @@ export function abstention(answer, task, trait, read = answer) {
   const { reason, detail } = answer;
   const why = WHY[reason]?.({ task, trait, language: read.language, register: read.register }) || detail;
   return [
-    el("p", {}, el("strong", {}, "Why: "), why),
+    // The verdict has said why nobody is named.
+    reason !== "unknown_author" && el("p", {}, el("strong", {}, "Why: "), why),
     reason in ADVICE && el("p", {}, el("strong", {}, "What to do: "), ADVICE[reason](task, trait)),
   ];
 }

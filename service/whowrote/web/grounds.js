@@ -1,7 +1,7 @@
 // The grounds of a verification or an attribution that a reader can find in the texts: words, habits and their lines.
 
 import { disclosure, el, isolated, note, notice, table } from "./dom.js";
-import { count } from "./numbers.js";
+import { count, signed } from "./numbers.js";
 import { HABITS, featureName, ofCounted, ofStyleAlone, rateFigures, withNames } from "./wording.js";
 
 const RATES = ["Questioned", "Known", "Others"];
@@ -28,12 +28,16 @@ const coded = (name) => el("code", {}, isolated(name));
 function words(features) {
   const rows = features
     .filter((feature) => feature.rates && feature.family !== "group")
-    .map((feature) => [inContext(coded(featureName(feature)), feature.lines), ...rateFigures(feature.rates)]);
+    .map((feature) => [
+      inContext(coded(featureName(feature)), feature.lines),
+      ...rateFigures(feature.rates),
+      signed(feature.contribution),
+    ]);
   const groups = features
     .filter((feature) => feature.members?.length)
     .map(({ feature, members }) => note(`In “${feature}”, these weigh most: `, isolated(withNames(members.join(" · ")))));
   const title = "How often the weightiest words are used";
-  return [rows.length > 0 && [el("h4", {}, title), table(title, ["Word or sign", ...RATES], rows)], groups];
+  return [rows.length > 0 && [el("h4", {}, title), table(title, ["Word or sign", ...RATES, "Adds"], rows)], groups];
 }
 
 function habitTable(title, habits, { other_writers: others, fewest_writers: fewest }) {
