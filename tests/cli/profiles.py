@@ -53,10 +53,16 @@ def always_answer(monkeypatch, profile=PROFILE):
     monkeypatch.setattr(ProfileQuestion, "answerer", lambda *_: lambda _: profile)
 
 
-def check_cautions(shown):
+def check_cautions(shown, country="Ireland"):
     """What every page for people must say of `PROFILE`."""
     shown = " ".join(shown.split())
     assert [shown.count(warning) for warning in (OF_ALL, OF_TWO, OF_ONE)] == [1, 1, 1]
-    expected = f"Gender and age: {OF_TWO}", TRACK_RECORD, ELSEWHERE, "IE fits best, at 60%", "most like work emails"
+    expected = (
+        f"Gender and age: {OF_TWO}",
+        TRACK_RECORD,
+        ELSEWHERE,
+        f"{country} fits best, at 60%",
+        "most like work emails",
+    )
     assert [part for part in expected if part not in shown] == []
     assert [part for part in ("is named", "None of them", "`") if part in shown] == []

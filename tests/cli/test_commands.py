@@ -40,7 +40,7 @@ def test_profile_prints_a_table(run):
 def test_profile_prints_each_caution_once_and_marks_topics(run, monkeypatch):
     always_answer(monkeypatch)
     shown = run("profile -", stdin=LETTER)
-    check_cautions(shown)
+    check_cautions(shown, "IE")
     assert all(part in shown for part in ("+0.200† garden", "+0.100  whilst", "† A topic feature", "70% another"))
 
 
