@@ -16,13 +16,14 @@ if TYPE_CHECKING:
 
     from whowrote.analysis.answers import Method, Profile, Register, Trait
     from whowrote.analysis.attribution.answer import Attribution
+    from whowrote.analysis.clustering.answer import ClusterStudy
     from whowrote.analysis.linking.answer import Linking
     from whowrote.analysis.registry import Registry
     from whowrote.analysis.training import Trained
     from whowrote.analysis.verification.answer import Verification
     from whowrote.analysis.verification.question import Reference
 
-__all__ = ["attribute", "link", "profile", "train", "verify"]
+__all__ = ["attribute", "cluster", "link", "profile", "train", "verify"]
 
 _Answer = TypeVar("_Answer", bound="BaseModel")
 
@@ -119,6 +120,33 @@ def link(
         return found
 
     return _ask("link", _texts_of(own), answer)
+
+
+def cluster(
+    documents: Mapping[str, str] | Iterable[str | Mapping[str, Any]] | str | PathLike[str],
+    *,
+    text_column: str | None = None,
+    author_column: str | None = None,
+    **options: Any,
+) -> ClusterStudy:
+    """Group and map texts by their word rates. `options` are those of `POST /v1/cluster`, such as `distance`.
+
+    `documents` is a corpus's path, a mapping from id to text, or texts or rows with a `text`, an `id` and an `author`.
+    """
+    from whowrote.analysis.clustering.options import ClusterDocument, read_documents
+    from whowrote.analysis.clustering.question import ClusterQuestion
+
+    question, notes = ClusterQuestion.of(**options), []
+    if isinstance(documents, str | PathLike):
+        given, reading = read_documents([Path(documents)], text_column, author_column)
+        notes = [*reading.sentences()]
+    elif isinstance(documents, Mapping):
+        given = [ClusterDocument.of(id=name, text=text) for name, text in documents.items()]
+    else:
+        given = [ClusterDocument.of(**(row if isinstance(row, Mapping) else {"text": row})) for row in documents]
+    found = _ask("cluster", [document.text for document in given], lambda _: question.answer(given))
+    found.warnings += notes
+    return found
 
 
 def train(

@@ -86,7 +86,7 @@ def test_a_keyless_open_bind_only_analyses(clients):
     served = {name for name, is_refused in refused(client).items() if not is_refused}
     assert served == {
         *("live", "ready", "profile", "profile_batch", "features", "characteristic_features"),
-        *("list_models", "get_model", "get_model_tree", "predict", "attribute", "verify", "link"),
+        *("list_models", "get_model", "get_model_tree", "predict", "attribute", "verify", "link", "cluster"),
     }
     assert client.post("/v1/profile", json={"text": LETTER}).status_code == 200
     assert client.post("/attribute", json={"recipe": None}).text == "anonymous"

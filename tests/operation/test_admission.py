@@ -23,6 +23,7 @@ ANALYSES = {
     "/v1/models/gender-en-modern-svm/predict": DOCUMENTS,
     "/v1/characteristic-features": {"target": [LETTER] * 2, "reference": [QUESTIONED] * 2},
     "/v1/attribute": {"candidates": CANDIDATES, "documents": [{"id": 1, "text": QUESTIONED}]},
+    "/v1/cluster": {"documents": [{"text": LETTER}, {"text": QUESTIONED}]},
     "/v1/verify": VERIFICATION,
 }
 

@@ -108,6 +108,11 @@ class WordCounts:
 
 def count_words(texts: Iterable[str], segment_words: int | None = None, mask_names: bool = False) -> WordCounts:
     """Count each text whole, or in equal segments of about `segment_words` words. No word is left out."""
+    return count_terms((bare_words(Text(text), mask_names) for text in texts), segment_words)
+
+
+def count_terms(texts: Iterable[Iterable[Iterable[str]]], segment_words: int | None = None) -> WordCounts:
+    """The same for texts that are already cut into chunks of words or n-grams."""
     from scipy.sparse import csr_array
 
     if segment_words is not None and segment_words < 1:
@@ -116,7 +121,7 @@ def count_words(texts: Iterable[str], segment_words: int | None = None, mask_nam
     stream, sizes = array("i"), []
     for text in texts:
         before = len(stream)
-        for chunk in bare_words(Text(text), mask_names):
+        for chunk in text:
             stream.extend(map(numbers.__getitem__, chunk))
             if len(numbers) > _MAX_DISTINCT_WORDS:
                 raise LimitError(f"The texts hold over {_MAX_DISTINCT_WORDS:,} different words. Use fewer texts.")

@@ -33,6 +33,7 @@ _ANALYSIS = {
     "attribute",
     "verify",
     "link",
+    "cluster",
 }
 _HOST = re.compile(r"(?:\[([^\]]+)\]|([^:]+))(?::\d+)?")
 _PROXY_HEADERS = {"HTTP_FORWARDED", "HTTP_X_FORWARDED_FOR", "HTTP_X_REAL_IP"}

@@ -13,6 +13,7 @@ from whowrote.api.metrics import Metrics
 from whowrote.api.routes import (
     casework,
     characteristic,
+    clustering,
     console,
     docs,
     features,
@@ -44,6 +45,7 @@ _ROUTES = (
     linking,
     features,
     characteristic,
+    clustering,
     models,
     registry_routes,
     jobs,

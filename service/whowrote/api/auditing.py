@@ -24,6 +24,7 @@ _CHANGE_NOTHING = {
     "attribute",
     "verify",
     "link",
+    "cluster",
 }
 _DOWNLOADS = {"export_model", "get_job_result"}
 _TEXT_FIELDS = ("text", "texts", "questioned", "documents", "known", "target", "reference")

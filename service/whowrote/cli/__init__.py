@@ -9,6 +9,7 @@ import click
 from whowrote.cli import (
     attribute,
     audit,
+    cluster,
     describe,
     features,
     link,
@@ -45,7 +46,7 @@ _AUDITED = (
     replay.replay,
     features.features,
     describe.characteristic,
-    describe.cluster,
+    cluster.cluster,
     train.train,
     train.evaluate,
     score.score,

@@ -1,28 +1,20 @@
-"""`whowrote characteristic` and `whowrote cluster`."""
+"""`whowrote characteristic`."""
 
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, get_args
 
 import click
-from rich.console import Console, RenderableType
+from rich.console import RenderableType
 
-from whowrote.analysis import clustering
 from whowrote.analysis.characteristic import TOP, CharacteristicFeatures, Method, characteristic_features
-from whowrote.analysis.word_counts import bare_words, count_words
 from whowrote.cli.inputs import author_column_option, report_reading, text_column_option
-from whowrote.cli.output import NEW_FILE, json_option, show, table
-from whowrote.errors import InvalidInputError
+from whowrote.cli.output import json_option, show, table
 from whowrote.formats.corpora import Reading, ReadOptions, read_texts
-from whowrote.formats.plain_text import read_text
-from whowrote.formats.reports.dendrogram import dendrogram_svg
-from whowrote.formats.reports.spreadsheets import write_distances
 from whowrote.learning.data.corpus import CorpusDocument
-from whowrote.text.text import Text
 
 _INPUT = click.Path(exists=True, path_type=Path)
 _POSITIVE = click.IntRange(min=1)
-_DISTANCE_NAMES = {"manhattan": "Manhattan distance", "delta": "Burrows' Delta"}
 
 _mask_names_option = click.option("--mask-names", is_flag=True, help="Leave out words capitalised inside a sentence.")
 
@@ -98,62 +90,3 @@ def _render(result: CharacteristicFeatures) -> Iterator[RenderableType]:
         ),
     )
     yield f"Target and Reference: {'segments that hold the word' if by_presence else 'uses in 100 words'}."
-
-
-@click.command()
-@click.argument("paths", metavar="PATH...", type=_INPUT, nargs=-1, required=True, is_eager=True)
-@click.option("--distance", type=click.Choice(get_args(clustering.Distance)), default="manhattan", show_default=True)
-@click.option("--most-frequent", type=_POSITIVE, help=f"How many words to compare: {clustering.MOST_FREQUENT}.")
-@click.option(
-    "--words",
-    "word_list",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Compare the words in this text file instead.",
-)
-@_mask_names_option
-@text_column_option
-@author_column_option
-@click.option("--svg", type=NEW_FILE, help="Draw the dendrogram here.")
-@click.option("--csv", type=NEW_FILE, help="Write the distances here.")
-def cluster(
-    paths: tuple[Path, ...],
-    distance: clustering.Distance,
-    most_frequent: int | None,
-    word_list: Path | None,
-    mask_names: bool,
-    text_column: str | None,
-    author_column: str | None,
-    svg: Path | None,
-    csv: Path | None,
-) -> None:
-    """Group texts by their word rates, with complete linkage.
-
-    A PATH is a document, or a corpus: a folder, a zip, a table, JSON Lines or an mbox.
-    """
-    if most_frequent and word_list:
-        raise click.UsageError("Use --most-frequent or --words, not both.")
-    listed = {word for chunk in bare_words(Text(read_text(word_list))) for word in chunk} if word_list else None
-    documents = _read(paths, text_column, author_column)
-    names = [document.id for document in documents]
-    counts = count_words((document.text for document in documents), mask_names=mask_names)
-    if wordless := set(range(len(names))).difference(counts.sources.tolist()):
-        raise InvalidInputError(f"{names[min(wordless)]!r} has no words, so it has no distance from the others.")
-    words = (most_frequent or clustering.MOST_FREQUENT) if listed is None else listed
-    result = clustering.cluster(counts, distance, words)
-    if listed and (unseen := sorted(listed.difference(result.words))):
-        click.echo(f"Left out, because no text has them: {', '.join(unseen)}", err=True)
-
-    title = f"{_DISTANCE_NAMES[distance]} on {len(result.words):,} words, complete linkage"
-    if svg:
-        svg.write_text(dendrogram_svg(names, result.merges, result.order, title), encoding="utf-8")
-    if csv:
-        write_distances(csv, names, result.distances)
-    click.echo(title)
-    Console().print(table(["Text", "Nearest", "Distance"], _nearest(names, result)))
-
-
-def _nearest(names: list[str], result: clustering.Clustering) -> Iterator[list[str]]:
-    for row in result.order:
-        distances = result.distances[row]
-        nearest = next(other for other in distances.argsort(kind="stable") if other != row)
-        yield [names[row], names[nearest], f"{distances[nearest]:.3f}"]

@@ -64,6 +64,8 @@ class Language:
     mistaken_for: tuple[str, ...] = ()
     # Words between white space. A line that begins with `#` is a comment.
     function_words: Path | None = None
+    # Personal, possessive and reflexive, between white space. A cluster study may leave them out.
+    pronouns: str = ""
     stemmer: Stemmer | None = None
     tagging: Tagging | None = None
     spelling: Spelling | None = None

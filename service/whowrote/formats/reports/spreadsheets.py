@@ -2,10 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
-from pathlib import Path
-
-from whowrote.arrays import Floats
+from collections.abc import Iterable
 
 Cell = str | int | float | None
 
@@ -21,11 +18,3 @@ def csv_line(cells: Iterable[Cell]) -> str:
     writer = csv.writer(line, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(inert(cell) if isinstance(cell, str) else cell for cell in cells)
     return line.getvalue()
-
-
-def write_distances(path: Path, names: Sequence[str], distances: Floats) -> None:
-    cells = [inert(name) for name in names]
-    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["document", *cells])
-        writer.writerows([cell, *row.tolist()] for cell, row in zip(cells, distances, strict=True))

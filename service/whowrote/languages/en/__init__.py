@@ -68,6 +68,8 @@ ENGLISH = Language(
     marker_share=0.10,
     mistaken_for=("pcm",),
     function_words=_FOLDER / "function-words.txt",
+    pronouns="i me my mine myself we us our ours ourselves you your yours yourself yourselves ye thou thee thy thine "
+    "thyself he him his himself she her hers herself it its itself they them their theirs themselves",
     stemmer=Stemmer(
         "english", "running ponies generously nationalization agreed hopefulness skies dog's electrical adjustment"
     ),

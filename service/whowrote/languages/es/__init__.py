@@ -36,6 +36,10 @@ SPANISH = Language(
     marker_share=0.045,
     mistaken_for=("ext", "an"),
     function_words=_FOLDER / "function-words.txt",
+    # "la", "las", "lo" and "los" stay, because they are articles too.
+    pronouns="yo me mí conmigo tú te ti contigo vos usted ustedes él ella ello ellos ellas le les se consigo nosotros "
+    "nosotras nos vosotros vosotras os mi mis tu tus su sus mío mía míos mías tuyo tuya tuyos tuyas suyo suya suyos "
+    "suyas nuestro nuestra nuestros nuestras vuestro vuestra vuestros vuestras",
     stemmer=Stemmer(
         "spanish",
         "rápidamente naciones hablaríamos diciéndoselo felicidades organización bonitas comieron construyendo",
