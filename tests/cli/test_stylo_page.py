@@ -12,6 +12,7 @@ from whowrote.cli import main
 
 PAGE = (Path(__file__).parents[2] / "docs/stylo.md").read_text("utf-8")
 OPENING = "He said that she was not at the house when they came, and it is just what you would have thought. " * 3
+SHARED = [f"{a}{b}" for a in ("some", "any", "every", "no") for b in ("one", "thing", "where", "body", "how", "way")]
 
 
 def commands(function):
@@ -28,7 +29,9 @@ def answer(line):
 
 
 def written(author, seed):
-    return OPENING + synthetic_text(HABITS[author], f"{author}{seed}", words=1000, strength=0.25)
+    """Writers differ in their rates of words that all of them use, too, since culling drops the others."""
+    habits = HABITS[author] + SHARED + 10 * SHARED[[*HABITS].index(author) :: 3]
+    return OPENING + synthetic_text(habits + 5 * HABITS[author], f"{author}{seed}", words=1000, strength=0.38)
 
 
 @pytest.fixture(autouse=True)
@@ -49,12 +52,12 @@ def test_stylo(line):
     assert {row["author"] for row in rows} == set(HABITS)
     assert all(row["nearest"].startswith(row["author"]) for row in rows)
     for name in re.findall(r"\S+\.(?:svg|csv|nwk)", line):
-        assert ("whilst" if name == "loadings.svg" else "Ash_a") in Path(name).read_text("utf-8")
+        assert ("thing<" if name == "loadings.svg" else "Ash_a") in Path(name).read_text("utf-8")
 
 
 @pytest.mark.parametrize("line", commands("classify"))
 def test_classify(line):
-    assert re.findall(r'"label": ?"(\w+)"', answer(line)) == [*HABITS]
+    assert [result["label"] for result in json.loads(answer(line))["results"]] == [*HABITS]
 
 
 @pytest.mark.parametrize("line", commands("oppose"))
@@ -65,5 +68,5 @@ def test_oppose(line):
 
 @pytest.mark.parametrize("line", commands("rolling.classify"))
 def test_rolling_classify(line):
-    windows = json.loads(answer(line))["windows"]
+    windows = json.loads(answer(line))["results"][0]["windows"]
     assert (windows[0]["label"], windows[-1]["label"]) == ("Ash", "Cedar")

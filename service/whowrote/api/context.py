@@ -101,6 +101,12 @@ def reads_own_body(view: _View) -> _View:
     return view
 
 
+def limits_own_documents(view: _View) -> _View:
+    """Marks a route whose JSON `documents` are not a batch, and whose schema says how many it takes."""
+    view.limits_own_documents = True  # type: ignore[attr-defined]
+    return view
+
+
 def if_too_large(advice: str) -> Callable[[_View], _View]:
     """Marks a route that has another way to take a body past the limit."""
 
@@ -132,7 +138,7 @@ def read_body() -> None:
     body = _json_object(takes_files=form is not None)
     documents, limit = body.get("documents"), settings.max_batch_documents
     if isinstance(documents, list):
-        if len(documents) > limit:
+        if len(documents) > limit and not getattr(view, "limits_own_documents", False):
             raise past_limit(f"The batch has {len(documents):,} documents", limit, "batch_documents", "documents")
         service().lane(len(request.get_data()) + _DOCUMENT_CHARACTERS * len(documents))
 

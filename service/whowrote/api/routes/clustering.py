@@ -11,13 +11,15 @@ from whowrote.analysis.answers import Extraction
 from whowrote.analysis.clustering.answer import ClusterStudy
 from whowrote.analysis.clustering.options import ClusterDocument
 from whowrote.analysis.clustering.question import ClusterQuestion
-from whowrote.api.context import reply, service
+from whowrote.api.context import limits_own_documents, reply, service
 from whowrote.api.problems import documented
 from whowrote.api.schemas.common import with_example
 from whowrote.api.uploads import Batch, UploadedFile, extraction, takes_files
 from whowrote.formats.documents import Extracted
 
 MOST_ROWS = 1000
+# Before pooling.
+_MOST_DOCUMENTS = 100_000
 _EXAMPLE = {
     "documents": [
         {"id": "step", "author": "Ash", "text": "He sat upon the step and looked upon the street, and it was cold."},
@@ -37,7 +39,9 @@ class ClusterRequest(ClusterQuestion):
     model_config = with_example(_EXAMPLE)
 
     documents: list[ClusterDocument] = Field(
-        min_length=1, description=f"They must make from 2 to {MOST_ROWS:,} rows, after pooling and sampling."
+        min_length=1,
+        max_length=_MOST_DOCUMENTS,
+        description=f"They must make from 2 to {MOST_ROWS:,} rows, after pooling and sampling.",
     )
 
 
@@ -57,6 +61,7 @@ class _Documents(Batch):
 
 @takes_files(routes, _Documents("file", "documents"))
 @routes.post("/v1/cluster", operation_id="cluster", responses={200: ClusterResponse})
+@limits_own_documents
 def cluster(body: ClusterRequest) -> Response:
     """Group and map texts by their word rates"""
     for index, document in enumerate(body.documents):
