@@ -25,7 +25,8 @@ def pairwise(rates: Floats, distance: Distance) -> Floats:
     """
     from scipy.spatial.distance import pdist
 
-    n, pairs = rates.shape[1], np.empty(0)
+    n = rates.shape[1]
+    pairs: Floats
     match distance:
         case "manhattan":
             pairs = pdist(rates, "cityblock")
