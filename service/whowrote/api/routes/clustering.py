@@ -67,7 +67,8 @@ def cluster(body: ClusterRequest) -> Response:
     for index, document in enumerate(body.documents):
         service().check_size(len(document.text), f"documents.{index}.text")
     # The work grows with the square of the rows, however short the texts are.
-    with service().long_lane():
+    rows = MOST_ROWS if body.sample_words else min(len(body.documents), MOST_ROWS)
+    with service().lane(sum(len(document.text) for document in body.documents) + rows**2):
         found, read = body.answer(body.documents, MOST_ROWS), extraction()
         return reply(
             ClusterResponse.model_construct(**dict(found), removed=read.get("removed"), skipped=read.get("skipped"))
