@@ -2,6 +2,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from scipy.stats import chi2_contingency
 
 from benchmarks.rd import pairwise_rd
 from whowrote.analysis import characteristic, word_counts
@@ -117,3 +118,29 @@ def test_tiny_segments_never_make_the_dense_table(method):
     tracemalloc.stop()
     assert (result.target_segments, result.features_compared) == (20_000, 1000)
     assert peak < 40_000 * 1000 * 8 / 3
+
+
+def test_keyness_is_the_g_test_of_pooled_counts():
+    found = by_word(TARGET, REFERENCE, "keyness")
+    for word, direction, ours, theirs in [
+        ("upon", "preferred", 6, 1),
+        ("on", "avoided", 1, 5),
+        ("hill", "preferred", 1, 0),
+    ]:
+        table = [[ours, 12 - ours], [theirs, 12 - theirs]]
+        assert found[word].score == pytest.approx(chi2_contingency(table, False, "log-likelihood").statistic)
+        assert (found[word].direction, found[word].reference_rate) == (direction, pytest.approx(100 * theirs / 12))
+    assert "sea" not in found
+
+
+def test_phrases_stay_inside_a_text_and_leave_out_masked_names():
+    found = by_word(["we saw Mary go", "so we saw"], ["they ran"], "keyness", phrase_words=2, mask_names=True)
+    assert list(found) == ["they ran", "we saw", "so we"]
+    with pytest.raises(InvalidInputError, match="reference has no text of 3 words"):
+        characteristic_features(TARGET, ["they ran"], phrase_words=3)
+
+
+def test_each_direction_gets_its_own_top():
+    sides = ["a a a b b b c c c"], ["a b c d e f g h i j k l m n o p q r s t"]
+    assert list(by_word(*sides, "keyness", top=2)) == ["a", "b"]
+    assert list(by_word(*sides, "keyness", top=2, each_direction=True)) == ["a", "b", "d", "e"]

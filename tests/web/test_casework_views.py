@@ -99,6 +99,7 @@ def test_characteristic_words_are_listed_by_direction(page, tmp_path):
     view = go(page, "Compare")
     view.get_by_role("textbox", name="Target texts").fill(written("Ash", "new"))
     attach(view.get_by_role("group", name="Reference texts"), numbered(CANDIDATES["Birch"]))
+    view.get_by_label("Method").select_option("rd")
     submit(page)
     expect(view.locator(".problem")).to_contain_text("“Segment length”")
     (tmp_path / "inner").mkdir()
@@ -110,7 +111,7 @@ def test_characteristic_words_are_listed_by_direction(page, tmp_path):
         view.get_by_label("Method").select_option(method)
         found = ask(page)
         assert (found["method"], found["target_segments"]) == (method, 7)
-        for direction in ("preferred", "avoided"):
+        for direction, side in (("preferred", "Target"), ("avoided", "Reference")):
             words = [word["feature"] for word in found["features"] if word["direction"] == direction]
-            assert view.get_by_role("table", name=direction).locator("code").all_inner_texts() == words != []
+            assert view.get_by_role("table", name=f"in {side}").locator("code").all_inner_texts() == words != []
     check_layout(page)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.processes import running_service
 from tests.samples import HABITS, LETTER, synthetic_rows, synthetic_text
-from tests.web.driving import MARKUP, ask, check_layout, go, profile, report, submit, view
+from tests.web.driving import MARKUP, ask, attach, check_layout, go, profile, report, submit, view
 
 KEY = "clé-1"
 
@@ -48,7 +48,7 @@ def train(page, name, file_name, content, **choices):
         control = form.locator(f"[name={field}]")
         control.fill(value) if field == "target" else control.select_option(value)
     submit(page)
-    return form.locator(".job", has=page.get_by_role("heading", name=name))
+    return form.locator(".job", has=page.get_by_role("heading", name=name)).first
 
 
 def test_the_key_is_asked_for_until_it_is_right_and_the_request_is_sent_again(blank_page, server):
@@ -104,8 +104,8 @@ def test_a_model_of_any_label_can_be_chosen_for_a_text(page, target):
     rows = [{"author": r["id"], target: r["author"] + MARKUP, "text": r["text"]} for r in synthetic_rows(strength=0.2)]
     job = train(page, f"by-{target}", "rows.csv", table_of(rows), target=target)
     expect(job.locator(".badge")).to_have_text("Trained")
-    choice = go(page, "Profile").get_by_label("Model")
-    choice.select_option(choice.locator("option", has_text=f"by-{target}").get_attribute("value"))
+    choice = go(page, "Profile").locator("[name=model]")
+    choice.select_option(label=f"by-{target}")
     profile(page, synthetic_text(HABITS["Cedar"], "new", strength=0.2))
     expect(page.locator(".verdict")).to_contain_text(f"Best-fitting label: Cedar{MARKUP}")
     check_layout(page)
@@ -140,6 +140,76 @@ def test_a_training_that_fails_says_why_and_leads_to_the_field(page):
     expect(job.locator(".problem")).to_contain_text("has no 'author'")
     job.get_by_role("button", name="Change “Keep together by”").click()
     expect(page.get_by_role("textbox", name="Keep together by")).to_be_focused()
+    job.get_by_role("button", name="Remove from this list").click()
+    expect(job).to_have_count(0)
+    assert "ungrouped" not in page.evaluate(
+        "import('./console/api.js').then(api => api.get('v1/jobs')).then(JSON.stringify)"
+    )
+
+
+def test_a_model_that_is_trained_again_can_be_switched_and_deleted(page):
+    rows = synthetic_rows(6, strength=0.3)
+    first = train(page, "suspects", "rows.csv", table_of([row for row in rows if row["author"] != "Cedar"]))
+    first.get_by_role("link", name="Use it on a text").click()
+    job = train(page, "suspects", "rows.csv", table_of(rows), open_set="false")
+    expect(job).to_contain_text("This version is not in use")
+    check_layout(page)
+    go(page, "Profile").get_by_role("button", name="Switch to the newer version").click()
+    expect(view(page).get_by_text("has a newer version")).to_have_count(0)
+    answer = profile(page, synthetic_text(HABITS["Cedar"], "new", strength=0.3))["predictions"]["author"]
+    assert (answer["label"], answer["none_probability"]) == ("Cedar", None)
+
+    go(page, "Models").get_by_role("link", name="suspects").click()
+    versions = page.get_by_role("table", name="Versions").locator("tbody tr")
+    versions.last.get_by_role("button", name="Use this version").click()
+    expect(versions.last).to_contain_text("In use")
+    check_layout(page)
+    expect(go(page, "Profile").locator("[name=model]")).not_to_have_value(f"suspects@{answer['model']['version']}")
+    go(page, "Models").get_by_role("button", name="Delete suspects").click()
+    check_layout(page)
+    page.get_by_role("button", name="Delete for good").click()
+    expect(view(page).get_by_role("link", name="suspects")).to_have_count(0)
+    expect(go(page, "Profile")).to_contain_text("There is no longer a model “suspects”")
+    expect(go(page, "Train")).to_contain_text("This model has been deleted")
+
+
+def test_one_text_for_each_writer_is_counted_so_and_a_late_key_lists_the_model(page):
+    job = train(page, "lone", "rows.csv", table_of(synthetic_rows(1, words=400, strength=0.3)))
+    job.get_by_role("link", name="Read its card").click()
+    expect(page.locator("#card")).to_contain_text("from 3 independent writers or works")
+    expect(page.locator("#card")).to_contain_text("the only text or work of 3 of the writers")
+    go(page, "Profile")
+    page.get_by_role("button", name="Forget the API key").click()
+    page.reload()
+    page.get_by_role("dialog").get_by_role("button", name="Cancel").click()
+    page.get_by_role("button", name="Enter an API key").click()
+    give_key(page, KEY)
+    expect(view(page).get_by_role("option", name="lone")).to_have_count(1)
+
+
+def test_a_comparison_has_named_sides_that_can_be_swapped_and_saved(page):
+    form = go(page, "Compare")
+    form.get_by_label("Name of the target").fill("=Ash")
+    form.get_by_label("Name of the reference").fill("Birch")
+    attach(form.get_by_role("group", name="Target texts"), {"a.txt": "upon the hill " * 9})
+    attach(form.get_by_role("group", name="Reference texts"), {"b.txt": "on a hill " * 9})
+    form.get_by_label("Words or phrases").select_option("2")
+    form.get_by_label("Words to list").fill("1")
+    ask(page)
+    expect(form.get_by_role("table", name="in =Ash").locator("code")).to_have_text(["the hill"])
+    expect(form.get_by_role("table", name="in Birch")).to_contain_text("346")
+    check_layout(page)
+    form.get_by_role("button", name="Swap the sides").click()
+    expect(form.locator(".words h3")).to_have_text(["More used in Birch", "More used in =Ash"])
+    with page.expect_download() as download:
+        form.get_by_role("button", name="Download as CSV").click()
+    rows = list(csv.reader(io.StringIO(download.value.path().read_text("utf-8-sig"))))
+    assert [row[:2] for row in rows[1:]] == [["a hill", "Birch"], ["the hill", "'=Ash"]]
+    for method, heading in (("iota", "Only in =Ash"), ("cov", "Most variable in rate")):
+        form.get_by_label("Words or phrases").select_option("1")
+        form.locator("[name=method]").select_option(method)
+        ask(page)
+        expect(form.locator(".words h3")).to_have_text([heading])
 
 
 def test_a_training_is_still_watched_after_a_reload_and_can_be_cancelled(page):

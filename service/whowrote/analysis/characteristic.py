@@ -1,4 +1,4 @@
-"""The words that mark one set of texts off from another."""
+"""The words or phrases that mark one set of texts off from another."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,8 +13,9 @@ from whowrote.arrays import Flags, Floats, Ints
 from whowrote.errors import InvalidInputError, LimitError
 from whowrote.learning.learners import markers
 
-Method = Literal["rd", "zeta", "iota", "cov"]
+Method = Literal["rd", "zeta", "iota", "cov", "keyness"]
 TOP = 50
+LONGEST_PHRASE = 5
 
 # RD and CoV visit every cell of the segment-by-word table. This many take under a minute.
 _MAX_CELLS = 500_000_000
@@ -33,6 +34,7 @@ _DEFAULTS: dict[Method, _Defaults] = {
     # Presence says little about a whole novel, which holds nearly every common word.
     "zeta": _Defaults(segment_words=2000),
     "iota": _Defaults(segment_words=2000),
+    "keyness": _Defaults(),
 }
 
 
@@ -42,7 +44,9 @@ class CharacteristicFeature(BaseModel):
     direction: Literal["preferred", "avoided"] = Field(
         description="`avoided` if the target has the lower rate or, for Zeta and Iota, the lower share."
     )
-    target_rate: float = Field(description="Uses in 100 words, averaged over the target's texts or segments.")
+    target_rate: float = Field(
+        description="Uses in 100 words, averaged over the target's texts or segments. Keyness pools them instead."
+    )
     reference_rate: float
     target_share: float = Field(description="The share of the target's texts or segments that hold the word.")
     reference_share: float
@@ -68,19 +72,33 @@ def characteristic_features(
     mask_names: bool = False,
     max_features: int | None = None,
     min_document_share: float | None = None,
+    phrase_words: int = 1,
+    each_direction: bool = False,
 ) -> CharacteristicFeatures:
     """The `top` words that the `target` texts prefer or avoid, against the `reference` texts.
 
     An option left as None takes the method's default. `learning.markers` defines the scores.
+    `phrase_words` compares runs of that many words. `each_direction` lists `top` preferred and `top` avoided ones.
     """
     if isinstance(target, str) or isinstance(reference, str):
         raise InvalidInputError("`target` and `reference` are lists of texts, not strings.")
+    if not 1 <= phrase_words <= LONGEST_PHRASE:
+        raise InvalidInputError(f"A phrase has from 1 to {LONGEST_PHRASE} words.", "phrase_words")
     if segment_words is None:
         segment_words = _defaults(method).segment_words
-    counts = count_words(chain(target, reference), segment_words, mask_names)
+    counts = count_words(chain(target, reference), segment_words, mask_names, phrase_words)
     is_target = counts.sources < len(target)
+    for side, rows in (("target", is_target), ("reference", ~is_target)):
+        if phrase_words > 1 and not rows.any():
+            raise InvalidInputError(f"The {side} has no text of {phrase_words} words or more.", side)
     return rank_words(
-        counts, is_target, method, top=top, max_features=max_features, min_document_share=min_document_share
+        counts,
+        is_target,
+        method,
+        top=top,
+        max_features=max_features,
+        min_document_share=min_document_share,
+        each_direction=each_direction,
     )
 
 
@@ -92,6 +110,7 @@ def rank_words(
     top: int = TOP,
     max_features: int | None = None,
     min_document_share: float | None = None,
+    each_direction: bool = False,
 ) -> CharacteristicFeatures:
     """The same from words already counted, for comparing one corpus in many ways."""
     target, reference = counts.rows(is_target), counts.rows(~is_target)
@@ -103,6 +122,11 @@ def rank_words(
     if method in ("zeta", "iota"):
         signed = markers.zeta_of_shares(*shares) if method == "zeta" else markers.iota_of_shares(*shares, len(target))
         scores, is_avoided, listed = np.abs(signed), signed < 0, np.flatnonzero(signed)
+    elif method == "keyness":
+        uses = target.totals[columns], reference.totals[columns]
+        sizes = int(target.lengths.sum()), int(reference.lengths.sum())
+        rates = uses[0] * 100.0 / sizes[0], uses[1] * 100.0 / sizes[1]
+        scores, is_avoided, listed = _keyness(uses, sizes), rates[0] < rates[1], np.flatnonzero(rates[0] != rates[1])
     else:
         _check_size(len(counts), len(columns))
         if method == "rd":
@@ -113,6 +137,10 @@ def rank_words(
         is_avoided, listed = rates[0] < rates[1] * (1 - 1e-12), np.arange(len(columns))
     # Rounded, so that scores which differ only by floating-point error tie.
     scores = scores.round(12)
+    ranked = listed[np.argsort(-scores[listed], kind="stable")]
+    places = np.arange(1, len(ranked) + 1)
+    if each_direction:
+        places = np.where(is_avoided[ranked], is_avoided[ranked].cumsum(), (~is_avoided[ranked]).cumsum())
     return CharacteristicFeatures(
         method=method,
         target_segments=len(target),
@@ -129,9 +157,21 @@ def rank_words(
                 reference_share=shares[1][at],
                 **{name: values[at] for name, values in rd_parts.items()},
             )
-            for at in listed[np.argsort(-scores[listed], kind="stable")[:top]]
+            for at in ranked[places <= top]
         ],
     )
+
+
+def _keyness(uses: tuple[Ints, Ints], sizes: tuple[int, int]) -> Floats:
+    """Dunning's log-likelihood ratio G², of the two-by-two table of this word or another, by side."""
+    # Importing nltk takes seconds.
+    from nltk.metrics.association import BigramAssocMeasures
+
+    # Most words are rare, so few pairs of counts differ.
+    pairs, pair_of_word = np.unique(np.column_stack(uses), axis=0, return_inverse=True)
+    ratios = [BigramAssocMeasures.likelihood_ratio(a, (a + b, sizes[0]), sum(sizes)) for a, b in pairs.tolist()]
+    scores: Floats = np.array(ratios)[pair_of_word]
+    return scores
 
 
 def _defaults(method: Method) -> _Defaults:
@@ -157,8 +197,8 @@ def _cull(counts: WordCounts, defaults: _Defaults, limit: int | None, share: flo
     columns = counts.most_frequent(defaults.max_features if limit is None else limit, share)
     if not len(columns):
         raise InvalidInputError(
-            f"No word is in {share:.0%} of the {len(counts):,} texts or segments. Lower `min_document_share`, or use "
-            "longer ones.",
+            f"No word or phrase is in {share:.0%} of the {len(counts):,} texts or segments. Lower "
+            "`min_document_share`, or use longer ones.",
             "min_document_share",
         )
     return columns

@@ -8,7 +8,13 @@ import click
 from rich.console import Console, RenderableType
 
 from whowrote.analysis import clustering
-from whowrote.analysis.characteristic import TOP, CharacteristicFeatures, Method, characteristic_features
+from whowrote.analysis.characteristic import (
+    LONGEST_PHRASE,
+    TOP,
+    CharacteristicFeatures,
+    Method,
+    characteristic_features,
+)
 from whowrote.analysis.word_counts import bare_words, count_words
 from whowrote.cli.inputs import author_column_option, report_reading, text_column_option
 from whowrote.cli.output import NEW_FILE, json_option, show, table
@@ -47,6 +53,8 @@ class _TakesManyPaths(click.Command):
 @click.option("--reference", type=_INPUT, metavar="PATH...", multiple=True, required=True, help="Those to compare.")
 @click.option("--method", type=click.Choice(get_args(Method)), default="rd", show_default=True)
 @click.option("--top", type=_POSITIVE, default=TOP, show_default=True, help="How many words to list.")
+@click.option("--each-direction", is_flag=True, help="List that many preferred words, and as many avoided ones.")
+@click.option("--phrase-words", type=click.IntRange(1, LONGEST_PHRASE), default=1, help="Compare phrases this long.")
 @click.option("--segment-words", type=_POSITIVE, help="Cut texts to about this size. Zeta and Iota: 2000.")
 @_mask_names_option
 @click.option("--max-features", type=_POSITIVE, help="Compare only this many frequent words. RD: 5000.")
@@ -69,7 +77,8 @@ def characteristic(
     targets, references = (
         [document.text for document in _read(side, text_column, author_column)] for side in (target, reference)
     )
-    show(characteristic_features(targets, references, **options), as_json, _render)
+    unit = "word" if options["phrase_words"] == 1 else "phrase"
+    show(characteristic_features(targets, references, **options), as_json, lambda found: _render(found, unit))
 
 
 def _read(paths: tuple[Path, ...], text_column: str | None, author_column: str | None) -> list[CorpusDocument]:
@@ -79,17 +88,17 @@ def _read(paths: tuple[Path, ...], text_column: str | None, author_column: str |
     return documents
 
 
-def _render(result: CharacteristicFeatures) -> Iterator[RenderableType]:
+def _render(result: CharacteristicFeatures, unit: str) -> Iterator[RenderableType]:
     yield (
-        f"{result.features_compared:,} words compared in {result.target_segments:,} target and "
+        f"{result.features_compared:,} {unit}s compared in {result.target_segments:,} target and "
         f"{result.reference_segments:,} reference texts or segments"
     )
     if not result.features:
-        yield "No word marks the target off by this method."
+        yield f"No {unit} marks the target off by this method."
         return
     by_presence = result.method in ("zeta", "iota")
     yield table(
-        ["Word", "Score", "Direction", "Target", "Reference"],
+        [unit.capitalize(), "Score", "Direction", "Target", "Reference"],
         (
             [f.feature, f"{f.score:.3f}", f.direction, f"{f.target_share:.1%}", f"{f.reference_share:.1%}"]
             if by_presence

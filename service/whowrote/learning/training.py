@@ -172,17 +172,26 @@ def _validation(recipe: Recipe, sample: Sample, task: Task, fit: Fit) -> Validat
             if rows.any():
                 scores.append(answers.select(rows).scores(words or None, genre))
     group = recipe.group_by or ("work, thread or document" if recipe.target == "author" else "author")
+    # The parts of one work are in different folds, but are not independent.
+    tested = [sample.documents[row] for row in task.rows[outcomes.documents]]
+    divided = {document.author for document in tested if document.is_part}
+    whole = {number for number, document in zip(groups.tolist(), tested, strict=True) if not document.is_part}
+    exception = (
+        f"The exception is the only text or work of {len(divided)} of the writers, which was cut into parts that "
+        "count as test texts. "
+    )
     fitted = "Weights, rarity and calibration are fitted without the fold that they are scored on. "
     return Validation(
         method=f"{recipe.folds} folds that never split one {'document' if group == 'id' else group}"
         + (", or one stranger. Strangers count as half of the texts. " if len(task.labels) in truth else ". ")
+        + exception * bool(divided)
         + "The labels weigh equally. " * recipe.equal_priors
         + declined
         + fitted
         + (
             "So is the list of features." if sample.fold_spec else "Features are listed from all texts, without labels."
         ),
-        groups=len(np.unique(groups)),
+        groups=len(whole) + len(divided),
         scores=scores,
         breakdown=answers.select(outcomes.crop_words == WHOLE).breakdown(),
         stable_features=fit.stable_features,

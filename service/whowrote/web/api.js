@@ -16,10 +16,11 @@ async function request(path, options, read) {
   try {
     for (;;) {
       const key = currentKey();
-      const response = await fetch(path, { ...options, cache: "no-store", headers: key ? bearer(key) : {} });
+      const headers = { ...options.headers, ...(key && bearer(key)) };
+      const response = await fetch(path, { ...options, cache: "no-store", headers });
       if (response.ok) return await read(response);
       const problem = await problemOf(response);
-      const mayRetry = problem.status === 401 && (currentKey() !== key || (await askForKey(problem.detail)));
+      const mayRetry = problem.status === 401 && (currentKey() !== key || (await askForKey()));
       if (!mayRetry) throw problem;
     }
   } catch (error) {
@@ -32,6 +33,9 @@ const asJson = (response) => response.json();
 export const get = (path) => request(path, {}, asJson);
 export const post = (path, body, signal) => request(path, { method: "POST", body, signal }, asJson);
 export const postForFile = (path, body) => request(path, { method: "POST", body }, (response) => response.blob());
+export const put = (path, value) =>
+  request(path, { method: "PUT", body: JSON.stringify(value), headers: { "Content-Type": "application/json" } }, asJson);
+export const remove = (path) => request(path, { method: "DELETE" }, () => null);
 
 export const modelPath = (reference) => `v1/models/${encodeURIComponent(reference)}`;
 export const pinned = (model) => `${model.name}@${model.version}`;

@@ -1,10 +1,11 @@
 // The API key: asked for when the service wants one, and kept for this tab only.
 
-import { announce } from "./dom.js";
+import { announce, button } from "./dom.js";
 
 const STORED = `whowrote-key ${location.pathname}`;
 const dialog = document.getElementById("key-dialog");
 const forgetButton = document.getElementById("forget-key");
+const enterButton = button({ class: "quiet", hidden: true, onclick: askForKey }, "Enter an API key");
 let asking = null;
 
 export const currentKey = () => sessionStorage.getItem(STORED);
@@ -13,10 +14,11 @@ function keep(key) {
   if (key) sessionStorage.setItem(STORED, key);
   else sessionStorage.removeItem(STORED);
   forgetButton.hidden = !key;
+  enterButton.hidden = Boolean(key);
 }
 
 /** Whether a key was given. Requests that are refused together share one prompt. */
-export function askForKey(cause) {
+export function askForKey() {
   asking ??= new Promise((resolve) => {
     const form = dialog.querySelector("form");
     const close = () => {
@@ -24,8 +26,9 @@ export function askForKey(cause) {
       form.reset();
       asking = null;
       resolve(Boolean(dialog.returnValue));
+      if (dialog.returnValue) dispatchEvent(new Event("keygiven"));
     };
-    document.getElementById("key-cause").textContent = `The service says: ${cause.replaceAll("`", "")}`;
+    document.getElementById("key-cause").textContent = currentKey() ? "That key is not one of this service's." : "";
     dialog.returnValue = "";
     dialog.addEventListener("close", close, { once: true });
     dialog.showModal();
@@ -33,7 +36,8 @@ export function askForKey(cause) {
   return asking;
 }
 
-keep(currentKey());
+forgetButton.hidden = !currentKey();
+forgetButton.after(enterButton);
 forgetButton.addEventListener("click", () => {
   keep(null);
   announce("The API key was forgotten.");

@@ -5,7 +5,13 @@ from flask_openapi import APIBlueprint
 from pydantic import Field
 
 from whowrote.analysis.answers import Extraction
-from whowrote.analysis.characteristic import TOP, CharacteristicFeatures, Method, characteristic_features
+from whowrote.analysis.characteristic import (
+    LONGEST_PHRASE,
+    TOP,
+    CharacteristicFeatures,
+    Method,
+    characteristic_features,
+)
 from whowrote.analysis.question import Options
 from whowrote.api.admission import Turns
 from whowrote.api.context import reply, service
@@ -43,11 +49,13 @@ class CharacteristicRequest(Options):
     reference: list[str] = Field(min_length=1, description="The texts to compare them with.")
     method: Method = "rd"
     top: int = Field(TOP, ge=1, le=100_000, description="How many words to list.")
+    each_direction: bool = Field(False, description="List `top` preferred words and `top` avoided ones.")
+    phrase_words: int = Field(1, ge=1, le=LONGEST_PHRASE, description="Compare phrases of this many words.")
     segment_words: int | None = Field(
         None,
         ge=1,
-        description="Cut each text into equal segments of about this many words. By default RD and CoV take texts "
-        "whole, and Zeta and Iota take 2,000.",
+        description="Cut each text into equal segments of about this many words. By default Zeta and Iota take "
+        "2,000, and the others take texts whole.",
     )
     mask_names: bool = Field(False, description="Leave out words that are capitalised inside a sentence.")
     max_features: int | None = Field(
@@ -58,7 +66,7 @@ class CharacteristicRequest(Options):
         ge=0,
         le=1,
         description="Drop words in less than this share of the texts or segments. By default 2/3 for RD, 0.98 for "
-        "CoV, and 0 for Zeta and Iota.",
+        "CoV, and 0 for the others.",
     )
 
 

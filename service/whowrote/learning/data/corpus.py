@@ -20,6 +20,7 @@ class CorpusDocument:
     """A `stranger` is by none of the authors to be named, and teaches a model to say so.
 
     A copy of another group's text is learnt from, but takes no part in validation. `group` overrides the keys.
+    `is_part` marks a piece of an author's only work, which was divided so that it could be validated.
     """
 
     id: str
@@ -29,6 +30,7 @@ class CorpusDocument:
     stranger: bool = False
     is_copy: bool = False
     group: str | None = None
+    is_part: bool = False
 
     @property
     def author(self) -> str:

@@ -54,7 +54,12 @@ def _divided(documents: list[CorpusDocument], folds: int) -> list[CorpusDocument
         documents = [part for d in documents for part in _parts(d, -(-folds // len(documents)))]
     is_copy = find_copies([document.text for document in documents], np.arange(len(documents)))
     return [
-        replace(document, group=f"{document.author}\npart {index * folds // len(documents)}", is_copy=bool(flag))
+        replace(
+            document,
+            group=f"{document.author}\npart {index * folds // len(documents)}",
+            is_copy=bool(flag),
+            is_part=True,
+        )
         for index, (document, flag) in enumerate(zip(documents, is_copy, strict=True))
     ]
 

@@ -3,7 +3,7 @@
 import { get, modelLink, modelPath, pinned } from "../api.js";
 import { disclosure, el, facts, fill, isolated, list, note, table, withCode } from "../dom.js";
 import { cardLink } from "../model-choice.js";
-import { count, moment, share } from "../numbers.js";
+import { count, fixed, moment, share } from "../numbers.js";
 import { problemAlert } from "../problems.js";
 import { treeOf } from "../tree.js";
 import {
@@ -15,11 +15,13 @@ import {
   scoreTable,
   verifierValidation,
 } from "../validation.js";
+import { deleteButton, newerNotice, switchButton, whenModelsChange } from "../versions.js";
 import { featureName, genreName } from "../wording.js";
 
 const TREES = { c45: "Decision tree (C4.5)", ladtree: "LADTree", forest: "Random forest" };
 const LEARNERS = { ...TREES, svm: "Linear SVM", delta: "Burrows' Delta", cosine_delta: "Cosine Delta" };
 const MOST_LABELS_OPEN = 20;
+const languageNames = new Intl.DisplayNames("en", { type: "language" });
 
 const part = (title, ...content) => el("section", { class: "panel" }, el("h2", {}, title), content);
 const spaced = (items) =>
@@ -42,13 +44,13 @@ function overview(card) {
     facts([
       ["Answers", isVerifier ? "Whether two texts have one writer" : [isolated(card.target), `: one of ${labels}`]],
       isVerifier ? ["Population", card.population] : ["Learner", LEARNERS[card.recipe.learner.kind]],
-      ["Languages", card.languages.join(", ")],
+      ["Languages", card.languages.map((code) => languageNames.of(code)).join(", ")],
       ["Shortest text", `${count(card.min_words)} words`],
       card.features_used !== null && ["Features", count(card.features_used)],
-      ["Version", `${card.version}${card.is_default ? ", the default" : ""}${card.bundled ? ", bundled" : ""}`],
+      ["Version", `${card.version}${card.is_default ? ", in use" : ""}${card.bundled ? ", bundled" : ""}`],
       card.siblings.length > 0 && ["By other methods", spaced(card.siblings.map((other) => cardLink(other)))],
     ]),
-    el("div", { class: "actions" }, use),
+    el("div", { class: "actions" }, use, !card.bundled && deleteButton(card)),
   );
 }
 
@@ -67,7 +69,7 @@ function accuracy({ validation, labels }) {
       "p",
       { class: "meaning" },
       el("strong", {}, `Right for ${share(overall.accuracy)}${interval}`),
-      ` of ${count(overall.texts)} whole test texts, from ${count(validation.groups)} independent writers or works. `,
+      ` of ${count(overall.texts)} test texts at full length, from ${count(validation.groups)} independent writers or works. `,
       `Always giving the commonest label is right for ${share(overall.majority_baseline)}. ${validation.method}`,
     ),
     el("div", { class: "columns" }, lengthPlot(validation), reliabilityPlot(breakdown.reliability)),
@@ -102,29 +104,44 @@ function provenance(card) {
     terms,
     documents ? count(documents) : "unlabelled",
   ];
-  const version = (each) => [
-    cardLink({ ...card, ...each }, each.version),
-    each.saved_at && moment(each.saved_at),
-    each.aliases.join(", "),
-  ];
   return [
     table("Training data", ["Corpus", "Credit", "Terms", "Documents"], card.data.map(source), 3),
-    disclosure(`Versions (${card.versions.length})`, () =>
-      table("Versions", ["Version", "Trained", "Aliases"], card.versions.map(version), 3),
-    ),
     disclosure("Recipe", () => el("pre", {}, JSON.stringify(card.recipe, null, 2))),
   ];
+}
+
+function versions(card) {
+  const row = (each) => {
+    const version = { ...card, ...each };
+    const isInUse = each.aliases.includes("default");
+    const others = each.aliases.filter((alias) => alias !== "default");
+    return [
+      cardLink(version, each.version),
+      each.saved_at && moment(each.saved_at),
+      each.cllr === null ? `right for ${share(each.accuracy)}` : `Cllr ${fixed(each.cllr, 2)}`,
+      el(
+        "div",
+        { class: "actions" },
+        isInUse ? el("strong", {}, "In use") : switchButton(version, "Use this version"),
+        others.length > 0 && `also called ${others.join(", ")}`,
+        each.aliases.length === 0 && deleteButton(version, each.version),
+      ),
+    ];
+  };
+  return table("Versions", ["Version", "Trained", "In its test", "Manage"], card.versions.map(row), 4);
 }
 
 function parts(card) {
   const isVerifier = card.task === "verification";
   return [
+    !card.bundled && newerNotice(card, card.aliases.default),
     el(
       "div",
       { class: "columns" },
       overview(card),
       card.limits.length > 0 && part("Limits", list(card.limits.map((limit) => withCode(limit)))),
     ),
+    !card.bundled && part("Versions", versions(card)),
     part("How often it is right", isVerifier ? verifierValidation(card.validation) : accuracy(card)),
     card.recipe.learner.kind in TREES && part("The tree", treeOf(pinned(card))),
     !isVerifier && part("Labels", labelTable(card)),
@@ -135,7 +152,7 @@ function parts(card) {
 export function cardView(view) {
   const [heading, shown] = ["h1", "#model-card"].map((each) => view.querySelector(each));
   let wanted;
-  return async (reference) => {
+  async function show(reference) {
     wanted = reference;
     heading.textContent = reference?.split("@")[0] ?? "Model";
     fill(shown, note("Loading the card…"));
@@ -143,5 +160,7 @@ export function cardView(view) {
       .then(parts)
       .catch(problemAlert);
     if (wanted === reference) fill(shown, content);
-  };
+  }
+  whenModelsChange(view, () => show(wanted));
+  return show;
 }

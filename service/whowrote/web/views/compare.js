@@ -1,49 +1,124 @@
-// The words that mark one set of texts off from another.
+// The words or phrases that mark one set of texts off from another.
 
 import { answerHeading, extractionNotes } from "../answer.js";
 import { post } from "../api.js";
 import { bodyOf, onAsk } from "../asking.js";
-import { el, isolated, note, notice, table } from "../dom.js";
-import { count, counted, fixed, signed, wholePercent } from "../numbers.js";
+import { button, el, fill, isolated, note, notice, table } from "../dom.js";
+import { count, counted, rounded, wholePercent } from "../numbers.js";
+import { actionButton } from "../versions.js";
 
-const NO_WORDS = "No word stands out. Try a lower “Least share of texts”, a shorter segment length or another method.";
+const METHODS = {
+  keyness: "Keyness (log-likelihood) is high when one side uses a word far more often than chance would explain.",
+  rd:
+    "RD (representativeness and distinctiveness) is high when the first side uses a word at a steady rate, and the " +
+    "other at a different one. Swapping the sides changes it.",
+  zeta: "Zeta is high when a word turns up in many more passages of one side than of the other.",
+  iota: "Iota lists the rarer words that the first side uses and the other never does. Swap the sides for the other's.",
+  cov: "CoV (coefficient of variation) is high when a word's rate varies from text to text, whatever the side.",
+};
+const NOTHING = "Nothing stands out. Try a lower “Least share of texts”, a shorter segment length or another method.";
 const CAUTION =
-  "Scores rank words and are not significance tests: among many words and few texts, some score high by chance. " +
-  "A rate is uses in 100 words, and under it is the share of texts or segments that hold the word.";
+  "Scores are for ranking, and prove nothing: among many words and few texts, some score high by chance. " +
+  "Each side's figure is uses in 1,000 words, and under it is the share of its texts or segments that have any.";
+const SIDES = { target: "Target", reference: "Reference" };
+const OTHER_SIDE = { target: "reference", reference: "target" };
 
-function side(title, features) {
-  const use = (rate, spread) => [fixed(rate, 2), " ", el("small", {}, `in ${wholePercent(spread)}`)];
-  const parts = (word) => `${fixed(word.representativeness, 2)} ${signed(word.distinctiveness, 2)}`;
+const perThousand = (rate) => 10 * rate;
+
+/** Each list as its heading, the side that it belongs to, and its words. */
+function lists({ method, features }, names) {
+  if (method === "cov") return [{ title: "Most variable in rate", side: "", features }];
+  if (method === "iota") return [{ title: `Only in ${names[0]}`, side: names[0], features }];
+  return ["preferred", "avoided"].map((direction, at) => ({
+    title: `More used in ${names[at]}`,
+    side: names[at],
+    features: features.filter((word) => word.direction === direction),
+  }));
+}
+
+function panel({ title, features }, names, unit, wanted) {
+  const use = (rate, spread) => [rounded(perThousand(rate), 3), " ", el("small", {}, `in ${wholePercent(spread)}`)];
   const row = (word) => [
     el("code", {}, isolated(word.feature)),
-    [fixed(word.score, 2), " ", word.representativeness !== null && el("small", {}, parts(word))],
+    rounded(word.score, 3),
     use(word.target_rate, word.target_share),
     use(word.reference_rate, word.reference_share),
   ];
-  const listed = features.length
-    ? table(title, ["Word", "Score", "Target", "Reference"], features.map(row))
-    : note("None is among the words listed.");
-  return el("section", { class: "panel words" }, el("h3", {}, title), listed);
+  return el(
+    "section",
+    { class: "panel words" },
+    el("h3", {}, title),
+    features.length > 0 && table(title, [unit, "Score", ...names.map(isolated)], features.map(row)),
+    features.length < wanted && note(features.length ? "There are no more." : "There are none."),
+  );
+}
+
+/** A spreadsheet would run text that starts like a formula, unless an apostrophe comes first. */
+const csvCell = (value) =>
+  typeof value === "number" ? value : `"${value.replace(/^(?=\s*[=+\-@＝＋－＠])/, "'").replaceAll('"', '""')}"`;
+
+function download(found, names, unit) {
+  const columns = names.flatMap((name) => [`Uses in 1,000 words: ${name}`, `Share of texts or segments: ${name}`]);
+  const rows = lists(found, names).flatMap(({ side, features }) =>
+    features.map((word) => [
+      word.feature,
+      side,
+      word.score,
+      ...Object.keys(SIDES).flatMap((part) => [perThousand(word[`${part}_rate`]), word[`${part}_share`]]),
+    ]),
+  );
+  const lines = [[unit, "More used in", `Score (${found.method})`, ...columns], ...rows];
+  // Excel reads UTF-8 only after a byte order mark.
+  const file = new Blob(["\ufeff", ...lines.map((line) => `${line.map(csvCell).join(",")}\r\n`)], { type: "text/csv" });
+  const href = URL.createObjectURL(file);
+  el("a", { href, download: "whowrote-comparison.csv" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Fills `shown` once the answer has come. A swap asks again for what is shown, whatever the form now holds. */
+async function compare(shown, body, names, signal) {
+  const found = await post("v1/characteristic-features", body, signal);
+  const unit = body.get("phrase_words") === "1" ? "Word" : "Phrase";
+  const swap = async () => {
+    const swapped = new FormData();
+    for (const [name, value] of body) swapped.append(OTHER_SIDE[name] ?? name, value);
+    (await compare(shown, swapped, names.toReversed())).querySelector("h2").focus();
+  };
+  const sizes = note(
+    `${counted(found.features_compared, unit.toLowerCase())} compared. Texts or segments: `,
+    [isolated(names[0]), ` ${count(found.target_segments)}, `],
+    [isolated(names[1]), ` ${count(found.reference_segments)}.`],
+  );
+  const save = button({ onclick: () => download(found, names, unit) }, "Download as CSV");
+  const panels = lists(found, names).map((each) => panel(each, names, unit, Number(body.get("top"))));
+  return fill(
+    shown,
+    answerHeading([isolated(names[0]), " against ", isolated(names[1])], sizes),
+    el("div", { class: "actions" }, actionButton("Swap the sides", swap), found.features.length > 0 && save),
+    extractionNotes(found),
+    found.features.length
+      ? [el("p", { class: "meaning" }, `${METHODS[found.method]} ${CAUTION}`), el("div", { class: "columns" }, panels)]
+      : notice(NOTHING),
+  );
+}
+
+function phraseField() {
+  const option = (words) => el("option", { value: words }, words === 1 ? "Single words" : `Phrases of ${words} words`);
+  return el("label", {}, "Words or phrases", el("select", { name: "phrase_words" }, [1, 2, 3, 4, 5].map(option)));
 }
 
 export function compareView(view) {
   const form = view.querySelector("form");
-  onAsk(form, "Counting words…", async (signal) => {
-    const found = await post("v1/characteristic-features", bodyOf(form), signal);
-    const going = (direction) => found.features.filter((word) => word.direction === direction);
-    const sizes =
-      `${count(found.target_segments)} target and ` + `${count(found.reference_segments)} reference texts or segments`;
-    const parts = found.method === "rd" ? " An RD score is representativeness + distinctiveness." : "";
-    const sides = [
-      side("Preferred by the target", going("preferred")),
-      side("Avoided by the target", going("avoided")),
-    ];
-    return [
-      answerHeading("Characteristic words", note(`${counted(found.features_compared, "word")} compared in ${sizes}`)),
-      extractionNotes(found),
-      found.features.length
-        ? [el("p", { class: "meaning" }, CAUTION, parts), el("div", { class: "columns" }, sides)]
-        : notice(NO_WORDS),
-    ];
+  // The names have no `name`, as the service does not need them.
+  const nameInputs = Object.values(SIDES).map((placeholder) => el("input", { placeholder, maxlength: 40 }));
+  const nameFields = Object.keys(SIDES).map((side, at) => el("label", {}, `Name of the ${side}`, nameInputs[at]));
+  form.prepend(el("div", { class: "columns names" }, nameFields));
+  form.elements.method.labels[0].after(phraseField());
+  form.elements.top.after(el("small", {}, "For each side."));
+  onAsk(form, "Counting words…", (signal) => {
+    const body = bodyOf(form);
+    body.set("each_direction", body.get("method") !== "cov");
+    const names = nameInputs.map((input) => input.value.trim() || input.placeholder);
+    return compare(el("div", { class: "comparison" }), body, names, signal);
   });
 }

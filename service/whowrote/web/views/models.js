@@ -5,23 +5,31 @@ import { announce, el, fill, isolated, note, notice, table } from "../dom.js";
 import { cardLink } from "../model-choice.js";
 import { count, counted, fixed, share } from "../numbers.js";
 import { problemAlert } from "../problems.js";
+import { deleteButton, newerNotice, whenModelsChange } from "../versions.js";
 
 const HEADINGS = ["Model", "Predicts", "Languages", "Labels", "Right", "Commonest label"];
 
+const languageNames = new Intl.DisplayNames("en", { type: "language" });
+
 function row(model) {
-  const languages = model.languages.join(", ");
+  const languages = model.languages.map((code) => languageNames.of(code)).join(", ");
   if (model.task === "verification")
     return [cardLink(model), "one writer or two", languages, "", `Cllr ${fixed(model.cllr, 2)}`, ""];
   const scores = [share(model.accuracy), share(model.majority_baseline)];
   return [cardLink(model), isolated(model.target), languages, count(model.labels.length), ...scores];
 }
 
-const group = (title, models, ifNone) =>
+const ownRow = (model) => [...row(model), deleteButton(model)];
+
+const group = (title, models, ifNone, isOwn = false) =>
   el(
     "section",
     { class: "panel" },
     el("h2", {}, title),
-    models.length ? table(title, HEADINGS, models.map(row), 3) : note(ifNone),
+    isOwn && models.map((model) => newerNotice(model, model.version)),
+    models.length
+      ? table(title, isOwn ? [...HEADINGS, "Manage"] : HEADINGS, models.map(isOwn ? ownRow : row), 3)
+      : note(ifNone),
   );
 
 export function modelsView(view) {
@@ -41,6 +49,7 @@ export function modelsView(view) {
         "Your models",
         matching.filter((model) => !model.bundled),
         ifNone,
+        true,
       ),
       group(
         "Bundled models",
@@ -53,12 +62,14 @@ export function modelsView(view) {
   }
 
   filter.addEventListener("input", () => announce(`${counted(draw(), "model")} listed.`));
-  return async () => {
+  async function refresh() {
     try {
       found = await get("v1/models");
       draw();
     } catch (error) {
       fill(listing, problemAlert(error));
     }
-  };
+  }
+  whenModelsChange(view, refresh);
+  return refresh;
 }

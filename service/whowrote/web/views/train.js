@@ -2,9 +2,10 @@
 
 import { get, modelPath, post } from "../api.js";
 import { bodyOf, onAsk } from "../asking.js";
-import { fill, note } from "../dom.js";
+import { el, fill, note } from "../dom.js";
 import { JobPanel } from "../job.js";
 import { problemBox } from "../problems.js";
+import { whenModelsChange } from "../versions.js";
 
 const POLL_SECONDS = 1;
 const RETRY_SECONDS = 5;
@@ -17,6 +18,20 @@ function trainingBody(form) {
   body.set("recipe", JSON.stringify({ learner: kind && { kind }, features: families && { families } }));
   return body;
 }
+
+const openSetField = () =>
+  el(
+    "label",
+    {},
+    "Who may have written a text",
+    el(
+      "select",
+      { name: "open_set" },
+      el("option", { value: "" }, "Anyone, in the corpus or not"),
+      el("option", { value: "false" }, "Only a writer in the corpus"),
+    ),
+    el("small", {}, "With “only”, somebody is always named. So it is with any learner but SVM."),
+  );
 
 /** Deleting a job cancels it. */
 function ifDeleted(id, error) {
@@ -50,6 +65,10 @@ export function trainView(view) {
     try {
       (await fetchJobs()).forEach(show);
       if (!panels.size) fill(listing, note("There are none yet."));
+      if (fetchJobs === allJobs) {
+        const { models } = await get("v1/models");
+        for (const panel of panels.values()) panel.showStanding(models);
+      }
       fill(alert);
       pollIn(POLL_SECONDS);
     } catch (error) {
@@ -59,12 +78,22 @@ export function trainView(view) {
   }
 
   const { task, learner, families, target } = form.elements;
-  task.addEventListener("input", () => {
+  learner.labels[0].after(openSetField());
+  function offerWhatApplies() {
     learner.disabled = families.disabled = target.disabled = task.value === "verification";
-  });
+    form.elements.open_set.disabled = target.disabled || target.value !== "author" || learner.value !== "";
+  }
+  form.addEventListener("input", offerWhatApplies);
   onAsk(form, "Uploading the corpus…", async (signal) => {
     show(await post(`${modelPath(form.elements.name.value)}/versions`, trainingBody(form), signal)).focus();
-    pollIn(POLL_SECONDS);
+    await refresh(allJobs);
   });
-  return () => refresh(allJobs);
+  whenModelsChange(view, () => refresh(allJobs));
+  return () => {
+    // Other pages link here with the kind of model that they need.
+    const wanted = new URLSearchParams(location.hash.split("?")[1]).get("task");
+    if ([...task.options].some(({ value }) => value === wanted)) task.value = wanted;
+    offerWhatApplies();
+    return refresh(allJobs);
+  };
 }
