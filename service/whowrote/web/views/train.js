@@ -27,8 +27,8 @@ const openSetField = () =>
     el(
       "select",
       { name: "open_set" },
-      el("option", { value: "" }, "Anyone, in the corpus or not"),
-      el("option", { value: "false" }, "Only a writer in the corpus"),
+      el("option", { value: "" }, "Anyone, known or not"),
+      el("option", { value: "false" }, "Only one of these writers"),
     ),
     el("small", {}, "With “only”, somebody is always named. So it is with any learner but SVM."),
   );
