@@ -116,7 +116,8 @@ def test_the_answer_of_a_model_that_learnt_nothing_says_so(page):
     job.get_by_role("link", name="Use it on a text").click()
     expect(page.locator("#profile")).to_be_visible()
     profile(page, synthetic_text(HABITS["Ash"], "new"))
-    expect(page.locator(".finding .notice")).to_contain_text("no better than always giving the commonest label")
+    weak = page.locator(".finding .notice", has_text="no better than always giving the commonest label")
+    expect(weak.first).to_be_visible()
 
 
 def test_a_verifier_of_ones_own_can_be_trained_and_asked(page):

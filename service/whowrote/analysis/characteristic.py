@@ -1,21 +1,23 @@
 """The words or phrases that mark one set of texts off from another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from typing import Literal
 
 import numpy as np
 from pydantic import BaseModel, Field
 
-from whowrote.analysis.word_counts import WordCounts, count_words
+from whowrote.analysis.word_counts import WordCounts, bare_words, count_terms
 from whowrote.arrays import Flags, Floats, Ints
 from whowrote.errors import InvalidInputError, LimitError
 from whowrote.learning.learners import markers
+from whowrote.text.text import Text
 
 Method = Literal["rd", "zeta", "iota", "cov", "keyness"]
 TOP = 50
 LONGEST_PHRASE = 5
+_CHUNK_PHRASES = 100_000
 
 # RD and CoV visit every cell of the segment-by-word table. This many take under a minute.
 _MAX_CELLS = 500_000_000
@@ -86,7 +88,10 @@ def characteristic_features(
         raise InvalidInputError(f"A phrase has from 1 to {LONGEST_PHRASE} words.", "phrase_words")
     if segment_words is None:
         segment_words = _defaults(method).segment_words
-    counts = count_words(chain(target, reference), segment_words, mask_names, phrase_words)
+    texts = (bare_words(Text(text), mask_names) for text in chain(target, reference))
+    counts = count_terms(
+        (words if phrase_words == 1 else _phrases(words, phrase_words) for words in texts), segment_words
+    )
     is_target = counts.sources < len(target)
     for side, rows in (("target", is_target), ("reference", ~is_target)):
         if phrase_words > 1 and not rows.any():
@@ -160,6 +165,16 @@ def rank_words(
             for at in ranked[places <= top]
         ],
     )
+
+
+def _phrases(chunks: Iterator[list[str]], length: int) -> Iterator[list[str]]:
+    """A chunk at a time, so that the limit on different terms is met before memory runs out."""
+    # Importing nltk takes seconds.
+    from nltk.util import ngrams
+
+    phrases = map(" ".join, ngrams(chain.from_iterable(chunks), length))
+    while chunk := list(islice(phrases, _CHUNK_PHRASES)):
+        yield chunk
 
 
 def _keyness(uses: tuple[Ints, Ints], sizes: tuple[int, int]) -> Floats:

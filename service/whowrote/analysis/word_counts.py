@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, count, islice
+from itertools import count
 from typing import Any, Self
 
 import numpy as np
@@ -106,22 +106,13 @@ class WordCounts:
         return rates
 
 
-def _phrases(chunks: Iterable[list[str]], length: int) -> Iterator[list[str]]:
-    # Importing nltk takes seconds.
-    from nltk.util import ngrams
-
-    phrases = map(" ".join, ngrams(chain.from_iterable(chunks), length))
-    while chunk := list(islice(phrases, _CHUNK_WORDS)):
-        yield chunk
+def count_words(texts: Iterable[str], segment_words: int | None = None, mask_names: bool = False) -> WordCounts:
+    """Count each text whole, or in equal segments of about `segment_words` words. No word is left out."""
+    return count_terms((bare_words(Text(text), mask_names) for text in texts), segment_words)
 
 
-def count_words(
-    texts: Iterable[str], segment_words: int | None = None, mask_names: bool = False, phrase_words: int = 1
-) -> WordCounts:
-    """Count each text whole, or in equal segments of about `segment_words` words. No word is left out.
-
-    With `phrase_words` over 1, each run of that many words takes the place of a word.
-    """
+def count_terms(texts: Iterable[Iterable[Iterable[str]]], segment_words: int | None = None) -> WordCounts:
+    """The same for texts that are already cut into chunks of words or n-grams."""
     from scipy.sparse import csr_array
 
     if segment_words is not None and segment_words < 1:
@@ -130,13 +121,10 @@ def count_words(
     stream, sizes = array("i"), []
     for text in texts:
         before = len(stream)
-        chunks = bare_words(Text(text), mask_names)
-        for chunk in chunks if phrase_words == 1 else _phrases(chunks, phrase_words):
+        for chunk in text:
             stream.extend(map(numbers.__getitem__, chunk))
             if len(numbers) > _MAX_DISTINCT_WORDS:
-                raise LimitError(
-                    f"The texts hold over {_MAX_DISTINCT_WORDS:,} different words or phrases. Use fewer texts."
-                )
+                raise LimitError(f"The texts hold over {_MAX_DISTINCT_WORDS:,} different words. Use fewer texts.")
         sizes.append(len(stream) - before)
     lengths, sources = _segments(sizes, segment_words)
     edges = np.append(0, lengths.cumsum()).astype(np.int32)

@@ -30,7 +30,7 @@ const openSetField = () =>
       el("option", { value: "" }, "Anyone, known or not"),
       el("option", { value: "false" }, "Only one of these writers"),
     ),
-    el("small", {}, "With “only”, somebody is always named. So it is with any learner but SVM."),
+    el("small", {}, "With “only”, somebody is always named."),
   );
 
 /** Deleting a job cancels it. */
@@ -81,7 +81,8 @@ export function trainView(view) {
   learner.labels[0].after(openSetField());
   function offerWhatApplies() {
     learner.disabled = families.disabled = target.disabled = task.value === "verification";
-    form.elements.open_set.disabled = target.disabled || target.value !== "author" || learner.value !== "";
+    const { open_set: openSet } = form.elements;
+    openSet.disabled = openSet.labels[0].hidden = target.disabled || target.value !== "author" || learner.value !== "";
   }
   form.addEventListener("input", offerWhatApplies);
   onAsk(form, "Uploading the corpus…", async (signal) => {
