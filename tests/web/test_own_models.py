@@ -149,9 +149,10 @@ def test_a_training_that_fails_says_why_and_leads_to_the_field(page):
 
 
 def test_a_model_that_is_trained_again_can_be_switched_and_deleted(page):
-    rows = synthetic_rows(6, strength=0.3)
+    rows = synthetic_rows(10, words=60, strength=0.3)
     first = train(page, "suspects", "rows.csv", table_of([row for row in rows if row["author"] != "Cedar"]))
     first.get_by_role("link", name="Use it on a text").click()
+    expect(page.locator("#profile")).to_be_visible()
     job = train(page, "suspects", "rows.csv", table_of(rows), open_set="false")
     expect(job).to_contain_text("This version is not in use")
     check_layout(page)
@@ -175,7 +176,7 @@ def test_a_model_that_is_trained_again_can_be_switched_and_deleted(page):
 
 
 def test_one_text_for_each_writer_is_counted_so_and_a_late_key_lists_the_model(page):
-    job = train(page, "lone", "rows.csv", table_of(synthetic_rows(1, words=400, strength=0.3)))
+    job = train(page, "lone", "rows.csv", table_of(synthetic_rows(1, words=200, strength=0.3)))
     job.get_by_role("link", name="Read its card").click()
     expect(page.locator("#card")).to_contain_text("from 3 independent writers or works")
     expect(page.locator("#card")).to_contain_text("the only text or work of 3 of the writers")
