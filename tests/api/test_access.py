@@ -85,7 +85,7 @@ def test_a_keyless_open_bind_only_analyses(clients):
     client = clients["open"]
     served = {name for name, is_refused in refused(client).items() if not is_refused}
     assert served == {
-        *("live", "ready", "profile", "profile_batch", "features", "characteristic_features"),
+        *("live", "ready", "profile", "profile_batch", "features", "characteristic_features", "read_corpus"),
         *("list_models", "get_model", "get_model_tree", "predict", "attribute", "verify", "link"),
     }
     assert client.post("/v1/profile", json={"text": LETTER}).status_code == 200

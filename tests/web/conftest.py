@@ -26,12 +26,17 @@ def blank_page(browser):
         if message.type in ("error", "warning") and "/v1/" not in message.location["url"]:
             faults.append(message.text)
 
+    def note_dialog(dialog):
+        if dialog.type != "beforeunload":
+            faults.append(dialog.message)
+        dialog.accept()
+
     with browser.new_context() as context:
         context.set_default_timeout(_PATIENCE_MS)
         page = context.new_page()
         page.on("console", note_message)
         page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.on("dialog", note_dialog)
         page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
         yield page
     assert faults == []

@@ -25,6 +25,7 @@ def test_the_policy_allows_only_the_consoles_own_files(client, path):
         assert response.headers["X-Content-Type-Options"] == "nosniff"
         assert response.cache_control.no_cache
     assert policy["default-src"] == policy["frame-ancestors"] == policy["trusted-types"] == "'none'"
+    assert policy.pop("img-src") == "'self' blob:"
     assert set(policy.values()) == {"'none'", "'self'", "'script'"}
 
 

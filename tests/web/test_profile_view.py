@@ -139,7 +139,8 @@ def test_the_report_is_of_the_answer_shown_and_not_of_the_edited_form(page):
     page.get_by_role("textbox", name="Text").fill("")
     submit(page)
     expect(page.get_by_role("alert").filter(has_text="paste a text or choose a file")).to_be_visible()
-    expect(page.locator(".finding")).to_have_count(0)
+    expect(view(page)).to_contain_text("No new answer came")
+    assert page.locator(".sheet").text_content() == LETTER
 
 
 def test_the_keyboard_alone_gets_from_a_text_to_a_features_place(page):

@@ -30,6 +30,7 @@ _ANALYSIS = {
     "get_model",
     "get_model_tree",
     "predict",
+    "read_corpus",
     "attribute",
     "verify",
     "link",

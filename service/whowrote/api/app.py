@@ -14,6 +14,7 @@ from whowrote.api.routes import (
     casework,
     characteristic,
     console,
+    corpus,
     docs,
     features,
     health,
@@ -40,6 +41,7 @@ _DESCRIPTION = (
 )
 _ROUTES = (
     profile,
+    corpus,
     casework,
     linking,
     features,

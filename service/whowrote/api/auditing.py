@@ -24,6 +24,7 @@ _CHANGE_NOTHING = {
     "attribute",
     "verify",
     "link",
+    "read_corpus",
 }
 _DOWNLOADS = {"export_model", "get_job_result"}
 _TEXT_FIELDS = ("text", "texts", "questioned", "documents", "known", "target", "reference")
@@ -82,14 +83,18 @@ def _subject(trail: Trail, response: Response) -> dict[str, str]:
 def _input_hashes(operation: str) -> Iterator[str]:
     if files := uploads():
         yield from (file.sha256 for file in files)
+        yield from _text_hashes(g.inline_texts)
     elif operation in _CHANGE_NOTHING:
-        body = request.get_json()
-        named = (own for key in _NAMED_FIELDS if isinstance(body.get(key), dict) for own in body[key].values())
-        yield from map(text_sha256, _texts([body, *named]))
+        yield from _text_hashes(request.get_json())
     else:
         for file in parsed_files():
             file.stream.seek(0)
             yield stream_sha256(file.stream)
+
+
+def _text_hashes(body: dict[str, Any]) -> Iterator[str]:
+    named = (own for key in _NAMED_FIELDS if isinstance(body.get(key), dict) for own in body[key].values())
+    return map(text_sha256, _texts([body, *named]))
 
 
 def _texts(value: Any, depth: int = 6) -> Iterator[str]:

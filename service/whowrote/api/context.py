@@ -129,8 +129,11 @@ def read_body() -> None:
             _read_form(form, settings)
         service().lane(sum(len(file.shown().get("text", "")) + _DOCUMENT_CHARACTERS for file in uploads()))
         return
-    body = _json_object(takes_files=form is not None)
-    documents, limit = body.get("documents"), settings.max_batch_documents
+    _admit_batch(_json_object(takes_files=form is not None))
+
+
+def _admit_batch(body: dict[str, Any]) -> None:
+    documents, limit = body.get("documents"), service().settings.max_batch_documents
     if isinstance(documents, list):
         if len(documents) > limit:
             raise past_limit(f"The batch has {len(documents):,} documents", limit, "batch_documents", "documents")
@@ -193,9 +196,10 @@ def _read_form(form: UploadForm, settings: Settings) -> None:
         raise too_many from None
     if sum(map(len, files.listvalues())) > limit:
         raise too_many
-    replace_json_body(form.read(fields, files, most_characters=settings.max_body_bytes))
+    replace_json_body(body := form.read(fields, files, most_characters=settings.max_body_bytes))
     if len(uploads()) > limit:
         raise past_limit("The chats have too many senders", limit, "batch_documents")
+    _admit_batch(body)
 
 
 def _json_fault(error: BaseException) -> str:

@@ -1,5 +1,6 @@
 """Multipart uploads. A form is turned into the route's JSON body, so that both are validated and answered alike."""
 
+import base64
 import hashlib
 import inspect
 import json
@@ -34,6 +35,7 @@ class UploadedFile:
     sha256: str
     outcome: Extracted | WhowroteError
     sender: str | None = None
+    content: bytes = b""
 
     def shown(self) -> dict[str, Any]:
         """The fields of `Extraction` for this file alone."""
@@ -119,6 +121,15 @@ class ByName(Files):
         return {self.field: {name: _texts(own) for name, own in named.items()}}
 
 
+class Unread(Files):
+    """The route reads the files itself, all together."""
+
+    description = "One file, or the files of a folder, each named by its path."
+
+    def body(self, files: Sequence[UploadedFile]) -> dict[str, Any]:
+        return {self.field: [{"name": file.name, "content": base64.b64encode(file.content)} for file in files]}
+
+
 @dataclass(frozen=True)
 class UploadForm:
     shapes: tuple[Files, ...]
@@ -129,8 +140,9 @@ class UploadForm:
     ) -> dict[str, Any]:
         """The form as a JSON body."""
         parts = [(part, file) for part, file in files.items(multi=True) if not _is_unset(file)]
-        self._check_parts(list(fields), [part for part, _ in parts])
-        body = {key: self.option(key, values) for key, values in fields.lists()}
+        g.inline_texts = self._inline(fields)
+        self._check_parts(list(fields), [part for part, _ in parts], set(g.inline_texts))
+        body = {key: self.option(key, values) for key, values in fields.lists()} | g.inline_texts
         g.uploads, most_bytes = [], _UNPACKED_TIMES * most_characters
         for part, file in parts:
             read = _read(part, file, next(shape for shape in self.shapes if shape.takes(part)), most_bytes)
@@ -143,15 +155,24 @@ class UploadForm:
                 body |= shape.body(own)
         return body
 
-    def _check_parts(self, keys: list[str], parts: list[str]) -> None:
+    def _inline(self, fields: MultiDict[str, str]) -> dict[str, Any]:
+        """The fields of texts that hold their JSON list or object, in place of files."""
+        filled = (key for shape in self.shapes for key in shape.fills() if key in fields)
+        parsed = {key: self.option(key, fields.getlist(key)) for key in filled if len(fields.getlist(key)) == 1}
+        return {key: value for key, value in parsed.items() if isinstance(value, list | dict)}
+
+    def _check_parts(self, keys: list[str], parts: list[str], inline: set[str]) -> None:
         for key in keys:
-            if any(shape.takes(key) or key in shape.fills() for shape in self.shapes):
+            if key not in inline and any(shape.takes(key) or key in shape.fills() for shape in self.shapes):
                 raise InvalidInputError(f"In a form, texts come as files with names: {self._usage()}.", key)
         for part in parts:
             if not any(shape.takes(part) for shape in self.shapes):
                 raise InvalidInputError(f"This field takes no file. Send {self._usage()}.", part)
         for shape in self.shapes:
-            if shape.is_required and not any(map(shape.takes, parts)):
+            has_files, as_json = any(map(shape.takes, parts)), shape.fills() & inline
+            if has_files and as_json:
+                raise InvalidInputError("Send these texts as files or as JSON, and not as both.", min(as_json))
+            if shape.is_required and not has_files and not as_json:
                 raise InvalidInputError(
                     f"A file is missing, or the form is malformed. Send {self._usage()}.", shape.part
                 )
@@ -270,6 +291,8 @@ def _read(part: str, file: FileStorage, shape: Files, most_bytes: int) -> list[U
     """A chat counts as a file for each sender."""
     name, content = (file.filename or part)[-_LONGEST_NAME:], file.read()
     sha256 = hashlib.sha256(content).hexdigest()
+    if isinstance(shape, Unread):
+        return [UploadedFile(part, name, sha256, Extracted("", []), content=content)]
     outcome: Extracted | WhowroteError
     try:
         if senders := {

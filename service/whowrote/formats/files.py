@@ -11,7 +11,7 @@ import re
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -191,6 +191,19 @@ def open_files(path: Path, budget: Budget, reading: Reading) -> Iterator[list[In
         return
     with path.open("rb") as file, open_zip(file, path.name, budget) as archive:
         yield _unwrapped(_in_order(zip_files(archive, budget)), True, reading)
+
+
+@contextmanager
+def open_sent(contents: Mapping[str, bytes], budget: Budget, reading: Reading) -> Iterator[list[InputFile]]:
+    """As `open_files`, for a zip or a folder's files that are held in memory, by path."""
+    name, content = next(iter(contents.items()))
+    if len(contents) == 1 and name.lower().endswith(".zip"):
+        with open_zip(io.BytesIO(content), name, budget) as archive:
+            yield _unwrapped(_in_order(zip_files(archive, budget)), True, reading)
+        return
+    files = (InputFile(inner_path(path, path), partial(io.BytesIO, each), budget) for path, each in contents.items())
+    kept = (file for file in files if file.path.name and not any(map(_LITTER.fullmatch, file.path.parts)))
+    yield _unwrapped(_in_order(kept), True, reading)
 
 
 def open_zip(file: IO[bytes], name: str, budget: Budget) -> zipfile.ZipFile:

@@ -11,6 +11,8 @@ export function bodyOf(form) {
   return body;
 }
 
+export const jsonBody = (value) => new Blob([JSON.stringify(value)], { type: "application/json" });
+
 /** `ask(signal)` gives what to show under the form, if anything. */
 export function onAsk(form, waiting, ask) {
   const submit = form.querySelector("button.primary");
@@ -18,6 +20,7 @@ export function onAsk(form, waiting, ask) {
   const [alert, stale] = [el("div", { role: "alert" }), el("div", { role: "status" })];
   const answer = el("div", { class: "answer" });
   const stop = button({ hidden: true, onclick: () => running.abort() }, "Stop waiting");
+  const progress = el("progress", { hidden: true, "aria-label": waiting });
   let running = null;
   let isEdited = false;
 
@@ -27,6 +30,7 @@ export function onAsk(form, waiting, ask) {
     submit.ariaDisabled = String(Boolean(running));
     stop.hidden = !running;
     status.textContent = running ? waiting : "";
+    progress.hidden = !running;
   }
 
   function sayIfStale() {
@@ -34,7 +38,7 @@ export function onAsk(form, waiting, ask) {
     fill(stale, notice("The form has changed. The answer below is for what was sent before."));
   }
 
-  submit.after(stop, status);
+  submit.after(stop, status, progress);
   form.after(alert, stale, answer);
   form.addEventListener("input", () => {
     isEdited = true;
@@ -43,15 +47,19 @@ export function onAsk(form, waiting, ask) {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (running) return;
-    for (const part of [alert, stale, answer]) fill(part);
+    fill(alert);
+    const wasEdited = isEdited;
     isEdited = false;
     setRunning(new AbortController());
     try {
       fill(answer, await ask(running.signal));
+      fill(stale);
       sayIfStale();
       answer.querySelector("h2")?.focus({ preventScroll: true });
       if (answer.hasChildNodes()) answer.scrollIntoView();
     } catch (error) {
+      isEdited ||= wasEdited;
+      if (answer.hasChildNodes()) fill(stale, notice("No new answer came. The one below is for what was sent before."));
       if (error.name !== "AbortError") fill(alert, problemBox(error, form)).scrollIntoView({ block: "nearest" });
     } finally {
       setRunning(null);

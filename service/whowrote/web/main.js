@@ -1,18 +1,25 @@
 // Shows the view that the address names. The others are only hidden, so that they keep their texts and answers.
 
 import "./text-source.js";
+import { theCase } from "./case/store.js";
 import { attributeView } from "./views/attribute.js";
 import { cardView } from "./views/card.js";
+import { caseView } from "./views/case.js";
+import { clusterView } from "./views/cluster.js";
 import { compareView } from "./views/compare.js";
+import { linkView } from "./views/link.js";
 import { modelsView } from "./views/models.js";
 import { profileView } from "./views/profile.js";
 import { trainView } from "./views/train.js";
 import { verifyView } from "./views/verify.js";
 
 const VIEWS = {
+  case: caseView,
   profile: profileView,
   attribute: attributeView,
   verify: verifyView,
+  link: linkView,
+  cluster: clusterView,
   compare: compareView,
   train: trainView,
   models: modelsView,
@@ -37,6 +44,10 @@ addEventListener("hashchange", () => {
   route();
   heading().focus();
   scrollTo(0, 0);
+});
+addEventListener("beforeunload", (event) => {
+  const sources = [...document.querySelectorAll("text-source")];
+  if (theCase.isUnsaved || sources.some((source) => source.hasOwnTexts)) event.preventDefault();
 });
 document.getElementById("skip").addEventListener("click", () => heading().focus());
 route();

@@ -1,7 +1,11 @@
-// <text-source>: texts that are typed, pasted, dropped or chosen. All are sent as files.
+// <text-source>: texts that are typed, pasted, dropped or chosen, which are sent as files. With `data-field`, a writer
+// of the case may be chosen instead, whose texts are sent as JSON in that field.
 
+import { writerChoice } from "./case/choice.js";
+import { theCase } from "./case/store.js";
+import { confirmed } from "./confirm.js";
 import { announce, button, el, fill, isolated } from "./dom.js";
-import { filesOf } from "./dropped.js";
+import { chooser, filesOf, placed } from "./dropped.js";
 import { counted, size } from "./numbers.js";
 import { missingInput } from "./problems.js";
 
@@ -9,11 +13,22 @@ import { missingInput } from "./problems.js";
 const LONGEST_TYPED = 100_000;
 let sources = 0;
 
+const pasted = (file) => ({ ...placed(file), isPasted: true });
+
+/** A browser reads a file each time that it is sent, so the report would fail once the file was moved or edited. */
+async function keepCopy(entry) {
+  // A file that cannot be read stays listed, and fails with an explanation when it is sent.
+  const bytes = await entry.file.arrayBuffer().catch(() => null);
+  if (bytes) entry.file = new File([bytes], entry.file.name);
+}
+
 class TextSource extends HTMLElement {
   #files = [];
   #pasted = 0;
   #area;
   #chooser;
+  #writer = null;
+  #count = el("small", { class: "count" });
   #listing = el("ul", { class: "files" });
 
   connectedCallback() {
@@ -30,13 +45,17 @@ class TextSource extends HTMLElement {
       "aria-describedby": `${id}-hint`,
       ...privately,
     });
-    const picker = el("input", { type: "file", multiple: true, hidden: true });
-    this.#chooser = button({ onclick: () => picker.click() }, "Choose files");
+    const [choose, picker] = chooser("Choose files", { multiple: true }, (found) => this.add(found));
+    this.#chooser = choose;
+    if (this.dataset.field) {
+      this.#writer = writerChoice(label, () => this.classList.toggle("from-case", this.writer !== null));
+    }
     this.role = "group";
     this.setAttribute("aria-labelledby", `${id}-label`);
     fill(
       this,
       el("label", { for: id, id: `${id}-label` }, label),
+      this.#writer?.parentElement,
       this.#area,
       el(
         "div",
@@ -46,12 +65,9 @@ class TextSource extends HTMLElement {
         el("small", { id: `${id}-hint` }, hint),
       ),
       picker,
+      this.#count,
       this.#listing,
     );
-    picker.addEventListener("change", () => {
-      this.#add([...picker.files]);
-      picker.value = "";
-    });
     this.addEventListener("paste", (event) => this.#receive(event, event.clipboardData));
     this.addEventListener("drop", (event) => this.#receive(event, event.dataTransfer));
     for (const type of ["dragover", "dragleave", "drop"]) {
@@ -59,9 +75,25 @@ class TextSource extends HTMLElement {
     }
   }
 
+  get hasOwnTexts() {
+    return this.#files.length + this.#typed().length > 0;
+  }
+
+  /** The chosen writer of the case, or null. */
+  get writer() {
+    return theCase.find(this.#writer?.value);
+  }
+
+  /** What an answer's spans index, if the texts came from the case. The service shows only what it read from files. */
+  get read() {
+    const texts = this.writer?.texts;
+    return texts && { texts: texts.map(({ text }) => text), files: texts.map(({ id }) => id) };
+  }
+
   /** Appends every text to a form's body, and refuses if there is none. */
   addTo(body, part = this.dataset.part, name = this.dataset.label) {
-    const files = [...this.#files, ...this.#typed()];
+    if (this.writer) return body.append(this.dataset.field, JSON.stringify(this.read.texts));
+    const files = [...this.#files.map(({ file }) => file), ...this.#typed()];
     if (!files.length) {
       this.#area.focus();
       throw missingInput(`${name}: paste a text or choose a file.`);
@@ -81,7 +113,7 @@ class TextSource extends HTMLElement {
     const typed = this.#typed();
     this.#pasted += typed.length;
     this.#area.value = "";
-    this.#add(typed);
+    this.add(typed.map(pasted));
     this.#area.focus();
   }
 
@@ -92,35 +124,48 @@ class TextSource extends HTMLElement {
     const items = [...transfer.items].filter((item) => item.kind === "file" && !isPicture(item));
     if (!items.length && text.length <= LONGEST_TYPED) return;
     event.preventDefault();
-    if (items.length) return this.#add(await filesOf(items));
-    this.#add([this.#asFile(text)]);
+    if (items.length) {
+      const detail = await filesOf(items);
+      // A view may take the files itself, to share them out.
+      const offer = new CustomEvent("files", { detail, bubbles: true, cancelable: true });
+      if (this.dispatchEvent(offer)) this.add(detail);
+      return;
+    }
+    this.add([pasted(this.#asFile(text))]);
     this.#pasted += 1;
   }
 
-  #add(files) {
-    if (files.length) this.#change([...this.#files, ...files], `Added ${counted(files.length, "text")}.`);
+  /** Each entry has a `file` and its `path`. */
+  add(entries) {
+    if (!entries.length) return;
+    entries.forEach(keepCopy);
+    this.#change([...this.#files, ...entries], `Added ${counted(entries.length, "text")}.`);
   }
 
   #change(files, message) {
     this.#files = files;
     fill(
       this.#listing,
-      files.map((file) => this.#item(file)),
+      files.map((entry) => this.#item(entry)),
     );
+    const bytes = files.reduce((total, { file }) => total + file.size, 0);
+    fill(this.#count, files.length > 0 && `${counted(files.length, "file")}, ${size(bytes)}`);
     announce(message);
     this.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
-  #item(file) {
-    const onclick = () => {
+  #item(entry) {
+    const { file, path, isPasted } = entry;
+    const onclick = async () => {
+      if (isPasted && !(await confirmed(`Remove ${file.name}?`, "It was pasted, and is in no file.", "Remove"))) return;
       this.#change(
-        this.#files.filter((other) => other !== file),
+        this.#files.filter((other) => other !== entry),
         `Removed ${file.name}.`,
       );
       this.#chooser.focus();
     };
     const remove = button({ class: "quiet", "aria-label": `Remove ${file.name}`, onclick }, "Remove");
-    return el("li", {}, isolated(file.name), el("small", {}, size(file.size)), remove);
+    return el("li", {}, isolated(path), el("small", {}, size(file.size)), remove);
   }
 }
 

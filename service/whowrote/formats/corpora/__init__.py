@@ -10,7 +10,7 @@ from whowrote.errors import InvalidInputError
 from whowrote.formats.corpora.chats import find_chats
 from whowrote.formats.corpora.folders import file_documents, folder_documents
 from whowrote.formats.corpora.people import read_people
-from whowrote.formats.files import Budget, InputFile, open_files
+from whowrote.formats.files import Budget, InputFile, open_files, open_sent
 from whowrote.formats.pan.tasks import holds_pairs, pan_documents, pan_task, with_truth
 from whowrote.formats.reading import Reading, ReadOptions, Skipped, key_name
 from whowrote.formats.records import merge_labels, row_documents, tidy_labels, without_body_weights
@@ -25,6 +25,7 @@ __all__ = [
     "read_corpus",
     "read_people",
     "read_rows",
+    "read_sent",
     "read_texts",
 ]
 
@@ -41,6 +42,15 @@ def read_rows(rows: Iterable[Mapping[str, Any]], options: ReadOptions) -> tuple[
     reading = Reading()
     placed = ((f"row {n}", {key_name(key): value for key, value in row.items()}) for n, row in enumerate(rows, 1))
     return _whole(_with_text(row_documents(placed, options, reading), reading), "The corpus", reading)
+
+
+def read_sent(contents: Mapping[str, bytes], options: ReadOptions) -> tuple[list[CorpusDocument], Reading]:
+    """Files in memory, by path, read as a folder of them is."""
+    reading = Reading()
+    with open_sent(contents, Budget(options.max_unpacked_bytes), reading) as files:
+        is_one_file = [file.name for file in files] == [*contents] and len(files) == 1
+        found = _of_file(files[0], options, reading) if is_one_file else _of_files(files, options, reading)
+        return _whole(_with_text(found, reading), "The upload", reading)
 
 
 def iter_corpus(path: Path, options: ReadOptions, reading: Reading) -> Iterator[CorpusDocument]:
@@ -77,17 +87,18 @@ def _documents(path: Path, options: ReadOptions, reading: Reading) -> Iterator[C
     budget = Budget(options.max_unpacked_bytes)
     if path.is_dir() or path.suffix.lower() == ".zip":
         with open_files(path, budget, reading) as files:
-            if task := pan_task(files):
-                yield from pan_documents(task, files, reading)
-                return
-            chats = find_chats(files, options, reading)
-            yield from chats.documents(options, reading)
-            if chats.others or not chats.chat:
-                yield from folder_documents(chats.others, options, reading)
+            yield from _of_files(files, options, reading)
     elif holds_pairs(source := InputFile.of(path, budget)):
         yield from pan_documents("verification", with_truth(path, budget), reading)
-    # A pipe can be read only once, so it is not searched for a chat.
-    elif path.is_file() and (chats := find_chats([source], options, reading)).chat:
+    else:
+        # A pipe can be read only once, so it is not searched for a chat.
+        yield from _of_file(source, options, reading, may_be_chat=path.is_file())
+
+
+def _of_file(
+    source: InputFile, options: ReadOptions, reading: Reading, may_be_chat: bool = True
+) -> Iterator[CorpusDocument]:
+    if may_be_chat and (chats := find_chats([source], options, reading)).chat:
         yield from chats.documents(options, reading)
     else:
         try:
@@ -96,6 +107,16 @@ def _documents(path: Path, options: ReadOptions, reading: Reading) -> Iterator[C
             if not reading.documents:
                 raise
             reading.skip(source.name, f"{error} The rest of it is lost.")
+
+
+def _of_files(files: list[InputFile], options: ReadOptions, reading: Reading) -> Iterator[CorpusDocument]:
+    if task := pan_task(files):
+        yield from pan_documents(task, files, reading)
+        return
+    chats = find_chats(files, options, reading)
+    yield from chats.documents(options, reading)
+    if chats.others or not chats.chat:
+        yield from folder_documents(chats.others, options, reading)
 
 
 def read_texts(paths: Iterable[Path], options: ReadOptions, reading: Reading) -> list[CorpusDocument]:

@@ -3,10 +3,13 @@
 import { answerHeading, extractionNotes, limits, reportButton } from "../answer.js";
 import { cardOf, get, modelPath, pinned, post } from "../api.js";
 import { bodyOf, onAsk } from "../asking.js";
+import { pooledNotice } from "../case/pooling.js";
 import { disclosure, isolated, list, note, notice, withCode } from "../dom.js";
 import { findings } from "../findings.js";
 import { cardLink, modelChoice } from "../model-choice.js";
 import { counted } from "../numbers.js";
+import { priorsForm } from "../priors.js";
+import { problemBox } from "../problems.js";
 import { capitalised, ofText, sharedWarnings, trackRecord } from "../wording.js";
 
 const TRAITS = ["author", "nationality", "gender", "age"];
@@ -37,15 +40,17 @@ async function finding(trait, answer, read, title, shared) {
   };
 }
 
-async function profile(body, model, signal) {
+/** `read` has the texts, if they came from the case. */
+async function profile(body, model, signal, { title = "Profile", read, priors }) {
   if (model) {
     // A model of any other label stands in for a trait.
     const trait = TRAITS.includes(model.target) ? model.target : "author";
     body.set("traits", trait);
     body.set("models", JSON.stringify({ [trait]: pinned(model) }));
   }
-  const found = await post("v1/profile", body, signal);
-  if (!found.senders) return shownProfile(found, model, "Profile", reportButton("v1/profile", body, "profile"));
+  const found = { ...(await post("v1/profile", body, signal)), ...read };
+  priors.offer(found.senders ?? [found]);
+  if (!found.senders) return shownProfile(found, model, title, reportButton("v1/profile", body, "profile"));
   const each = await Promise.all(found.senders.map((own) => shownProfile(own, model, isolated(own.sender))));
   const heading = answerHeading("A chat", note(`${counted(found.senders.length, "sender")}, each profiled apart`));
   return [heading, extractionNotes(found), ...each.flat()];
@@ -63,6 +68,7 @@ async function shownProfile(found, model, title, report = null) {
   const read = [counted(found.words, "word"), found.language && languages.of(found.language), register];
   return [
     answerHeading(title, note(read.filter(Boolean).join(" · ")), report),
+    pooledNotice(found),
     about && note(about),
     extractionNotes(found),
     [...shared.values()].map((warning) => notice(warning)),
@@ -72,18 +78,40 @@ async function shownProfile(found, model, title, report = null) {
 }
 
 /** A profile takes no model of register, so that is asked directly, and has no report. */
-async function predict(body, model, signal) {
-  body.delete("language");
+async function predict(body, model, signal, { title, read }) {
+  for (const name of ["language", "texts", "priors"]) body.delete(name);
+  if (read) body.set("documents", JSON.stringify([{ id: title, texts: read.texts }]));
   const { results } = await post(`${modelPath(pinned(model))}/predict`, body, signal);
   const removed = results.flatMap((result) => (result.removed ?? []).map((what) => `${result.id}: ${what}`));
-  const each = results.map((result) => finding(model.target, result, result, result.id));
+  const each = results.map((result) => finding(model.target, result, read ?? result, result.id));
   const heading = answerHeading(capitalised(model.target));
   return [heading, extractionNotes({ removed }), findings(await Promise.all(each)), limits()];
+}
+
+/** A copy of the body for each of its files. */
+const eachFile = (body) =>
+  body.getAll("file").map((file) => {
+    const own = new FormData();
+    for (const [name, value] of body) own.set(name, name === "file" ? file : value);
+    return own;
+  });
+
+/** One file that cannot be used does not cost the others their answers. */
+function unreadable(title, error) {
+  if (error.status !== 422) throw error;
+  return [answerHeading(title), problemBox(error)];
 }
 
 export function profileView(view) {
   const form = view.querySelector("form");
   const { model: chosen, method, register } = form.elements;
+  const [source, apart] = ["text-source", "#profile-apart"].map((each) => form.querySelector(each));
+  const priors = priorsForm(form.querySelector("#priors"));
+  // Another model may have other labels.
+  for (const field of [chosen, method, register, form.elements.language]) field.addEventListener("input", priors.clear);
+  form.addEventListener("input", () => {
+    apart.disabled = source.writer !== null;
+  });
   chosen.addEventListener("input", () => {
     method.disabled = register.disabled = chosen.value !== "";
   });
@@ -92,8 +120,18 @@ export function profileView(view) {
     body.delete("model");
     // Counts can give a short text away, and one reader gains nothing from the cache.
     body.set("cache", "false");
+    const stated = priors.addTo(body);
+    const about = { title: source.writer?.name, read: source.read, priors };
+    const isApart = apart.checked && body.getAll("file").length > 1;
     const model = chosen.value ? await get(modelPath(chosen.value)) : null;
-    return (model?.target === "register" ? predict : profile)(body, model, signal);
+    const answer = model?.target === "register" ? predict : profile;
+    if (!isApart) return [stated, await answer(body, model, signal, about)];
+    const answers = [];
+    for (const own of eachFile(body)) {
+      const title = isolated(own.get("file").name);
+      answers.push(await answer(own, model, signal, { title, priors }).catch((error) => unreadable(title, error)));
+    }
+    return [stated, answers];
   });
   return modelChoice(chosen, "classification");
 }

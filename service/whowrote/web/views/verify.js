@@ -4,14 +4,27 @@ import { abstention } from "../abstention.js";
 import { answerHeading, extractionNotes, limits, reportButton } from "../answer.js";
 import { pinned, post } from "../api.js";
 import { bodyOf, onAsk } from "../asking.js";
-import { disclosure, el, facts, note, notice, table } from "../dom.js";
+import { pooledNotice } from "../case/pooling.js";
+import { byName, theCase } from "../case/store.js";
+import { disclosure, el, facts, fill, note, notice, table } from "../dom.js";
 import { evidence, plainText } from "../evidence.js";
 import { cardLink, modelChoice } from "../model-choice.js";
-import { count, signed } from "../numbers.js";
+import { count, counted, percent, signed } from "../numbers.js";
+import { missingInput } from "../problems.js";
 import { verifierValidation } from "../validation.js";
 import { ofVerification } from "../wording.js";
 
-function verdict(found) {
+const FEWEST_REFERENCE = 5;
+
+/** Bayes' rule, for a prior in per cent. */
+function posterior({ log10_lr: log }, prior) {
+  const odds = (prior / (100 - prior)) * 10 ** log;
+  const result = `With your prior of ${prior}%, the probability of one writer is ${percent(odds / (1 + odds))}.`;
+  return el("p", { class: "meaning" }, result, " This rests on your prior, and is not in the report.");
+}
+
+function verdict(found, prior) {
+  const isAnswered = found.status !== "abstained";
   const { headline, meaning } = ofVerification(found);
   return el(
     "section",
@@ -19,10 +32,10 @@ function verdict(found) {
     el("p", { class: "verdict" }, headline),
     el("p", { class: "meaning" }, meaning),
     found.warnings.map((warning) => notice(warning.replace(" (see `copied`)", ""))),
-    found.status === "abstained" && abstention(found, "verify"),
+    isAnswered ? prior > 0 && posterior(found, prior) : abstention(found, "verify"),
     facts([
-      ["One writer", found.propositions.same],
-      ["Two writers", found.propositions.different],
+      isAnswered && ["First hypothesis", found.propositions.same],
+      isAnswered && ["Second hypothesis", found.propositions.different],
       ["Words compared", `${count(found.known_words)} known, ${count(found.questioned_words)} questioned`],
     ]),
   );
@@ -42,15 +55,40 @@ function grounds(found) {
 
 export function verifyView(view) {
   const form = view.querySelector("form");
+  const [known, questioned] = form.querySelectorAll("text-source");
+  const [reference, prior] = ["#case-reference", "#verify-prior"].map((each) => form.querySelector(each));
+  const others = () => theCase.knownBut(known.writer, questioned.writer);
+  const usesCase = () => reference.checked && !reference.disabled;
+
+  function showReference() {
+    const isTooFew = others().length < FEWEST_REFERENCE;
+    // A verifier that the user trained has its own population.
+    reference.disabled = isTooFew || form.elements.model.value !== "";
+    const toCase = el("a", { href: "#/case" }, "add five or more to the case");
+    const ready = `Weigh against the ${counted(others().length, "other writer")} of the case`;
+    const caution = known.writer ? "" : ". The known writer must not be among them";
+    fill(reference.nextElementSibling, isTooFew ? ["To weigh against other writers, ", toCase] : [ready, caution]);
+  }
+  known.addEventListener("input", ({ target }) => {
+    if (target.matches("select")) reference.checked = known.writer !== null && others().length >= FEWEST_REFERENCE;
+  });
+  form.addEventListener("input", showReference);
+  theCase.watch(form, usesCase, showReference);
+
   onAsk(form, "Weighing the evidence…", async (signal) => {
-    const body = bodyOf(form);
-    const found = await post("v1/verify", body, signal);
+    if (known.writer && known.writer === questioned.writer) {
+      throw missingInput("The known and the questioned writing are the same. Choose another for one of them.");
+    }
+    const [body, read, stated] = [bodyOf(form), questioned.read, prior.valueAsNumber];
+    if (usesCase()) body.set("reference", JSON.stringify(byName(others())));
+    const found = { ...(await post("v1/verify", body, signal)), ...read };
     body.set("model", pinned(found.model));
     const model = note("Answered by ", cardLink(found.model), `, version ${found.model.version}.`);
     return [
       answerHeading("Verification", reportButton("v1/verify", body, "verification")),
       extractionNotes(found),
-      verdict(found),
+      pooledNotice(found),
+      verdict(found, stated),
       el("section", { class: "panel grounds" }, grounds(found), model),
       limits({ more: ["Who wrote the known texts is taken from you. It was not checked."] }),
     ];
