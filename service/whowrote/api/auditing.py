@@ -25,6 +25,7 @@ _CHANGE_NOTHING = {
     "verify",
     "link",
     "read_corpus",
+    "cluster",
 }
 _DOWNLOADS = {"export_model", "get_job_result"}
 _TEXT_FIELDS = ("text", "texts", "questioned", "documents", "known", "target", "reference")
