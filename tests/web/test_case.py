@@ -37,7 +37,7 @@ def test_a_case_is_edited_saved_and_opened_again(page):
     case = start(page, {MARKUP: ["one two three"], "__proto__": ["four five"], "Ash": ["six"], "spam": ["buy"]})
     for name in ("__proto__", "Ash"):
         case.get_by_role("checkbox", name=name).check()
-    case.get_by_label("Name for the ticked").fill("Ann")
+    case.get_by_label("New name").fill("Ann")
     press(page, "Merge or rename", "Merge")
     expect(case.get_by_role("row", name="Ann").locator("td")).to_have_text(["2", "3", ""])
     case.get_by_role("checkbox", name="spam").check()
@@ -60,7 +60,9 @@ def test_a_case_is_edited_saved_and_opened_again(page):
 
 def test_the_case_is_profiled_attributed_verified_and_linked(page):
     start(page, ACCOUNTS)
-    go(page, "Profile").get_by_label("Text comes from").select_option("w0a")
+    source = go(page, "Profile").get_by_label("Text comes from")
+    expect(source.locator("option:checked")).to_contain_text("Pick from the case")
+    source.select_option("w0a")
     ask(page)
     expect(view(page)).to_contain_text("4 texts pooled")
     assert view(page).locator(".sheet").text_content() == ACCOUNTS["w0a"][0]

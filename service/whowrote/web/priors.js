@@ -5,6 +5,8 @@ import { missingInput } from "./problems.js";
 import { capitalised } from "./wording.js";
 
 const HINT = "Give every label of a trait a number, such as a head count, or leave them all empty. Then profile again.";
+const countries = new Intl.DisplayNames("en", { type: "region" });
+const nameOf = (trait, label) => (trait === "nationality" && /^[A-Z]{2}$/.test(label) ? countries.of(label) : label);
 
 export function priorsForm(details) {
   const content = details.appendChild(el("div", { class: "priors" }));
@@ -12,7 +14,7 @@ export function priorsForm(details) {
   const traits = new Map();
 
   function group([trait, fields]) {
-    const labelled = [...fields].map(([label, field]) => el("label", {}, isolated(label), field));
+    const labelled = [...fields].map(([label, field]) => el("label", {}, isolated(nameOf(trait, label)), field));
     return el("fieldset", {}, el("legend", {}, capitalised(trait)), el("div", { class: "fields" }, labelled));
   }
 

@@ -21,7 +21,7 @@ export function writerChoice(title, onChoose) {
     const [chosen, { writers }] = [select.value, theCase];
     const kinds = Map.groupBy(writers, (writer) => (writer.isQuestioned ? "Questioned" : "Known"));
     const groups = [...kinds].map(([kind, own]) => el("optgroup", { label: `${kind}, in the case` }, own.map(option)));
-    fill(select, el("option", { value: "" }, "Paste or choose below, or pick from the case…"), groups);
+    fill(select, new Option("Pick from the case, or give texts below", ""), groups);
     select.value = theCase.find(chosen) ? chosen : "";
     label.hidden = !writers.length;
   }

@@ -94,7 +94,7 @@ export function writersPanel() {
   const fields = [
     el("label", {}, "Find a writer", filter),
     el("label", {}, "With fewer words than", fewest),
-    el("label", {}, "Name for the ticked writers", newName),
+    el("label", {}, "New name", newName),
   ];
   const panel = el(
     "section",
