@@ -8,6 +8,7 @@ import { pooledNotice } from "../case/pooling.js";
 import { byName, theCase } from "../case/store.js";
 import { disclosure, el, facts, fill, note, notice, table } from "../dom.js";
 import { evidence, plainText } from "../evidence.js";
+import { styleAlone, wordsAndHabits } from "../grounds.js";
 import { cardLink, modelChoice } from "../model-choice.js";
 import { count, counted, percent, signed } from "../numbers.js";
 import { missingInput } from "../problems.js";
@@ -31,6 +32,7 @@ function verdict(found, prior) {
     { class: "panel finding" },
     el("p", { class: "verdict" }, headline),
     el("p", { class: "meaning" }, meaning),
+    styleAlone(found),
     found.warnings.map((warning) => notice(warning.replace(" (see `copied`)", ""))),
     isAnswered ? prior > 0 && posterior(found, prior) : abstention(found, "verify"),
     facts([
@@ -89,7 +91,7 @@ export function verifyView(view) {
       extractionNotes(found),
       pooledNotice(found),
       verdict(found, stated),
-      el("section", { class: "panel grounds" }, grounds(found), model),
+      el("section", { class: "panel grounds" }, grounds(found), wordsAndHabits(found), model),
       limits({ more: ["Who wrote the known texts is taken from you. It was not checked."] }),
     ];
   });
