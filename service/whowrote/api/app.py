@@ -15,6 +15,7 @@ from whowrote.api.routes import (
     characteristic,
     clustering,
     console,
+    corpus,
     docs,
     features,
     health,
@@ -41,6 +42,7 @@ _DESCRIPTION = (
 )
 _ROUTES = (
     profile,
+    corpus,
     casework,
     linking,
     features,
