@@ -321,6 +321,87 @@ paths:
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
           content: *id002
       deprecated: false
+  /v1/corpus:
+    post:
+      tags:
+      - casework
+      summary: Read a mailbox, a chat, a table or a folder into its writers and their texts
+      operationId: read_corpus
+      requestBody:
+        description: Send either JSON or a form with files.
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CorpusRequest'
+          multipart/form-data:
+            schema:
+              required:
+              - file
+              type: object
+              properties:
+                file:
+                  minItems: 1
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+                  description: One file, or the files of a folder, each named by its path.
+                text_column:
+                  type: string
+                  description: The column or key that holds the text.
+                author_column:
+                  type: string
+                  description: The column or key that names the writer.
+              additionalProperties: false
+              description: Files are txt, docx, pdf, html, TEI, eml or chat exports.
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CorpusResponse'
+        '400':
+          description: The body is not JSON.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: An API key is needed, or the one sent is wrong.
+          content: &id003
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The service has no API key, and the caller is not local.
+          content: *id003
+        '413':
+          description: The body, a text or the batch is past its limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The Content-Type is not application/json.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field is missing, unknown or wrong.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: The caller is past its rate limit. `Retry-After` says for how many seconds.
+          content: *id003
+        '503':
+          description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
+          content: *id003
+      deprecated: false
   /v1/attribute:
     post:
       tags:
@@ -403,13 +484,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id003
+          content: &id004
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id003
+          content: *id004
         '413':
           description: The body, a text or the batch is past its limit.
           content:
@@ -430,10 +511,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id003
+          content: *id004
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id003
+          content: *id004
       deprecated: false
   /v1/verify:
     post:
@@ -516,13 +597,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id004
+          content: &id005
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id004
+          content: *id005
         '404':
           description: There is no such model or job.
           content:
@@ -555,10 +636,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id004
+          content: *id005
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id004
+          content: *id005
       deprecated: false
   /v1/link:
     post:
@@ -598,13 +679,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id005
+          content: &id006
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id005
+          content: *id006
         '413':
           description: The body, a text or the batch is past its limit.
           content:
@@ -625,10 +706,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id005
+          content: *id006
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id005
+          content: *id006
       deprecated: false
   /v1/features:
     post:
@@ -716,13 +797,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id006
+          content: &id007
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id006
+          content: *id007
         '413':
           description: The body, a text or the batch is past its limit.
           content:
@@ -743,10 +824,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id006
+          content: *id007
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id006
+          content: *id007
       deprecated: false
   /v1/characteristic-features:
     post:
@@ -787,6 +868,7 @@ paths:
                   - zeta
                   - iota
                   - cov
+                  - keyness
                   type: string
                   default: rd
                 top:
@@ -795,11 +877,21 @@ paths:
                   type: integer
                   description: How many words to list.
                   default: 50
+                each_direction:
+                  type: boolean
+                  description: List `top` preferred words and `top` avoided ones.
+                  default: false
+                phrase_words:
+                  maximum: 5
+                  minimum: 1.0
+                  type: integer
+                  description: Compare phrases of this many words.
+                  default: 1
                 segment_words:
                   minimum: 1.0
                   type: integer
-                  description: Cut each text into equal segments of about this many words. By default RD and CoV
-                    take texts whole, and Zeta and Iota take 2,000.
+                  description: Cut each text into equal segments of about this many words. By default Zeta and Iota
+                    take 2,000, and the others take texts whole.
                 mask_names:
                   type: boolean
                   description: Leave out words that are capitalised inside a sentence.
@@ -814,7 +906,7 @@ paths:
                   minimum: 0.0
                   type: number
                   description: Drop words in less than this share of the texts or segments. By default 2/3 for RD,
-                    0.98 for CoV, and 0 for Zeta and Iota.
+                    0.98 for CoV, and 0 for the others.
               additionalProperties: false
               description: Files are txt, docx, pdf, html, TEI, eml or chat exports.
         required: false
@@ -833,13 +925,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id007
+          content: &id008
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id007
+          content: *id008
         '413':
           description: The body, a text or the batch is past its limit.
           content:
@@ -860,10 +952,175 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id007
+          content: *id008
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id007
+          content: *id008
+      deprecated: false
+  /v1/cluster:
+    post:
+      tags:
+      - characteristic
+      summary: Group and map texts by their word rates
+      operationId: cluster
+      requestBody:
+        description: Send either JSON or a form with files.
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ClusterRequest'
+          multipart/form-data:
+            schema:
+              required:
+              - file
+              type: object
+              properties:
+                file:
+                  minItems: 1
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+                  description: Each file is a document whose id is its name. An unreadable one is listed in `skipped`.
+                distance:
+                  enum:
+                  - manhattan
+                  - delta
+                  - eder
+                  - cosine
+                  type: string
+                  description: '`delta` is Burrows'', and `eder` and `cosine` are Deltas too.'
+                  default: manhattan
+                linkage:
+                  enum:
+                  - complete
+                  - ward
+                  - average
+                  type: string
+                  default: complete
+                most_frequent:
+                  title: Most Frequent
+                  anyOf:
+                  - maximum: 1000000000
+                    minimum: 1.0
+                    type: integer
+                  - maxItems: 50
+                    minItems: 1
+                    type: array
+                    items:
+                      maximum: 1000000000
+                      minimum: 1.0
+                      type: integer
+                  - type: 'null'
+                  description: How many features to compare, by default 800. A list asks for a consensus.
+                consensus_strength:
+                  maximum: 1
+                  minimum: 0.5
+                  type: number
+                  description: The least support of a consensus's branch.
+                  default: 0.5
+                words:
+                  type: array
+                  items:
+                    type: string
+                  description: Compare these features instead of the most frequent.
+                unit:
+                  enum:
+                  - words
+                  - characters
+                  type: string
+                  default: words
+                ngram:
+                  maximum: 5
+                  minimum: 1.0
+                  type: integer
+                  description: How many units in a row make a feature.
+                  default: 1
+                culling:
+                  maximum: 100
+                  minimum: 0.0
+                  type: number
+                  description: Keep the features that this percentage of the rows hold.
+                  default: 0
+                remove_pronouns:
+                  type: boolean
+                  description: Leave out personal pronouns, and word n-grams that hold one.
+                  default: false
+                language:
+                  maxLength: 8
+                  type: string
+                  description: Whose pronouns to remove. By default it is detected.
+                mask_names:
+                  type: boolean
+                  description: Leave out words that are capitalised inside a sentence.
+                  default: false
+                sample_words:
+                  maximum: 1000000000
+                  minimum: 1.0
+                  type: integer
+                  description: Cut each text into samples of exactly this many words.
+                random_samples:
+                  maximum: 1000000000
+                  minimum: 1.0
+                  type: integer
+                  description: Draw this many samples a text at random instead.
+                pool:
+                  type: boolean
+                  description: Join each author's texts into one, before any sampling.
+                  default: false
+                files:
+                  type: boolean
+                  description: Also return the plots, and the tree and the tables as files.
+                  default: false
+              additionalProperties: false
+              description: Files are txt, docx, pdf, html, TEI, eml or chat exports.
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ClusterResponse'
+        '400':
+          description: The body is not JSON.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '401':
+          description: An API key is needed, or the one sent is wrong.
+          content: &id009
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The service has no API key, and the caller is not local.
+          content: *id009
+        '413':
+          description: The body, a text or the batch is past its limit.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '415':
+          description: The Content-Type is not application/json.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field is missing, unknown or wrong.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: The caller is past its rate limit. `Retry-After` says for how many seconds.
+          content: *id009
+        '503':
+          description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
+          content: *id009
       deprecated: false
   /v1/models:
     get:
@@ -880,13 +1137,13 @@ paths:
                 $ref: '#/components/schemas/ModelList'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id008
+          content: &id010
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id008
+          content: *id010
         '422':
           description: A field is missing, unknown or wrong.
           content:
@@ -895,10 +1152,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id008
+          content: *id010
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id008
+          content: *id010
       deprecated: false
   /v1/models/{ref}:
     get:
@@ -926,13 +1183,13 @@ paths:
                 $ref: '#/components/schemas/ModelCard'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id009
+          content: &id011
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id009
+          content: *id011
         '404':
           description: There is no such model or job.
           content:
@@ -953,10 +1210,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id009
+          content: *id011
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id009
+          content: *id011
       deprecated: false
     delete:
       tags:
@@ -988,13 +1245,13 @@ paths:
           description: No Content
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id010
+          content: &id012
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id010
+          content: *id012
         '404':
           description: There is no such model or job.
           content:
@@ -1015,10 +1272,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id010
+          content: *id012
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id010
+          content: *id012
       deprecated: false
   /v1/models/{ref}/tree:
     get:
@@ -1067,13 +1324,13 @@ paths:
                 $ref: '#/components/schemas/ModelTree'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id011
+          content: &id013
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id011
+          content: *id013
         '404':
           description: There is no such model or job.
           content:
@@ -1094,10 +1351,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id011
+          content: *id013
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id011
+          content: *id013
       deprecated: false
   /v1/models/{ref}/predict:
     post:
@@ -1163,13 +1420,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id012
+          content: &id014
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id012
+          content: *id014
         '404':
           description: There is no such model or job.
           content:
@@ -1202,10 +1459,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id012
+          content: *id014
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id012
+          content: *id014
       deprecated: false
   /v1/models/{name}/aliases/{alias}:
     put:
@@ -1251,13 +1508,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id013
+          content: &id015
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id013
+          content: *id015
         '404':
           description: There is no such model or job.
           content:
@@ -1290,10 +1547,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id013
+          content: *id015
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id013
+          content: *id015
         '507':
           description: The disk is full.
           content:
@@ -1333,13 +1590,13 @@ paths:
                 $ref: '#/components/schemas/Alias'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id014
+          content: &id016
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id014
+          content: *id016
         '404':
           description: There is no such model or job.
           content:
@@ -1360,10 +1617,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id014
+          content: *id016
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id014
+          content: *id016
         '507':
           description: The disk is full.
           content:
@@ -1398,13 +1655,13 @@ paths:
                 format: binary
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id015
+          content: &id017
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id015
+          content: *id017
         '404':
           description: There is no such model or job.
           content:
@@ -1425,10 +1682,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id015
+          content: *id017
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id015
+          content: *id017
       deprecated: false
   /v1/models/{name}/import:
     post:
@@ -1477,13 +1734,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id016
+          content: &id018
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id016
+          content: *id018
         '404':
           description: There is no such model or job.
           content:
@@ -1510,10 +1767,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id016
+          content: *id018
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id016
+          content: *id018
         '507':
           description: The disk is full.
           content:
@@ -1604,13 +1861,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id017
+          content: &id019
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id017
+          content: *id019
         '404':
           description: There is no such model or job.
           content:
@@ -1637,10 +1894,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id017
+          content: *id019
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id017
+          content: *id019
         '507':
           description: The disk is full.
           content:
@@ -1712,13 +1969,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id018
+          content: &id020
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id018
+          content: *id020
         '404':
           description: There is no such model or job.
           content:
@@ -1751,10 +2008,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id018
+          content: *id020
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id018
+          content: *id020
         '507':
           description: The disk is full.
           content:
@@ -1864,13 +2121,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id019
+          content: &id021
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id019
+          content: *id021
         '404':
           description: There is no such model or job.
           content:
@@ -1903,10 +2160,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id019
+          content: *id021
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id019
+          content: *id021
         '507':
           description: The disk is full.
           content:
@@ -1964,13 +2221,13 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id020
+          content: &id022
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id020
+          content: *id022
         '404':
           description: There is no such model or job.
           content:
@@ -1997,10 +2254,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id020
+          content: *id022
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id020
+          content: *id022
         '507':
           description: The disk is full.
           content:
@@ -2058,101 +2315,6 @@ paths:
                 $ref: '#/components/schemas/JobList'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id021
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: The service has no API key, and the caller is not local.
-          content: *id021
-        '404':
-          description: There is no such model or job.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: A field is missing, unknown or wrong.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id021
-        '503':
-          description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id021
-      deprecated: false
-  /v1/jobs/{id}:
-    get:
-      tags:
-      - jobs
-      summary: Read a job's status, progress and result
-      operationId: get_job
-      parameters:
-      - name: id
-        in: path
-        required: true
-        schema:
-          title: Id
-          type: string
-          examples:
-          - 01a2b3c4d5e69f8e7d6c5b4a39281706
-      responses:
-        '200':
-          description: OK
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Job'
-        '401':
-          description: An API key is needed, or the one sent is wrong.
-          content: &id022
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '403':
-          description: The service has no API key, and the caller is not local.
-          content: *id022
-        '404':
-          description: There is no such model or job.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '422':
-          description: A field is missing, unknown or wrong.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-        '429':
-          description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id022
-        '503':
-          description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id022
-      deprecated: false
-    delete:
-      tags:
-      - jobs
-      summary: Cancel a job, and delete its record, upload and result
-      operationId: delete_job
-      parameters:
-      - name: id
-        in: path
-        required: true
-        schema:
-          title: Id
-          type: string
-          examples:
-          - 01a2b3c4d5e69f8e7d6c5b4a39281706
-      responses:
-        '204':
-          description: No Content
-        '401':
-          description: An API key is needed, or the one sent is wrong.
           content: &id023
             application/problem+json:
               schema:
@@ -2179,12 +2341,12 @@ paths:
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
           content: *id023
       deprecated: false
-  /v1/jobs/{id}/cancel:
-    post:
+  /v1/jobs/{id}:
+    get:
       tags:
       - jobs
-      summary: Cancel a job
-      operationId: cancel_job
+      summary: Read a job's status, progress and result
+      operationId: get_job
       parameters:
       - name: id
         in: path
@@ -2216,6 +2378,101 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field is missing, unknown or wrong.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: The caller is past its rate limit. `Retry-After` says for how many seconds.
+          content: *id024
+        '503':
+          description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
+          content: *id024
+      deprecated: false
+    delete:
+      tags:
+      - jobs
+      summary: Cancel a job, and delete its record, upload and result
+      operationId: delete_job
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          title: Id
+          type: string
+          examples:
+          - 01a2b3c4d5e69f8e7d6c5b4a39281706
+      responses:
+        '204':
+          description: No Content
+        '401':
+          description: An API key is needed, or the one sent is wrong.
+          content: &id025
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The service has no API key, and the caller is not local.
+          content: *id025
+        '404':
+          description: There is no such model or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '422':
+          description: A field is missing, unknown or wrong.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '429':
+          description: The caller is past its rate limit. `Retry-After` says for how many seconds.
+          content: *id025
+        '503':
+          description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
+          content: *id025
+      deprecated: false
+  /v1/jobs/{id}/cancel:
+    post:
+      tags:
+      - jobs
+      summary: Cancel a job
+      operationId: cancel_job
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          title: Id
+          type: string
+          examples:
+          - 01a2b3c4d5e69f8e7d6c5b4a39281706
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '401':
+          description: An API key is needed, or the one sent is wrong.
+          content: &id026
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '403':
+          description: The service has no API key, and the caller is not local.
+          content: *id026
+        '404':
+          description: There is no such model or job.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
         '409':
           description: The stored model is damaged, or the present state does not allow the change.
           content:
@@ -2230,10 +2487,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id024
+          content: *id026
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id024
+          content: *id026
       deprecated: false
   /v1/jobs/{id}/result:
     get:
@@ -2268,13 +2525,13 @@ paths:
                 $ref: '#/components/schemas/LinkResponse'
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id025
+          content: &id027
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id025
+          content: *id027
         '404':
           description: There is no such model or job.
           content:
@@ -2295,10 +2552,10 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '429':
           description: The caller is past its rate limit. `Retry-After` says for how many seconds.
-          content: *id025
+          content: *id027
         '503':
           description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
-          content: *id025
+          content: *id027
       deprecated: false
   /health/live:
     get:
@@ -2357,13 +2614,13 @@ paths:
                 type: string
         '401':
           description: An API key is needed, or the one sent is wrong.
-          content: &id026
+          content: &id028
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
         '403':
           description: The service has no API key, and the caller is not local.
-          content: *id026
+          content: *id028
         '422':
           description: A field is missing, unknown or wrong.
           content:
@@ -3264,6 +3521,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Bin'
+        beats_baseline:
+          title: Beats Baseline
+          anyOf:
+          - type: boolean
+          - type: 'null'
       additionalProperties: false
     Scores:
       title: Scores
@@ -3399,6 +3661,23 @@ components:
           type: string
           examples:
           - Input should be 'author', 'nationality', 'gender' or 'age'
+    Limit:
+      title: Limit
+      required:
+      - most
+      - unit
+      type: object
+      properties:
+        most:
+          title: Most
+          type: integer
+          examples:
+          - 1000000
+        unit:
+          title: Unit
+          type: string
+          examples:
+          - characters
     Problem:
       title: Problem
       required:
@@ -3430,6 +3709,11 @@ components:
           items:
             $ref: '#/components/schemas/Fault'
           default: []
+        limit:
+          anyOf:
+          - $ref: '#/components/schemas/Limit'
+          - type: 'null'
+          description: The service's limit that the input is past.
       description: RFC 9457.
     ProfileResult:
       title: ProfileResult
@@ -3677,6 +3961,143 @@ components:
           - type: integer
           examples:
           - letter-1
+      additionalProperties: false
+    CorpusResponse:
+      title: CorpusResponse
+      required:
+      - writers
+      - unattributed
+      - reading
+      type: object
+      properties:
+        writers:
+          title: Writers
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              $ref: '#/components/schemas/CorpusText'
+          description: By name, each writer's texts.
+        unattributed:
+          title: Unattributed
+          type: array
+          items:
+            $ref: '#/components/schemas/CorpusText'
+          description: The texts that name no writer.
+        reading:
+          $ref: '#/components/schemas/Reading'
+    CorpusText:
+      title: CorpusText
+      required:
+      - id
+      - text
+      - group
+      type: object
+      properties:
+        id:
+          title: Id
+          type: string
+        text:
+          title: Text
+          type: string
+        group:
+          title: Group
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Its thread or work.
+    Reading:
+      title: Reading
+      type: object
+      properties:
+        layout:
+          title: Layout
+          type: string
+          default: ''
+        documents:
+          title: Documents
+          type: integer
+          default: 0
+        skipped:
+          title: Skipped
+          type: array
+          items:
+            $ref: '#/components/schemas/Skipped'
+        more_skipped:
+          title: More Skipped
+          type: integer
+          description: How many were skipped after the first 10,000.
+          default: 0
+        removed:
+          title: Removed
+          type: object
+          additionalProperties:
+            type: integer
+          description: What was cut, and from how many documents.
+        notes:
+          title: Notes
+          type: array
+          items:
+            type: string
+    Skipped:
+      title: Skipped
+      required:
+      - name
+      - reason
+      type: object
+      properties:
+        name:
+          title: Name
+          type: string
+        reason:
+          title: Reason
+          type: string
+    CorpusRequest:
+      title: CorpusRequest
+      required:
+      - files
+      type: object
+      properties:
+        files:
+          title: Files
+          minItems: 1
+          type: array
+          items:
+            $ref: '#/components/schemas/CorpusFile'
+        text_column:
+          title: Text Column
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The column or key that holds the text.
+        author_column:
+          title: Author Column
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The column or key that names the writer.
+      additionalProperties: false
+      examples:
+      - files:
+        - content: YXV0aG9yLHRleHQKQXNoLEhlbGxvIGFsbAo=
+          name: notes.csv
+    CorpusFile:
+      title: CorpusFile
+      required:
+      - name
+      - content
+      type: object
+      properties:
+        name:
+          title: Name
+          maxLength: 1000
+          minLength: 1
+          type: string
+          description: Its path in the corpus.
+        content:
+          title: Content
+          type: string
+          format: base64
       additionalProperties: false
     AttributeResponse:
       title: AttributeResponse
@@ -5207,6 +5628,7 @@ components:
           - zeta
           - iota
           - cov
+          - keyness
           type: string
         target_segments:
           title: Target Segments
@@ -5294,7 +5716,7 @@ components:
         target_rate:
           title: Target Rate
           type: number
-          description: Uses in 100 words, averaged over the target's texts or segments.
+          description: Uses in 100 words, averaged over the target's texts or segments. Keyness pools them instead.
         reference_rate:
           title: Reference Rate
           type: number
@@ -5346,6 +5768,7 @@ components:
             - zeta
             - iota
             - cov
+            - keyness
             type: string
           - type: 'null'
           default: rd
@@ -5358,14 +5781,30 @@ components:
           - type: 'null'
           description: How many words to list.
           default: 50
+        each_direction:
+          title: Each Direction
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: List `top` preferred words and `top` avoided ones.
+          default: false
+        phrase_words:
+          title: Phrase Words
+          anyOf:
+          - maximum: 5
+            minimum: 1.0
+            type: integer
+          - type: 'null'
+          description: Compare phrases of this many words.
+          default: 1
         segment_words:
           title: Segment Words
           anyOf:
           - minimum: 1.0
             type: integer
           - type: 'null'
-          description: Cut each text into equal segments of about this many words. By default RD and CoV take texts
-            whole, and Zeta and Iota take 2,000.
+          description: Cut each text into equal segments of about this many words. By default Zeta and Iota take
+            2,000, and the others take texts whole.
         mask_names:
           title: Mask Names
           anyOf:
@@ -5388,7 +5827,7 @@ components:
             type: number
           - type: 'null'
           description: Drop words in less than this share of the texts or segments. By default 2/3 for RD, 0.98
-            for CoV, and 0 for Zeta and Iota.
+            for CoV, and 0 for the others.
       additionalProperties: false
       examples:
       - reference:
@@ -5398,6 +5837,408 @@ components:
         - He sat upon the step and looked upon the street, and it was very cold.
         - She leant upon the gate and thought upon the matter, and was very still.
         top: 3
+    ClusterResponse:
+      title: ClusterResponse
+      required:
+      - title
+      - warnings
+      - documents
+      - features
+      - distances
+      - newick
+      - branches
+      - coordinates
+      - pca
+      - edges
+      type: object
+      properties:
+        title:
+          title: Title
+          type: string
+        warnings:
+          title: Warnings
+          type: array
+          items:
+            type: string
+        documents:
+          title: Documents
+          type: array
+          items:
+            $ref: '#/components/schemas/ClusteredDocument'
+          description: The rows, in the order of the documents.
+        features:
+          title: Features
+          type: array
+          items:
+            type: string
+          description: The words or n-grams compared, commonest first.
+        distances:
+          title: Distances
+          type: array
+          items:
+            type: array
+            items:
+              type: number
+          description: A square table of the rows. A consensus gives its largest size's.
+        newick:
+          title: Newick
+          type: string
+          description: The tree, whose leaves are ids. A consensus has each branch's support as a label.
+        branches:
+          title: Branches
+          type: array
+          items:
+            $ref: '#/components/schemas/ConsensusBranch'
+          description: The groups of a consensus tree. Otherwise it is empty.
+        coordinates:
+          title: Coordinates
+          type: array
+          items:
+            type: array
+            items:
+              type: number
+          description: A point for each row, by classical multidimensional scaling.
+        pca:
+          $ref: '#/components/schemas/PrincipalComponents'
+        edges:
+          title: Edges
+          type: array
+          items:
+            $ref: '#/components/schemas/NetworkEdge'
+          description: The undirected network of nearest neighbours.
+        plots:
+          anyOf:
+          - $ref: '#/components/schemas/ClusterPlots'
+          - type: 'null'
+          description: Only if the request sets `files`.
+        files:
+          title: Files
+          anyOf:
+          - type: object
+            additionalProperties:
+              type: string
+          - type: 'null'
+          description: The text of `tree.nwk`, `frequencies.csv`, `distances.csv` and `edges.csv`, if `files` is
+            set.
+        removed:
+          title: Removed
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+          description: What was left out as not the writer's prose, after the file's name if there are several.
+        skipped:
+          title: Skipped
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+          description: Each file that could not be read, with the cause.
+    ClusterPlots:
+      title: ClusterPlots
+      required:
+      - tree
+      - pca
+      - loadings
+      - mds
+      - network
+      type: object
+      properties:
+        tree:
+          title: Tree
+          type: string
+        pca:
+          title: Pca
+          type: string
+        loadings:
+          title: Loadings
+          type: string
+        mds:
+          title: Mds
+          type: string
+        network:
+          title: Network
+          type: string
+      description: Each is an SVG document.
+    ClusteredDocument:
+      title: ClusteredDocument
+      required:
+      - id
+      - author
+      - words
+      - nearest
+      - nearest_distance
+      type: object
+      properties:
+        id:
+          title: Id
+          type: string
+        author:
+          title: Author
+          anyOf:
+          - type: string
+          - type: 'null'
+        words:
+          title: Words
+          type: integer
+        nearest:
+          title: Nearest
+          type: string
+          description: The id of the closest other row.
+        nearest_distance:
+          title: Nearest Distance
+          type: number
+    ConsensusBranch:
+      title: ConsensusBranch
+      required:
+      - documents
+      - support
+      type: object
+      properties:
+        documents:
+          title: Documents
+          type: array
+          items:
+            type: string
+        support:
+          title: Support
+          type: number
+          description: The share of the trees that have this group.
+    NetworkEdge:
+      title: NetworkEdge
+      required:
+      - source
+      - target
+      - weight
+      type: object
+      properties:
+        source:
+          title: Source
+          type: string
+        target:
+          title: Target
+          type: string
+        weight:
+          title: Weight
+          type: number
+          description: Each end adds 3, 2 or 1 if the other is among its three nearest, in each tree.
+    PrincipalComponents:
+      title: PrincipalComponents
+      required:
+      - coordinates
+      - explained
+      - loadings
+      type: object
+      properties:
+        coordinates:
+          title: Coordinates
+          type: array
+          items:
+            type: array
+            items:
+              type: number
+          description: Each row's scores on the first two components.
+        explained:
+          title: Explained
+          type: array
+          items:
+            type: number
+          description: The share of the variance that each component explains.
+        loadings:
+          title: Loadings
+          type: array
+          items:
+            type: array
+            items:
+              type: number
+          description: Each feature's weights in them, in the order of `features`.
+    ClusterRequest:
+      title: ClusterRequest
+      required:
+      - documents
+      type: object
+      properties:
+        distance:
+          title: Distance
+          anyOf:
+          - enum:
+            - manhattan
+            - delta
+            - eder
+            - cosine
+            type: string
+          - type: 'null'
+          description: '`delta` is Burrows'', and `eder` and `cosine` are Deltas too.'
+          default: manhattan
+        linkage:
+          title: Linkage
+          anyOf:
+          - enum:
+            - complete
+            - ward
+            - average
+            type: string
+          - type: 'null'
+          default: complete
+        most_frequent:
+          title: Most Frequent
+          anyOf:
+          - maximum: 1000000000
+            minimum: 1.0
+            type: integer
+          - maxItems: 50
+            minItems: 1
+            type: array
+            items:
+              maximum: 1000000000
+              minimum: 1.0
+              type: integer
+          - type: 'null'
+          description: How many features to compare, by default 800. A list asks for a consensus.
+        consensus_strength:
+          title: Consensus Strength
+          anyOf:
+          - maximum: 1
+            minimum: 0.5
+            type: number
+          - type: 'null'
+          description: The least support of a consensus's branch.
+          default: 0.5
+        words:
+          title: Words
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+          description: Compare these features instead of the most frequent.
+        unit:
+          title: Unit
+          anyOf:
+          - enum:
+            - words
+            - characters
+            type: string
+          - type: 'null'
+          default: words
+        ngram:
+          title: Ngram
+          anyOf:
+          - maximum: 5
+            minimum: 1.0
+            type: integer
+          - type: 'null'
+          description: How many units in a row make a feature.
+          default: 1
+        culling:
+          title: Culling
+          anyOf:
+          - maximum: 100
+            minimum: 0.0
+            type: number
+          - type: 'null'
+          description: Keep the features that this percentage of the rows hold.
+          default: 0
+        remove_pronouns:
+          title: Remove Pronouns
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: Leave out personal pronouns, and word n-grams that hold one.
+          default: false
+        language:
+          title: Language
+          anyOf:
+          - maxLength: 8
+            type: string
+          - type: 'null'
+          description: Whose pronouns to remove. By default it is detected.
+        mask_names:
+          title: Mask Names
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: Leave out words that are capitalised inside a sentence.
+          default: false
+        sample_words:
+          title: Sample Words
+          anyOf:
+          - maximum: 1000000000
+            minimum: 1.0
+            type: integer
+          - type: 'null'
+          description: Cut each text into samples of exactly this many words.
+        random_samples:
+          title: Random Samples
+          anyOf:
+          - maximum: 1000000000
+            minimum: 1.0
+            type: integer
+          - type: 'null'
+          description: Draw this many samples a text at random instead.
+        pool:
+          title: Pool
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: Join each author's texts into one, before any sampling.
+          default: false
+        files:
+          title: Files
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: Also return the plots, and the tree and the tables as files.
+          default: false
+        documents:
+          title: Documents
+          maxItems: 100000
+          minItems: 1
+          type: array
+          items:
+            $ref: '#/components/schemas/ClusterDocument'
+          description: They must make from 2 to 1,000 rows, after pooling and sampling.
+      additionalProperties: false
+      examples:
+      - distance: delta
+        documents:
+        - author: Ash
+          id: step
+          text: He sat upon the step and looked upon the street, and it was cold.
+        - author: Ash
+          id: gate
+          text: She leant upon the gate and thought upon the matter, and was still.
+        - author: Birch
+          id: letter
+          text: He left the letter on the table, but the door was open.
+        most_frequent: 5
+    ClusterDocument:
+      title: ClusterDocument
+      required:
+      - text
+      type: object
+      properties:
+        text:
+          title: Text
+          type: string
+        id:
+          title: Id
+          anyOf:
+          - maxLength: 1000
+            type: string
+          - type: integer
+          - type: 'null'
+          description: By default its place, from 1.
+        author:
+          title: Author
+          anyOf:
+          - maxLength: 1000
+            type: string
+          - type: 'null'
+          description: Colours the plots, and says what `pool` joins.
+      additionalProperties: false
     ModelList:
       title: ModelList
       required:
