@@ -140,9 +140,9 @@ class UploadForm:
     ) -> dict[str, Any]:
         """The form as a JSON body."""
         parts = [(part, file) for part, file in files.items(multi=True) if not _is_unset(file)]
-        g.inline_texts = self._inline(fields)
-        self._check_parts(list(fields), [part for part, _ in parts], set(g.inline_texts))
-        body = {key: self.option(key, values) for key, values in fields.lists()} | g.inline_texts
+        g.inline_texts = inline = self._inline(fields)
+        self._check_parts(list(fields), [part for part, _ in parts], set(inline))
+        body = {key: self.option(key, values) for key, values in fields.lists()} | inline
         g.uploads, most_bytes = [], _UNPACKED_TIMES * most_characters
         left = most_characters
         for part, file in parts:
