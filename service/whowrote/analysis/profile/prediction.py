@@ -25,7 +25,7 @@ _NEW_GENRE = (
     "were left out of its training."
 )
 _CLOSED_SET = (
-    "This model names one of its authors whoever wrote the text. Train it again with `open_set` for one that "
+    "This model names one of its authors whoever wrote the text. Train it again as an open set for one that "
     "can answer 'none of them'."
 )
 
