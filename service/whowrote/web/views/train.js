@@ -27,7 +27,7 @@ const openSetField = () =>
     el(
       "select",
       { name: "open_set" },
-      el("option", { value: "" }, "Anyone, known or not"),
+      el("option", { value: "true" }, "Anyone, known or not"),
       el("option", { value: "false" }, "Only one of these writers"),
     ),
     el("small", {}, "With “only”, somebody is always named."),
