@@ -18,6 +18,9 @@ SEND = """(area, [type, name, text]) => {
     return area.dispatchEvent(new (type === "drop" ? DragEvent : ClipboardEvent)(type, options));
 }"""
 
+COUNTRIES = {"AU": "Australia", "CA": "Canada", "GB": "United Kingdom", "IE": "Ireland", "NZ": "New Zealand"}
+COUNTRIES |= {"US": "United States"}
+
 
 def feature_buttons(page, features):
     """The page lists those for the label first."""
@@ -33,7 +36,7 @@ def test_every_probability_is_shown_and_markup_stays_text(page):
         found = answer["predictions"][trait]
         overall = chances(found["probabilities"], found["none_probability"])
         expect(card.locator("li.label")).to_have_text(
-            [re.compile(f"^{re.escape(k)}.* {percent(p)}$") for k, p in overall]
+            [re.compile(f"^{re.escape(COUNTRIES.get(k, k))}.* {percent(p)}$") for k, p in overall]
         )
         if found["label"]:
             expect(card).to_contain_text(f"this model was right for {percent(found['validation']['accuracy'])}")

@@ -5,7 +5,7 @@ import { REGISTERS, languageName } from "./wording.js";
 
 const link = (view, words) => el("a", { href: `#/${view}` }, words);
 const ownModel = () => link("train", "train a model");
-const ownVerifier = () => link("train", "train a verifier");
+const ownVerifier = () => link("train?task=verification", "train a verifier");
 const ownCandidates = () => [
   "To choose among writers of your own, ",
   link("attribute", "compare with candidates"),

@@ -1,5 +1,6 @@
 // The words or phrases that mark one set of texts off from another.
 
+import { download } from "../download.js";
 import { answerHeading, extractionNotes } from "../answer.js";
 import { post } from "../api.js";
 import { bodyOf, onAsk } from "../asking.js";
@@ -69,10 +70,7 @@ function download(found, names, unit) {
   );
   const lines = [[unit, "More used in", `Score (${found.method})`, ...columns], ...rows];
   // Excel reads UTF-8 only after a byte order mark.
-  const file = new Blob(["\ufeff", ...lines.map((line) => `${line.map(csvCell).join(",")}\r\n`)], { type: "text/csv" });
-  const href = URL.createObjectURL(file);
-  el("a", { href, download: "whowrote-comparison.csv" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  download("whowrote-comparison.csv", `\ufeff${lines.map((line) => `${line.map(csvCell).join(",")}\r\n`).join("")}`);
 }
 
 /** Fills `shown` once the answer has come. A swap asks again for what is shown, whatever the form now holds. */

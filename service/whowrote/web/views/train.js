@@ -85,7 +85,7 @@ export function trainView(view) {
     openSet.disabled = openSet.labels[0].hidden = target.disabled || target.value !== "author" || learner.value !== "";
   }
   form.addEventListener("input", offerWhatApplies);
-  onAsk(form, "Uploading the corpus…", async (signal) => {
+  onAsk(form, "Uploading the file…", async (signal) => {
     show(await post(`${modelPath(form.elements.name.value)}/versions`, trainingBody(form), signal)).focus();
     await refresh(allJobs);
   });
