@@ -141,6 +141,7 @@ def read_body() -> None:
 def _admit_batch(body: dict[str, Any]) -> None:
     documents, limit = body.get("documents"), service().settings.max_batch_documents
     if isinstance(documents, list):
+        view = current_app.view_functions[request.endpoint or ""]
         if len(documents) > limit and not getattr(view, "limits_own_documents", False):
             raise past_limit(f"The batch has {len(documents):,} documents", limit, "batch_documents", "documents")
         service().lane(len(request.get_data()) + _DOCUMENT_CHARACTERS * len(documents))

@@ -58,7 +58,7 @@ function panel({ title, features }, names, unit, wanted) {
 const csvCell = (value) =>
   typeof value === "number" ? value : `"${value.replace(/^(?=\s*[=+\-@＝＋－＠])/, "'").replaceAll('"', '""')}"`;
 
-function download(found, names, unit) {
+function saveCsv(found, names, unit) {
   const columns = names.flatMap((name) => [`Uses in 1,000 words: ${name}`, `Share of texts or segments: ${name}`]);
   const rows = lists(found, names).flatMap(({ side, features }) =>
     features.map((word) => [
@@ -87,7 +87,7 @@ async function compare(shown, body, names, signal) {
     [isolated(names[0]), ` ${count(found.target_segments)}, `],
     [isolated(names[1]), ` ${count(found.reference_segments)}.`],
   );
-  const save = button({ onclick: () => download(found, names, unit) }, "Download as CSV");
+  const save = button({ onclick: () => saveCsv(found, names, unit) }, "Download as CSV");
   const panels = lists(found, names).map((each) => panel(each, names, unit, Number(body.get("top"))));
   return fill(
     shown,
