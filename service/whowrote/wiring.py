@@ -33,6 +33,7 @@ def import_storage(settings: Settings) -> None:
 
 def open_registry(settings: Settings) -> Registry:
     own = open_shared(settings) / "models"
+    own.make_private()
     if settings.audit_log:
         return AuditedRegistry(own, bundled_folder(), settings.audit_log)
     return Registry(own=own, bundled=bundled_folder())

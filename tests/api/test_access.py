@@ -2,6 +2,7 @@ import hashlib
 import io
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from flask import g
@@ -39,7 +40,11 @@ class Unread(io.BytesIO):
 def clients(tmp_path_factory):
     """No socket is opened: the bind only chooses the rules."""
     registry = Registry(shutil.copytree(FIXTURE, tmp_path_factory.mktemp("access") / "models"), bundled_folder())
-    ways = {"keys": ("one, dós", "127.0.0.1:1"), "local": (None, "[::1]:1"), "open": (None, "0.0.0.0:1")}
+    ways = {
+        "keys": ("one, dós, reader:analyse, a:b:manage, both, both:analyse", "127.0.0.1:1"),
+        "local": (None, "[::1]:1"),
+        "open": (None, "0.0.0.0:1"),
+    }
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(application, "_ROUTES", (*application._ROUTES, Later))
         return {
@@ -48,15 +53,16 @@ def clients(tmp_path_factory):
         }
 
 
-def refused(client):
-    """The operations that answer 401 before they read a body."""
+def refused(client, status=401, **options):
+    """The operations that answer `status` before they read a body."""
     found = {}
     for path, item in client.get("/openapi.json").json["paths"].items():
         for method, operation in item.items():
             url = path.replace("{ref}", "gender-en-modern-svm").replace("{id}", "0" * 32)
             url = url.replace("{", "").replace("}", "")
-            response = client.open(url, method=method, input_stream=Unread(b"{}"), content_type="application/json")
-            found[operation["operationId"]] = response.status_code == 401
+            body = {"input_stream": Unread(b"{}"), "content_type": "application/json"}
+            response = client.open(url, method=method, **body, **options)
+            found[operation["operationId"]] = response.status_code == status
             if response.status_code == 401:
                 assert response.headers["WWW-Authenticate"].startswith("Bearer")
                 assert response.content_type == "application/problem+json"
@@ -129,6 +135,33 @@ def test_a_keyless_loopback_bind_serves_only_local_callers(clients, headers, sta
 @pytest.mark.parametrize(("peer", "status"), [("", 200), ("::ffff:127.0.0.1", 200), ("192.0.2.1", 403)])
 def test_the_peer_is_a_unix_socket_or_loopback(clients, peer, status):
     assert clients["local"].get("/new", environ_overrides={"REMOTE_ADDR": peer}).status_code == status
+
+
+def test_another_user_of_the_machine_only_analyses(clients):
+    client = clients["local"]
+    other = {"environ_overrides": {"gunicorn.socket": SimpleNamespace(is_owners=False)}}
+    assert refused(client, **other) == refused(clients["open"])
+    assert client.post("/v1/profile", json={"text": LETTER}, **other).status_code == 200
+    assert client.post("/attribute", json={"recipe": {}}, **other).status_code == 401
+    assert client.post("/v1/models/habits/predict", json=DOCUMENTS, **other).status_code == 401
+    assert "habits" not in client.get("/v1/models", **other).text
+    assert "habits" in client.get("/v1/models").text
+
+
+def test_a_keys_scope(clients):
+    def forbidden(key):
+        answers = refused(clients["keys"], 403, headers={"Authorization": f"Bearer {key}"})
+        return {name for name, is_refused in answers.items() if is_refused}
+
+    assert forbidden("reader") == forbidden("both")
+    assert forbidden("reader") == {
+        *("train_model", "evaluate_model", "import_model", "export_model", "delete_model", "set_alias", "roll_back"),
+        *("list_jobs", "cancel_job", "delete_job", "new"),
+    }
+    for key, url, status in ("reader", "/v1/models/habits", 200), ("a:b", "/new", 200), ("reader:manage", "/new", 401):
+        assert clients["keys"].get(url, headers={"Authorization": f"Bearer {key}"}).status_code == status
+    with pytest.raises(InvalidInputError, match="scope with no key"):
+        Access.of(Settings(api_keys="one,:analyse"), "127.0.0.1:80")
 
 
 def test_which_binds_are_loopback():

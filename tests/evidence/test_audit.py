@@ -1,5 +1,7 @@
+import errno
 import hashlib
 import json
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -150,7 +152,34 @@ def test_no_log_no_answer_and_no_change(tmp_path, small_model, fault):
     client = create_app(Settings(home=tmp_path, audit_log=log)).test_client()
     for response in client.post("/v1/profile", json={"text": LETTER}), client.delete("/v1/models/suspects?all=true"):
         assert (response.status_code, "audit log cannot be written" in response.json["detail"]) == (503, True)
+    assert [client.get(f"/health/{check}").status_code for check in ("live", "ready")] == [200, 503]
     for command in ["profile", tmp_path / "log"], ["models", "delete", "suspects", "--all"]:
         run = whowrote(*command, home=tmp_path, audit_log=log)
         assert (run.exit_code, run.stdout) == (1, "")
     assert registry.versions("suspects")
+
+
+@pytest.mark.parametrize("is_foreseen", [True, False])
+def test_with_room_only_for_asked_the_status_says_what_happened(tmp_path, small_model, monkeypatch, is_foreseen):
+    registry = open_registry(Settings(home=tmp_path))
+    version = registry.save("suspects", small_model).version
+    client = create_app(Settings(home=tmp_path, audit_log=tmp_path / "log")).test_client()
+    assert client.get("/health/ready").status_code == 200
+    write = os.write
+
+    def only_asked(descriptor, line):
+        if b'"stage":"done"' in line:
+            raise OSError(errno.EDQUOT, "No room")
+        return write(descriptor, line)
+
+    monkeypatch.setattr(os, "write", only_asked)
+    if is_foreseen:
+        monkeypatch.setattr(os, "fstatvfs", lambda _: os.statvfs_result((4096, 4096, 1000, 1, 1, 0, 0, 0, 0, 255)))
+        assert client.get("/health/ready").status_code == 503
+    alias = client.put("/v1/models/suspects/aliases/case-1", json={"version": version})
+    has_alias = (tmp_path / "models/suspects/aliases/case-1").exists()
+    job = client.post("/v1/jobs/score", json={"documents": [{"id": "1", "text": LETTER}]})
+    delete = client.delete("/v1/models/suspects?all=true")
+    effects = [has_alias, bool(client.get("/v1/jobs").json["jobs"]), not (tmp_path / "models/suspects").exists()]
+    assert [each.status_code for each in (alias, job, delete)] == ([503] * 3 if is_foreseen else [200, 202, 204])
+    assert effects == [not is_foreseen] * 3

@@ -1,8 +1,9 @@
-"""Who may ask for what. A route that is not listed here needs a key, or a local caller of a loopback bind."""
+"""Who may ask for what. A route that is not listed here needs a key that may manage, or the owner on loopback."""
 
 import hashlib
 import hmac
 import re
+from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
 from ipaddress import IPv6Address, ip_address
@@ -13,9 +14,11 @@ from flask_openapi import OpenAPI
 from werkzeug.exceptions import Forbidden
 
 from whowrote.analysis.registry import Registry
+from whowrote.api.context import service
 from whowrote.api.problems import documented
 from whowrote.errors import InvalidInputError, KeyNeededError
 from whowrote.server.master import bound_host
+from whowrote.server.peers import is_from_owner
 from whowrote.settings import Settings
 
 _PUBLIC_BLUEPRINTS = {"docs", "console"}
@@ -36,12 +39,19 @@ _ANALYSIS = {
     "link",
     "cluster",
 }
+# A job's id cannot be guessed, so a key that cannot list jobs reads only those that it was told of.
+_ANALYSE_SCOPE = _ANALYSIS | {"score_corpus", "link_corpus", "get_job", "get_job_result", _METRICS}
+_SCOPED_KEY = re.compile(r"(.*?)\s*(?::\s*(analyse|manage))?", re.DOTALL)
 _HOST = re.compile(r"(?:\[([^\]]+)\]|([^:]+))(?::\d+)?")
 _PROXY_HEADERS = {"HTTP_FORWARDED", "HTTP_X_FORWARDED_FOR", "HTTP_X_REAL_IP"}
 _SET_A_KEY = "Start the service with WHOWROTE_API_KEYS=KEY, and send the header `Authorization: Bearer KEY`."
 _ANALYSIS_ONLY = (
     "This service can be reached from other machines and has no API key, so it only analyses texts, "
     f"with bundled models and no custom recipe. {_SET_A_KEY}"
+)
+_OWNER_ONLY = (
+    "This service has no API key, and this request is not known to come from the user who runs it. For others it "
+    f"only analyses texts, with bundled models and no custom recipe. {_SET_A_KEY}"
 )
 
 
@@ -50,17 +60,20 @@ class Access:
     """Keys are held as digests, which have one length and so compare in constant time."""
 
     digests: tuple[bytes, ...]
+    analysing: frozenset[str]  # The callers whose scope is `analyse`.
     is_loopback: bool
 
     @classmethod
     def of(cls, settings: Settings, bind: str) -> Self:
         listed = settings.api_keys.get_secret_value().split(",") if settings.api_keys else []
-        keys = [key.strip() for key in listed if key.strip()]
-        if listed and not keys:
-            raise InvalidInputError("WHOWROTE_API_KEYS is set but holds no key.")
+        keys = [found.groups() for entry in listed if entry.strip() and (found := _SCOPED_KEY.fullmatch(entry.strip()))]
+        if listed and not (keys and all(key for key, _ in keys)):
+            raise InvalidInputError("WHOWROTE_API_KEYS is set but holds no key, or a scope with no key before it.")
+        scopes = [(hashlib.sha256(key.encode()).digest(), scope) for key, scope in keys]
+        analysing = frozenset(_caller_of(digest) for digest, scope in scopes if scope == "analyse")
         host = bound_host(bind)
         is_loopback = host is not None and _is_loopback(host)
-        return cls(tuple(hashlib.sha256(key.encode()).digest() for key in keys), is_loopback)
+        return cls(tuple(digest for digest, _ in scopes), analysing, is_loopback)
 
     @property
     def is_analysis_only(self) -> bool:
@@ -68,7 +81,7 @@ class Access:
 
     @property
     def callers(self) -> list[str]:
-        return [*map(_caller_of, self.digests)] or ["local" if self.is_loopback else "anonymous"]
+        return [*map(_caller_of, self.digests)] or (["local", "anonymous"] if self.is_loopback else ["anonymous"])
 
     def visible(self, registry: Registry) -> Registry:
         return registry.bundled_only(_ANALYSIS_ONLY) if self.is_analysis_only else registry
@@ -85,18 +98,26 @@ class Access:
             return
         if self.digests:
             g.caller = self._key_holder()
-        elif self.is_loopback:
+            if g.caller in self.analysing and not _is_among(_ANALYSE_SCOPE):
+                raise Forbidden("This API key's scope is `analyse`, and this request needs a key that may `manage`.")
+            return
+        if self.is_loopback:
             _refuse_unless_local()
-            g.caller = "local"
-        elif operation not in _ANALYSIS and request.endpoint is not None:
-            raise KeyNeededError(_ANALYSIS_ONLY)
+            if is_from_owner(request.environ):
+                g.caller = "local"
+                return
+            g.service = copy(service())
+            g.service.registry = g.service.registry.bundled_only(_OWNER_ONLY)
+        g.analysis_only = _OWNER_ONLY if self.is_loopback else _ANALYSIS_ONLY
+        if not _is_among(_ANALYSIS):
+            raise KeyNeededError(g.analysis_only)
 
     def admit_body(self) -> None:
         """A recipe decides how much work a request is."""
-        if self.is_analysis_only and g.operation_id == "attribute":
+        if "analysis_only" in g and g.operation_id == "attribute":
             body = request.get_json(silent=True)
             if not isinstance(body, dict) or body.get("recipe") is not None:
-                raise KeyNeededError(_ANALYSIS_ONLY, "recipe")
+                raise KeyNeededError(g.analysis_only, "recipe")
 
     def _key_holder(self) -> str:
         scheme, _, key = request.headers.get("Authorization", "").partition(" ")
@@ -107,6 +128,11 @@ class Access:
         if not sum(hmac.compare_digest(digest, known) for known in self.digests):
             raise KeyNeededError("The API key is not one of this service's.")
         return _caller_of(digest)
+
+
+def _is_among(operations: set[str]) -> bool:
+    """A request that has no route goes on to its 404 or 405."""
+    return g.operation_id in operations or request.endpoint is None
 
 
 def _caller_of(digest: bytes) -> str:
@@ -136,6 +162,8 @@ def describe(document: dict[str, Any]) -> None:
         for operation in item.values():
             if operation["operationId"] in _PUBLIC:
                 operation["security"] = []
+                if operation["operationId"] == "ready":
+                    operation["responses"]["503"] = documented(503)[503]
             else:
                 statuses = (401, 403) if operation["operationId"] == _METRICS else (401, 403, 429, 503)
                 refusals = {str(status): response for status, response in documented(*statuses).items()}

@@ -10,6 +10,7 @@ from flask import Flask, Response, g, request
 from whowrote.api.problems import respond_to
 from whowrote.api.uploads import uploads
 from whowrote.errors import StorageError
+from whowrote.evidence.audit_log import check_writable
 from whowrote.evidence.audit_trail import Trail, current, note_inputs
 from whowrote.formats.files import stream_sha256
 from whowrote.server.flask_internals import observe_body, parsed_files
@@ -38,6 +39,8 @@ def install(app: Flask, path: Path) -> None:
     @app.before_request
     def begin() -> None:
         operation = g.operation_id
+        if operation == "ready":
+            check_writable(path)
         if operation is None or (request.method in ("GET", "HEAD") and operation not in _DOWNLOADS):
             return
         trail = Trail(path, g.caller, operation)
@@ -60,6 +63,7 @@ def _finish(response: Response) -> Response:
         return response
     facts: dict[str, Any] = {"status": response.status_code, "body_sha256": g.body_hash.hexdigest()}
     if is_answered := response.status_code < 400:
+        trail.has_taken_effect = trail.stage == "asked"
         note_inputs(_input_hashes(trail.action))
         facts |= _subject(trail, response)
         if not response.is_streamed:

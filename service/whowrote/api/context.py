@@ -87,7 +87,7 @@ def leave_place(_: BaseException | None) -> None:
 
 
 def service() -> Service:
-    found: Service = current_app.extensions["whowrote"]
+    found: Service = g.get("service") or current_app.extensions["whowrote"]
     return found
 
 

@@ -63,12 +63,12 @@ class RateLimit:
 
 
 def install(app: Flask, callers: Iterable[str], settings: Settings, redis: "RedisLink | None") -> None:
-    """Call it after the step that admits a caller. A local caller is limited only if the limit was set."""
+    """Call it after the step that admits a caller. The owner is limited only if the limit was set."""
     limit, was_set = settings.requests_per_minute, "requests_per_minute" in settings.model_fields_set
     limits = {each: RateLimit(each, limit, redis) for each in callers if limit and (was_set or each != "local")}
 
     def take() -> None:
-        if not g.is_exempt:
+        if not g.is_exempt and g.caller in limits:
             limits[g.caller].take()
 
     if limits:

@@ -4,12 +4,13 @@ To change this format: raise `FORMAT_VERSION`, keep verifying every earlier one,
 """
 
 import codecs
+import errno
 import hashlib
 import json
 import os
 import stat
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -21,6 +22,8 @@ FORMAT_VERSION = 1
 START = "0" * 64
 _BEFORE_FIRST: dict[str, Any] = {"number": 0, "hash": START}
 _BLOCK = 8192
+# Kept free for the entries that end what has begun. The longest, with 2,000 inputs, has 135 kB.
+RESERVE_BYTES = 2**20
 _OPENING = b'{"action":'
 
 
@@ -38,9 +41,40 @@ class Chain:
     expected_at: int | None
 
 
-def append(path: Path, action: str, fields: Mapping[str, Any]) -> None:
+def append(path: Path, action: str, fields: Mapping[str, Any], may_use_reserve: bool = False) -> None:
     """The entry is on disk when this returns. Any number of threads and processes may call it."""
     import fcntl  # Windows has none, and can still analyse.
+
+    with _locked(path) as descriptor:
+        if not may_use_reserve:
+            _check_reserve(descriptor)
+        _append(descriptor, {**fields, "action": action})
+        # Others may write while this waits for the disk.
+        fcntl.flock(descriptor, fcntl.LOCK_UN)
+        os.fsync(descriptor)
+
+
+def check_writable(path: Path) -> None:
+    """Raises what `append` would, as far as that can be told without adding an entry."""
+    with _locked(path) as descriptor:
+        _check_reserve(descriptor)
+        _last_entry(descriptor)
+
+
+def _check_reserve(descriptor: int) -> None:
+    import resource
+
+    disk, most = os.fstatvfs(descriptor), resource.getrlimit(resource.RLIMIT_FSIZE)[0]
+    # A file system with no set size reports no blocks at all.
+    if disk.f_blocks and disk.f_bavail * disk.f_frsize < RESERVE_BYTES:
+        raise OSError(errno.ENOSPC, "Its disk is full or nearly so")
+    if most != resource.RLIM_INFINITY and most - os.fstat(descriptor).st_size < RESERVE_BYTES:
+        raise OSError(errno.EFBIG, "It is at or near the largest size that a file may have")
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[int]:
+    import fcntl
 
     try:
         descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600)
@@ -48,10 +82,7 @@ def append(path: Path, action: str, fields: Mapping[str, Any]) -> None:
             if not stat.S_ISREG(os.fstat(descriptor).st_mode):
                 raise OSError(0, "It is not a regular file")
             fcntl.flock(descriptor, fcntl.LOCK_EX)
-            _append(descriptor, {**fields, "action": action})
-            # Others may write while this waits for the disk.
-            fcntl.flock(descriptor, fcntl.LOCK_UN)
-            os.fsync(descriptor)
+            yield descriptor
         finally:
             os.close(descriptor)
     except OSError as error:
@@ -87,20 +118,26 @@ def verify(path: Path, expected_head: str | None = None) -> Chain:
     return Chain(entries, head, torn_bytes, expected_at)
 
 
-def _append(descriptor: int, fields: dict[str, Any]) -> None:
+def _last_entry(descriptor: int) -> tuple[dict[str, Any], int]:
+    """With the offset at which its line ends. A missing line feed is added."""
     size = os.fstat(descriptor).st_size
     end = _line_start(descriptor, size)
     if tail := os.pread(descriptor, size - end, end):
         if _entry(tail):
             end = size + os.write(descriptor, b"\n")
-        elif _is_torn(tail):
-            fields["torn_bytes_dropped"] = len(tail)
-        else:
+        elif not _is_torn(tail):
             raise OSError(0, "It does not end with an entry")
     start = _line_start(descriptor, end - 1) if end else 0
     last = _entry(os.pread(descriptor, end - 1 - start, start)) if end else _BEFORE_FIRST
     if last is None:
         raise OSError(0, "Its last entry is damaged")
+    return last, end
+
+
+def _append(descriptor: int, fields: dict[str, Any]) -> None:
+    last, end = _last_entry(descriptor)
+    if torn_bytes := os.fstat(descriptor).st_size - end:
+        fields["torn_bytes_dropped"] = torn_bytes
     fields |= {
         "format_version": FORMAT_VERSION,
         "number": last["number"] + 1,
@@ -108,7 +145,7 @@ def _append(descriptor: int, fields: dict[str, Any]) -> None:
         "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
     }
     line = _sealed(fields) + b"\n"
-    if "torn_bytes_dropped" in fields:
+    if torn_bytes:
         os.ftruncate(descriptor, end)
     while line:
         line = line[os.write(descriptor, line) :]

@@ -2,6 +2,7 @@
 
 import getpass
 import hashlib
+import logging
 import os
 import secrets
 from collections.abc import Iterable, Iterator
@@ -15,6 +16,7 @@ from pydantic import BaseModel
 
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.verification.model import Verifier
+from whowrote.errors import StorageError
 from whowrote.evidence import audit_log
 from whowrote.learning.model import Model
 from whowrote.storage.folder import Folder
@@ -22,6 +24,7 @@ from whowrote.storage.model_files import ModelFiles
 from whowrote.storage.model_folder import DEFAULT, NAME
 
 _MOST_INPUTS = 2000
+_log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -36,14 +39,21 @@ class Trail:
     models: dict[str, None] = field(default_factory=dict)
     facts: dict[str, Any] = field(default_factory=dict)
     stage: str | None = None
+    has_taken_effect: bool = False
 
     def write(self, stage: str, **facts: Any) -> None:
         fields = {"caller": self.caller, "request": self.request, "stage": stage, **self.facts, **facts}
         fields |= {"inputs": [*self.inputs][:_MOST_INPUTS], "models": [*self.models]}
         if len(self.inputs) > _MOST_INPUTS:
             fields["more_inputs"] = len(self.inputs) - _MOST_INPUTS
-        self.stage = stage
-        audit_log.append(self.path, self.action, fields)
+        was_asked, self.stage = self.stage == "asked", stage
+        try:
+            audit_log.append(self.path, self.action, fields, may_use_reserve=was_asked)
+        except StorageError:
+            if not self.has_taken_effect:
+                raise
+            # A refusal would tell the caller that nothing has changed.
+            _log.error("%s took effect, but the audit log has only `asked` for request %s.", self.action, self.request)
 
 
 current: ContextVar[Trail | None] = ContextVar("trail", default=None)
@@ -147,6 +157,9 @@ class AuditedRegistry(Registry):
         except Exception:
             trail.write("failed")
             raise
+        trail.has_taken_effect = True
+        if asking:
+            asking.has_taken_effect = True
         trail.write("done")
 
 

@@ -5,7 +5,10 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, TypeVar
+
+from whowrote.server.peers import is_same_user
 
 _Result = TypeVar("_Result")
 _SLOWEST_BYTES_A_SECOND = 10_000
@@ -23,6 +26,11 @@ class Connection:
         self._waiting_since: float | None = None
         self.is_idle, self.is_dropped = True, False
         self._invitation = b""
+
+    @cached_property
+    def is_owners(self) -> bool:
+        """Whether the client runs as the service's own user."""
+        return is_same_user(self._socket)
 
     def lag(self, now: float) -> float:
         """Seconds waited on this request, less those that its bytes have earned. 0 while it is the service's turn."""

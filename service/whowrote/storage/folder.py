@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, Self, cast
 
@@ -96,6 +97,14 @@ class Folder:
             else:
                 os.unlink(path)
 
+    def make_private(self) -> None:
+        """Close a folder of this user's on disk to the others, and with it all that was stored there before."""
+        if "://" not in self.url or self.url.startswith("file://"):
+            with suppress(OSError):  # It is missing, read-only or another user's.
+                path = self.locate()[1]
+                if (mode := os.stat(path).st_mode) & 0o077:
+                    os.chmod(path, mode & 0o7700)
+
     def sweep(self) -> None:
         """Remove the hidden files that killed writers left on disk."""
         remote, path = self.locate()
@@ -112,7 +121,7 @@ class Folder:
         with _reporting("written"):
             remote, path = self.locate()
             if not remote:
-                os.makedirs(path, exist_ok=True)
+                _make_private_folders(Path(path))
                 handle = os.open(path, os.O_RDONLY)
         if remote:
             yield
@@ -176,12 +185,18 @@ def _uploading(remote: Any, path: str) -> Iterator[IO[bytes]]:
     file.commit()
 
 
+def _make_private_folders(path: Path) -> None:
+    """`mkdir` gives its mode only to the last of the folders that it makes."""
+    for folder in reversed([*takewhile(lambda each: not each.is_dir(), (path, *path.parents))]):
+        folder.mkdir(0o700, exist_ok=True)
+
+
 @contextmanager
 def _replacing(path: Path) -> Iterator[IO[bytes]]:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    _make_private_folders(path.parent)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
-        with partial.open("wb") as file:
+        with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
