@@ -1,9 +1,12 @@
 """Settings, read from `WHOWROTE_*` environment variables."""
 
+import base64
+import re
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import Field, RedisDsn, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, RedisDsn, SecretStr, ValidationError, ValidationInfo, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from whowrote.errors import InvalidInputError, invalid_fields
 
@@ -32,6 +35,31 @@ class Settings(BaseSettings):
     drain_seconds: int = Field(default=120, ge=1)
     job_keep_seconds: int = Field(default=7 * 24 * 3600, ge=1)
     job_stale_seconds: float = Field(default=10, ge=1)
+    callback_secret: SecretStr | None = None
+    callback_urls: Annotated[tuple[str, ...] | None, NoDecode] = None
+
+    @property
+    def callback_key(self) -> bytes:
+        secret = self.callback_secret.get_secret_value() if self.callback_secret else ""
+        return base64.b64decode(secret.removeprefix("whsec_"))
+
+    @field_validator("callback_secret")
+    @classmethod
+    def _is_webhook_secret(cls, secret: SecretStr | None) -> SecretStr | None:
+        in_base64 = r"whsec_(?=.{32})([A-Za-z0-9+/]{4})+([A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?"
+        if secret is not None and not re.fullmatch(in_base64, secret.get_secret_value()):
+            raise ValueError("It must be whsec_ and then the output of `openssl rand -base64 32`")
+        return secret
+
+    @field_validator("callback_urls", mode="before")
+    @classmethod
+    def _are_whole_addresses(cls, given: str | tuple[str, ...] | None, info: ValidationInfo) -> tuple[str, ...] | None:
+        urls = tuple(given.replace(",", " ").split()) if isinstance(given, str) else given
+        if not all(re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w.~%:/-]*)?", url, re.ASCII) for url in urls or ()):
+            raise ValueError("Each must be an http or https address with no user, query or wildcard")
+        if urls and not info.data.get("callback_secret"):
+            raise ValueError("Callbacks are signed, so they need WHOWROTE_CALLBACK_SECRET")
+        return urls
 
     @field_validator("audit_log")
     @classmethod

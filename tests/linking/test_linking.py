@@ -124,7 +124,8 @@ def run_job(http, settings, scratch, **request):
     job, shares = http.post("/v1/jobs/link", **request).json, []
     assert http.get(f"/v1/jobs/{job['id']}/result").status_code == 409
     folder = JobStore(open_shared(settings) / "jobs", settings).folder(job["id"])
-    assert JobTask(folder, FIRST, open_registry(settings), settings, scratch, lambda done, _: shares.append(done)).run()
+    task = JobTask(folder, FIRST, open_registry(settings), settings, scratch, lambda done, _: shares.append(done))
+    assert task.run() == "done"
     assert shares == sorted(shares)
     return http.get(f"/v1/jobs/{job['id']}").json, shares
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from whowrote.analysis.registry import Registry
 from whowrote.errors import invalid_input
@@ -15,6 +15,14 @@ Kind = Literal["profile", "attribution", "verification"]
 # One text, or many pieces by one writer.
 Writing = str | Sequence[str]
 TopFeatures = Annotated[int, Field(ge=0, le=1000, description="How many to list. 0 skips the explanation.")]
+LANGUAGE_TAG = "^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,5}$"
+
+
+def primary_language(tag: str) -> str:
+    return tag.replace("_", "-").partition("-")[0].lower()
+
+
+LanguageTag = Annotated[str, Field(pattern=LANGUAGE_TAG), AfterValidator(primary_language)]
 
 
 def allow_null(schema: dict[str, Any]) -> None:

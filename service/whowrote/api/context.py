@@ -30,6 +30,7 @@ _MOST_OPTION_PARTS = 100
 # However short a document is, it takes about as long as this much more text.
 _DOCUMENT_CHARACTERS = 1000
 _View = TypeVar("_View")
+USE_A_JOB = "POST /v1/jobs/score takes a whole corpus"
 
 
 class Service:
@@ -132,7 +133,7 @@ def read_body() -> None:
     _check_length(f"The body is too large{getattr(view, 'if_too_large', '')}")
     if form and request.mimetype == MULTIPART:
         with service().lane(len(request.get_data())):
-            _read_form(form, settings)
+            _read_form(form, settings, getattr(view, "if_too_large", ""))
         service().lane(sum(len(file.shown().get("text", "")) + _DOCUMENT_CHARACTERS for file in uploads()))
         return
     _admit_batch(_json_object(takes_files=form is not None))
@@ -142,7 +143,8 @@ def _admit_batch(body: dict[str, Any]) -> None:
     documents, limit = body.get("documents"), service().settings.max_batch_documents
     if isinstance(documents, list):
         if len(documents) > limit and not getattr(view, "limits_own_documents", False):
-            raise past_limit(f"The batch has {len(documents):,} documents", limit, "batch_documents", "documents")
+            fact = f"The batch has {len(documents):,} documents{getattr(view, 'if_too_large', '')}"
+            raise past_limit(fact, limit, "batch_documents", "documents")
         service().lane(len(request.get_data()) + _DOCUMENT_CHARACTERS * len(documents))
 
 
@@ -191,9 +193,9 @@ def _json_object(takes_files: bool) -> dict[str, Any]:
     return body
 
 
-def _read_form(form: UploadForm, settings: Settings) -> None:
+def _read_form(form: UploadForm, settings: Settings, advice: str) -> None:
     limit = settings.max_batch_documents
-    too_many = past_limit("The form has too many parts", limit, "batch_documents")
+    too_many = past_limit(f"The form has too many parts{advice}", limit, "batch_documents")
     # In memory, where the body already is, so that no text is written to disk.
     parser = FormDataParser(lambda *_, **__: io.BytesIO(), max_form_parts=limit + _MOST_OPTION_PARTS)
     try:
@@ -226,14 +228,15 @@ def past_limit(fact: str, limit: int, unit: str, field: str | None = None) -> Li
 
 
 _Result = TypeVar("_Result", bound=Extraction)
+_Document = TypeVar("_Document", bound=Document)
 
 
 def answer_each(
-    documents: Sequence[Document | Rejected], answer: Callable[[Document], _Result], lane: Turns | None = None
+    documents: Sequence[_Document | Rejected], answer: Callable[[_Document], _Result], lane: Turns | None = None
 ) -> list[_Result | FailedResult]:
     """`lane` is the lock to hold, if the length of a document does not tell how long it takes."""
 
-    def attempt(document: Document | Rejected) -> _Result | FailedResult:
+    def attempt(document: _Document | Rejected) -> _Result | FailedResult:
         if isinstance(document, Rejected):
             return FailedResult(id=document.id, error=problem_of(document.error))
         try:

@@ -1,5 +1,6 @@
 """From a request to the work that it asks for. What can be known to be wrong now is refused now."""
 
+import hashlib
 import json
 import os
 import re
@@ -19,18 +20,20 @@ from whowrote.analysis.linking.question import LinkQuestion, check_accounts
 from whowrote.analysis.training import TrainingOptions
 from whowrote.api.context import json_body, past_limit, service
 from whowrote.api.schemas.casework import LinkRequest, grouped
-from whowrote.api.schemas.common import Document, Rejected
+from whowrote.api.schemas.common import Rejected
 from whowrote.api.schemas.jobs import (
     EvaluationOptions,
     EvaluationRequest,
     LabelledDocument,
     ReadingOptions,
+    ScoringDocument,
     ScoringOptions,
     ScoringRequest,
     TrainingRequest,
 )
 from whowrote.api.uploads import MULTIPART, UploadForm, json_or_form, not_null
 from whowrote.errors import InvalidInputError
+from whowrote.formats.files import stream_sha256
 from whowrote.formats.reading import key_name
 from whowrote.formats.records import as_label
 from whowrote.jobs.records import Evaluating, LinkingWork, Scoring, Submission, Training, Upload
@@ -150,13 +153,19 @@ def order_evaluation(reference: str) -> Ordered:
 
 
 def order_scoring() -> Ordered:
+    has_metadata = False
     if is_form():
         fields, upload, file = form_body(ScoringOptions)
         options, write = ScoringOptions.model_validate(fields), partial(shutil.copyfileobj, file.stream)
     else:
         options = body = ScoringRequest.model_validate(json_body())
         upload, write = Upload(file_name=_DOCUMENTS, is_entries=True), partial(_write_entries, body.documents)
-    work = Scoring.model_validate({key: getattr(options, key) for key in ScoringOptions.model_fields}, by_name=True)
+        has_metadata = any(document.metadata is not None for document in body.documents)
+        if body.pool_by and not any(getattr(document, "author", None) for document in body.documents):
+            raise InvalidInputError("No document has an `author` to pool by.", "pool_by")
+    # A job never uses the cache, so it meets either wish.
+    chosen = {key: getattr(options, key) for key in ScoringOptions.model_fields if key != "cache"}
+    work = Scoring.model_validate(chosen | {"has_metadata": has_metadata}, by_name=True)
     return Submission(work=work.pinned(service().registry), upload=upload), write
 
 
@@ -169,6 +178,19 @@ def order_linking() -> Ordered:
     check_accounts(len(accounts))
     submission = Submission(work=LinkingWork(), upload=Upload(file_name="accounts.json", is_entries=True))
     return submission, lambda out: out.write(json.dumps(accounts).encode())
+
+
+def request_sha256() -> str:
+    """Of what was sent, whatever a form's boundary is and whichever version an alias names by now."""
+    if is_form():
+        file = request.files["file"]
+        sent = [sorted(request.form.lists()), file.filename, stream_sha256(file.stream)]
+        file.stream.seek(0)
+    else:
+        sent = [hashlib.sha256(request.get_data()).hexdigest()]
+    return hashlib.sha256(
+        json.dumps([request.path, request.headers.get("Callback-Url", ""), sent]).encode()
+    ).hexdigest()
 
 
 def _check_keys(documents: Sequence[LabelledDocument], recipe: Recipe) -> None:
@@ -201,9 +223,12 @@ def _write(documents: Iterable[LabelledDocument], file: IO[bytes]) -> None:
         file.write(json.dumps(fields | {"text": document.text}).encode() + b"\n")
 
 
-def _write_entries(documents: Iterable[Document | Rejected], file: IO[bytes]) -> None:
+def _write_entries(documents: Iterable[ScoringDocument | Rejected], file: IO[bytes]) -> None:
     for document in documents:
         if isinstance(document, Rejected):
-            file.write(Entry(document.id, "", problem_of(document.error).model_dump()).line())
+            file.write(
+                Entry(document.id, "", problem_of(document.error).model_dump(), metadata=document.metadata).line()
+            )
         else:
-            file.write(Entry(document.id, document.content).line())
+            entry = Entry(document.id, document.content, None, document.language, document.metadata, document.author)
+            file.write(entry.line())

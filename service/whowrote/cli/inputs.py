@@ -10,7 +10,7 @@ import click
 
 from whowrote.analysis.answers import Method, Register, Trait
 from whowrote.analysis.profile.question import TRAITS
-from whowrote.analysis.question import TOP_FEATURES
+from whowrote.analysis.question import LANGUAGE_TAG, TOP_FEATURES, primary_language
 from whowrote.cli.output import plain
 from whowrote.errors import InvalidInputError
 from whowrote.evidence.audit_trail import note_inputs
@@ -24,9 +24,9 @@ from whowrote.learning.data.corpus import CorpusDocument
 
 
 def _code(_: click.Context, __: click.Parameter, given: str | None) -> str | None:
-    if given is not None and not re.fullmatch("[a-z]{2,3}", given := given.lower()):
-        raise click.BadParameter("Give an ISO 639 code with no region, such as en or es.")
-    return given
+    if given is not None and not re.fullmatch(LANGUAGE_TAG, given):
+        raise click.BadParameter("Give an ISO 639 code, such as en, es or en-GB.")
+    return given and primary_language(given)
 
 
 language_option = click.option("--language", metavar="CODE", callback=_code, help="ISO 639. Detected by default.")

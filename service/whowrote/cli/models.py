@@ -13,7 +13,7 @@ from whowrote.cli.output import NEW_FILE, json_option, show, table
 from whowrote.settings import read_settings
 from whowrote.storage.model_archive import write_archive
 from whowrote.storage.model_folder import DEFAULT
-from whowrote.wiring import open_registry
+from whowrote.wiring import open_registry, open_shared
 
 
 class _ListOrShow(click.Group):
@@ -77,6 +77,10 @@ def rollback(reference: str, as_json: bool) -> None:
 @click.option("--all", "everything", is_flag=True, help="Confirm that a bare name means every version and alias.")
 def delete(reference: str, everything: bool) -> None:
     """Delete an alias, a version that no alias names, or a whole name."""
+    from whowrote.jobs.store import JobStore
+
+    settings = read_settings()
+    JobStore(open_shared(settings) / "jobs", settings).check_unneeded(reference)
     _registry().delete(reference, everything)
     click.echo(f"Deleted {reference}.")
 

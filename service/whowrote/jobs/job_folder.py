@@ -4,6 +4,8 @@ submission        what was asked for; written last, so the job exists from then 
 texts/            the upload and its parts; removed when the job ends
 claims/TASK.TOKEN one worker's heartbeat; a stale one stays, and counts as an attempt
 split, results/   the number of parts to score, and the answers to each
+postponed         the fault of the storage that the job is waiting out
+callbacks/        the attempts to tell the caller of the end
 cancel, sealed    the owner's wish to stop, and a worker's word that it is too late
 outcome.MS.TOKEN  how it ended; the earliest one counts
 """
@@ -16,16 +18,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Literal
 
 from whowrote.errors import StorageFullError
-from whowrote.jobs.records import Heartbeat, Outcome, Split, Submission, failure
+from whowrote.jobs.records import Heartbeat, Outcome, Scoring, Split, Submission, failure
 from whowrote.storage.folder import Folder
 
 # A job's tasks. Scoring also has one for each part, named by its number, and then the last.
 FIRST, LAST = "first", "last"
+# How an attempt at a task ended. Only a death counts against the job: a full or absent storage is waited out.
+End = Literal["done", "died", "postponed"]
 MOST_ATTEMPTS = 3
-UPLOAD = "upload"
+UPLOAD, POSTPONED = "upload", "postponed"
 _GAVE_UP = f"A worker died in each of {MOST_ATTEMPTS} attempts. It may be short of memory; its log says more."
 
 
@@ -75,6 +79,15 @@ class JobFolder:
         names = (name.split(".") for name in (self.files / "results").names())
         return {int(part): int(failed) for part, failed in names}
 
+    def has_whole_result(self) -> bool:
+        split = self.split() if isinstance(self.submission().work, Scoring) else Split(parts=1, documents=0, reading={})
+        return split is not None and self.parts_done().keys() == set(range(split.parts))
+
+    def postponement(self) -> str | None:
+        with suppress(FileNotFoundError):
+            return self.files.read(POSTPONED).decode()
+        return None
+
     def ending(self) -> tuple[float, str] | None:
         """When the job ended, and the file that says how."""
         names = [name for name in self.files.names() if name.startswith("outcome.")]
@@ -93,6 +106,8 @@ class JobFolder:
             try:
                 self.files.write(name, outcome.model_dump_json().encode())
             except StorageFullError:
+                if outcome.status != "cancelled":  # Any other job is run again, and needs its texts.
+                    raise
                 self.files.remove("texts")
                 self.files.write(name, outcome.model_dump_json().encode())
         self.tidy()

@@ -63,6 +63,8 @@ class Scoring(ProfileQuestion):
     register_: Register | None = Field(default=None, alias="text_register")
     top_features: TopFeatures = 0
     bundled: dict[str, str] = Field(default_factory=dict)
+    pool_by: Literal["author"] | None = None
+    has_metadata: bool = False
 
     def pinned(self, registry: Registry) -> Self:
         if self.model is not None:
@@ -81,6 +83,15 @@ Work = Training | Evaluating | Scoring | LinkingWork
 class Submission(BaseModel):
     work: Annotated[Work, Field(discriminator="kind")]
     upload: Upload
+    callback_url: str | None = None
+    request_sha256: str | None = Field(default=None, description="Of a request that had an idempotency key.")
+
+    @property
+    def models(self) -> list[str]:
+        """The stored versions that the work needs, each as `name@version`."""
+        if isinstance(self.work, Scoring):
+            return [self.work.model] if self.work.model else [*self.work.models.values()]
+        return [self.work.model] if isinstance(self.work, Evaluating) else []
 
 
 class Split(BaseModel):
@@ -108,7 +119,7 @@ class Job(BaseModel):
     kind: Kind
     status: Status
     progress: float = Field(description="The share done, from 0 to 1.")
-    step: str | None = Field(None, description="What a running job is doing.")
+    step: str | None = Field(None, description="What a running job is doing, or why a queued one has to wait.")
     model: str | None = Field(None, description="The name being trained, or the model being applied.")
     created_at: datetime
     ended_at: datetime | None = None

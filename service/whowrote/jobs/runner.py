@@ -13,10 +13,10 @@ import time
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
-from typing import Literal
+from typing import Literal, cast
 
 from whowrote.analysis.registry import Registry
-from whowrote.jobs.job_folder import JobFolder
+from whowrote.jobs.job_folder import End, JobFolder
 from whowrote.jobs.store import JobStore, remove_scratch
 from whowrote.server.processes import fork
 
@@ -41,12 +41,12 @@ class Runner:
         with suppress(OSError):  # If the child has died, `wait` says so.
             self._pipe.send_bytes(json.dumps([job.id, task, str(scratch)]).encode())
 
-    def wait(self, seconds: float) -> Literal["busy", "done", "died"]:
+    def wait(self, seconds: float) -> End | Literal["busy"]:
         try:
             while self._pipe.poll(seconds):
                 report, seconds = json.loads(self._pipe.recv_bytes()), 0
-                if isinstance(report, bool):
-                    return "done" if report else "died"
+                if isinstance(report, str):
+                    return cast(End, report)
                 self.share, self.step = report
         except (EOFError, OSError):
             return "died"
@@ -81,8 +81,8 @@ class _Child:
                     # What the readers unpack goes there too.
                     tempfile.tempdir, self._scratch = scratch, Path(scratch)
                     job, settings = self._store.folder(job_id), self._store.settings
-                    is_done = JobTask(job, name, self._registry, settings, self._scratch, self._report).run()
-                    self._pipe.send_bytes(json.dumps(is_done).encode())
+                    end = JobTask(job, name, self._registry, settings, self._scratch, self._report).run()
+                    self._pipe.send_bytes(json.dumps(end).encode())
         finally:
             self._clean_up()
 

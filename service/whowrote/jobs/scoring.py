@@ -1,5 +1,6 @@
 """Scores documents one by one into lines of JSON or CSV, for a job and for the command line alike."""
 
+import functools
 import json
 from collections.abc import Iterable, Iterator
 from typing import IO, Any, NamedTuple
@@ -32,6 +33,9 @@ class Entry(NamedTuple):
     id: str | int | None
     content: str | list[str]
     error: dict[str, Any] | None = None
+    language: str | None = None
+    metadata: dict[str, Any] | None = None
+    author: str | None = None
 
     def line(self) -> bytes:
         return json.dumps(self).encode() + b"\n"
@@ -39,6 +43,25 @@ class Entry(NamedTuple):
 
 def read_entries(file: IO[bytes]) -> Iterator[Entry]:
     return (Entry(*json.loads(line)) for line in file)
+
+
+def pooled(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """One entry for each author, where their first document was. One that is refused or names nobody stays alone."""
+    pools: dict[str | int, list[Entry]] = {}
+    for place, entry in enumerate(entries):
+        pools.setdefault(entry.author or place, []).append(entry)
+    if pools and not any(isinstance(author, str) for author in pools):
+        raise InvalidInputError("No document has an `author` to pool by. In a file, name `author_column`.", "pool_by")
+    for author, own in pools.items():
+        if isinstance(author, int):
+            yield own[0]
+            continue
+        texts = [
+            text for entry in own for text in ([entry.content] if isinstance(entry.content, str) else entry.content)
+        ]
+        languages = {entry.language for entry in own if entry.language}
+        metadata = {str(entry.id): entry.metadata for entry in own if entry.metadata is not None}
+        yield Entry(author, texts, None, languages.pop() if len(languages) == 1 else None, metadata or None)
 
 
 def header(work: Scoring) -> bytes:
@@ -49,7 +72,8 @@ class BulkScorer:
     def __init__(self, registry: Registry, work: Scoring, max_characters: int | None = None) -> None:
         self._work, self._max_characters = work, max_characters
         self._model = None if work.model is None else registry.get(work.model)
-        self._profile = work.answerer(registry)
+        self._profiler = functools.cache(lambda language: work.in_language(language).answerer(registry))
+        self._profiler(None)  # A wrong model fails the whole work, and not each document.
 
     def write(self, entries: Iterable[Entry], out: IO[bytes]) -> int:
         """One line for each entry. Returns how many of them are errors."""
@@ -67,8 +91,8 @@ class BulkScorer:
         try:
             self._check_size(entry.content)
             if self._model:
-                return predict(Case(entry.content), self._model, self._work.top_features)
-            profile = self._profile(entry.content)
+                return predict(Case(entry.content, language=entry.language), self._model, self._work.top_features)
+            profile = self._profiler(entry.language)(entry.content)
         except (InvalidInputError, LimitError) as error:
             return failure(error.status, str(error), error.field)
         for model in filter(None, (prediction.model for prediction in profile.predictions.values())):
@@ -87,30 +111,35 @@ class BulkScorer:
             )
 
     def _csv(self, entry: Entry, answer: Profile | Prediction | Failure) -> str:
+        metadata = None if entry.metadata is None else json.dumps(entry.metadata)
+        last = [metadata] if self._work.has_metadata else []
         if isinstance(answer, Failure):
-            known = {"id": entry.id, "error": answer.detail}
+            known = {"id": entry.id, "error": answer.detail, "metadata": metadata}
             return csv_line(map(known.get, _columns(self._work)))
         if isinstance(answer, Prediction):
-            return csv_line([entry.id, *_cells(answer), None, *_later_cells(answer)])
+            return csv_line([entry.id, *_cells(answer), None, *_later_cells(answer), *last])
         cells = (cell for prediction in answer.predictions.values() for cell in _cells(prediction))
         later = (cell for prediction in answer.predictions.values() for cell in _later_cells(prediction))
         machine = None if answer.machine_written is None else json.dumps(answer.machine_written)
         first = entry.id, answer.language, answer.register_, answer.words
-        return csv_line([*first, *cells, None, answer.genre, machine, *later])
+        return csv_line([*first, *cells, None, answer.genre, machine, *later, *last])
 
 
 def _json(entry: Entry, answer: Profile | Prediction | Failure) -> str:
-    fields = answer.model_dump()
+    fields = {"error": answer.model_dump()} if isinstance(answer, Failure) else answer.model_dump()
+    if entry.metadata is not None:
+        fields["metadata"] = entry.metadata
     # In ASCII, because some readers also break lines at U+2028 and U+0085.
-    return json.dumps({"id": entry.id, **({"error": fields} if isinstance(answer, Failure) else fields)}) + "\n"
+    return json.dumps({"id": entry.id, **fields}) + "\n"
 
 
 def _columns(work: Scoring) -> list[str]:
+    last = ["metadata"] if work.has_metadata else []
     if work.model is not None:
-        return ["id", *_PREDICTION_COLUMNS, "error", *_LATER_PREDICTION_COLUMNS]
+        return ["id", *_PREDICTION_COLUMNS, "error", *_LATER_PREDICTION_COLUMNS, *last]
     by_trait = (f"{trait}_{column}" for trait in dict.fromkeys(work.traits) for column in _PREDICTION_COLUMNS)
     later = (f"{trait}_{column}" for trait in dict.fromkeys(work.traits) for column in _LATER_PREDICTION_COLUMNS)
-    return ["id", *_PROFILE_COLUMNS, *by_trait, "error", *_LATER_PROFILE_COLUMNS, *later]
+    return ["id", *_PROFILE_COLUMNS, *by_trait, "error", *_LATER_PROFILE_COLUMNS, *later, *last]
 
 
 def _cells(prediction: Prediction) -> list[Cell]:

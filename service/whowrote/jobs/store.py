@@ -7,7 +7,7 @@ import secrets
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import islice
@@ -16,7 +16,8 @@ from typing import IO, get_args
 
 from pydantic import ValidationError
 
-from whowrote.errors import ConflictError, JobNotFoundError
+from whowrote.errors import ConflictError, InvalidInputError, JobNotFoundError
+from whowrote.jobs import callbacks
 from whowrote.jobs.job_folder import UPLOAD, JobFolder, local_path
 from whowrote.jobs.records import Job, Status, Submission, Training
 from whowrote.settings import Settings
@@ -24,7 +25,7 @@ from whowrote.storage.folder import Folder
 
 log = logging.getLogger(__name__)
 
-# The time of submission in milliseconds, so that ids sort by age, and 80 random bits.
+# The time of submission in milliseconds, so that ids sort by age, and 80 bits: random, or an idempotency key's hash.
 ID_PATTERN = "[0-9a-f]{32}"
 _ABANDONED_UPLOAD_SECONDS = 1800
 _NOT_FOUND = "There is no such job. It may have expired or been deleted."
@@ -40,11 +41,24 @@ class JobStore:
             raise JobNotFoundError(_NOT_FOUND)
         return JobFolder(job_id, self._records / job_id, self.settings.job_stale_seconds)
 
-    def add(self, submission: Submission, write_upload: Callable[[IO[bytes]], object]) -> Job:
+    def add(self, submission: Submission, write_upload: Callable[[IO[bytes]], object], key: str | None = None) -> Job:
+        """With the idempotency `key` of a job that is still kept, returns that job and adds none."""
         if path := local_path(self.root):
             with suppress(OSError):  # The first write reports it.
                 path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        job = self.folder(f"{time.time_ns() // 10**6:012x}{secrets.token_hex(10)}")
+        if key is None:
+            return self._create(secrets.token_hex(10), submission, write_upload)
+        suffix = hashlib.sha256(key.encode()).hexdigest()[:20]
+        with (self.root / "locks" / suffix[:2]).turn():
+            earlier = next(self._readable(job_id for job_id in self._ids() if job_id.endswith(suffix)), None)
+            if earlier is None:
+                return self._create(suffix, submission, write_upload)
+        if self.folder(earlier.id).submission().request_sha256 != submission.request_sha256:
+            raise InvalidInputError("This key was sent before with another request. Use a new one.", "Idempotency-Key")
+        return earlier
+
+    def _create(self, suffix: str, submission: Submission, write_upload: Callable[[IO[bytes]], object]) -> Job:
+        job = self.folder(f"{time.time_ns() // 10**6:012x}{suffix}")
         try:
             with job.writing_texts(UPLOAD) as file:
                 write_upload(file)
@@ -89,6 +103,24 @@ class JobStore:
             self.folder(job_id).cancel()
         self._remove(job_id)
 
+    def check_unneeded(self, reference: str) -> None:
+        """Refuse to let a model's name or version be deleted while a job that has not ended needs it."""
+        for job in self._readable(self._recent_ids()):
+            with suppress(FileNotFoundError):
+                needed = [] if job.ended_at else self.folder(job.id).submission().models
+                if any(reference in (model, model.partition("@")[0]) for model in needed):
+                    raise ConflictError(f"Job {job.id} still needs {reference}. Wait for it to end, or cancel it.")
+
+    def call_back(self, ids: Sequence[str] | None = None) -> None:
+        """Send the callbacks that are due. It stops at a failure, so that a hung receiver does not hold up the jobs."""
+        if not self.settings.callback_urls:
+            return
+        for job in self._readable(iter(ids or self._recent_ids())):
+            folder = self.folder(job.id)
+            due = callbacks.next_attempt(folder, self.settings) if job.ended_at else None
+            if due is not None and due <= time.time() and not callbacks.deliver(folder, job, self.settings):
+                return
+
     def tidy(self, job: JobFolder) -> None:
         """After a worker has let go of a job, which may have ended or been deleted under it."""
         if job.exists():
@@ -123,7 +155,9 @@ class JobStore:
         job.tidy()
         # Until then, a worker that has not noticed the end may still write.
         if ending and outcome and time.time() - ending[0] > self.settings.job_stale_seconds:
-            self._ended.write(f"{job.id}.{int(ending[0]) + 1}.{outcome.status}", b"")
+            is_owed = callbacks.next_attempt(job, self.settings) is not None
+            if not is_owed or self._has_expired(ending[0]):
+                self._ended.write(f"{job.id}.{int(ending[0]) + 1}.{outcome.status}", b"")
         return []
 
     def _describe(self, folder: JobFolder) -> Job:
@@ -140,6 +174,8 @@ class JobStore:
             job.progress = round(activity.share, 4)
             if activity.running:
                 job.status, job.step = "running", activity.running[0].step
+            else:
+                job.step = folder.postponement()
             return job
         ending, outcome = folder.ending(), folder.outcome()
         if ending is None or outcome is None or self._has_expired(ending[0]):
@@ -165,6 +201,11 @@ class JobStore:
 
     def _ids(self) -> list[str]:
         return [name for name in self._records.names() if re.fullmatch(ID_PATTERN, name)]
+
+    def _recent_ids(self) -> Iterator[str]:
+        """Of the jobs that have not ended, have not long ended, or owe a callback."""
+        ended = self._index()
+        return (job_id for job_id in self._ids() if job_id not in ended)
 
     def _index(self) -> dict[str, tuple[int, str]]:
         marks = (re.fullmatch(rf"({ID_PATTERN})\.(\d+)\.(\w+)", name) for name in self._ended.names())

@@ -3,7 +3,9 @@
 import io
 import json
 import logging
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,12 +15,12 @@ from whowrote.analysis.profile.evaluation import evaluate
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.training import Order, train_and_store
 from whowrote.analysis.verification.question import Reference
-from whowrote.errors import StorageFullError, WhowroteError
+from whowrote.errors import StorageError, WhowroteError
 from whowrote.formats.corpora import Reading, ReadOptions, iter_corpus, nothing_readable, read_corpus
 from whowrote.formats.reports.pages import evaluation_page
-from whowrote.jobs.job_folder import FIRST, LAST, UPLOAD, JobFolder
+from whowrote.jobs.job_folder import FIRST, LAST, POSTPONED, UPLOAD, End, JobFolder
 from whowrote.jobs.records import Evaluating, Failure, LinkingWork, Outcome, Scoring, Split, Training, Upload, failure
-from whowrote.jobs.scoring import BulkScorer, Entry, read_entries
+from whowrote.jobs.scoring import BulkScorer, Entry, pooled, read_entries
 from whowrote.jobs.store import remove_scratch
 from whowrote.learning.progress import Progress, part
 from whowrote.learning.recipe import Recipe
@@ -47,29 +49,42 @@ class JobTask:
     scratch: Path
     progress: Progress
 
-    def run(self) -> bool:
-        """False if it met a fault that may pass, such as a lost connection, and should be tried again."""
+    def run(self) -> End:
         try:
-            self._run()
+            try:
+                self._run()
+            except Exception as error:
+                if self.job.is_over():  # Cancelling takes the texts away, which is no fault.
+                    return "done"
+                return self._give_up(full_disk(error) or error)
         except _Ended:
             pass
-        except Exception as error:
-            if self.job.is_over():  # Cancelling takes the texts away, which is no fault.
-                return True
-            return self._give_up(full_disk(error) or error)
-        return True
+        except StorageError as error:  # Not even the failure could be written down.
+            return self._postpone(error)
+        return "done"
 
-    def _give_up(self, error: Exception) -> bool:
-        is_lasting = isinstance(error, StorageFullError) or isinstance(error.__cause__, PermissionError)
+    def _postpone(self, error: StorageError) -> End:
+        log.warning("Job %s has to wait. %s", self.job.id, error)
+        remove_scratch(self.scratch)
+        with suppress(StorageError):
+            self.job.files.write(POSTPONED, f"Waiting to try again. {error}".encode())
+        return "postponed"
+
+    def _give_up(self, error: Exception) -> End:
+        is_lasting = isinstance(error.__cause__, PermissionError)
+        if isinstance(error, StorageError) and not is_lasting:
+            if time.time() - self.job.created_at < self.settings.job_keep_seconds:
+                return self._postpone(error)
+            is_lasting = True
         may_pass = isinstance(error, OSError | MemoryError) and not is_lasting
         if isinstance(error, WhowroteError) and not may_pass:
             detail = str(error).replace(f"{self.scratch}/corpus/", "")
             self._fail(failure(error.status, detail, error.field))
-            return True
+            return "done"
         log_failure(log, f"Job {self.job.id} failed", error)
         if not may_pass:
             self._fail(failure(500, "The job failed. The worker's log says where."))
-        return not may_pass
+        return "died" if may_pass else "done"
 
     def _run(self) -> None:
         submission = self.job.submission()
@@ -81,7 +96,7 @@ class JobTask:
         elif isinstance(work, LinkingWork):
             self._link(work, upload)
         elif self.name == FIRST:
-            self._split(upload)
+            self._split(work, upload)
         elif self.name == LAST:
             self._sum_up(work)
         else:
@@ -118,9 +133,10 @@ class JobTask:
         documents, reading = read_corpus(path, options)
         return accounts_in(documents, reading), reading
 
-    def _split(self, upload: Upload) -> None:
+    def _split(self, work: Scoring, upload: Upload) -> None:
         reading, parts, documents = Reading(), 0, 0
-        lines = (entry.line() for entry in self._entries(upload, reading))
+        entries = self._entries(upload, reading)
+        lines = (entry.line() for entry in (pooled(entries) if work.pool_by else entries))
         while line := next(lines, None):
             with self.job.writing_texts(str(parts)) as file:
                 count, size = 1, file.write(line)
@@ -139,7 +155,8 @@ class JobTask:
             with path.open("rb") as file:
                 yield from read_entries(file)
         else:
-            yield from (Entry(document.id, document.text) for document in iter_corpus(path, options, reading))
+            for document in iter_corpus(path, options, reading):
+                yield Entry(document.id, document.text, author=document.keys.get("author"))
 
     def _score_part(self, work: Scoring) -> None:
         self.progress(0, "scoring")

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from whowrote.analysis.answers import Method, Prediction, Profile, Register, Trait, abstention
 from whowrote.analysis.profile.prediction import OWN_CANDIDATES, predict
-from whowrote.analysis.question import TOP_FEATURES, Question, TopFeatures, Writing, pinned_reference
+from whowrote.analysis.question import TOP_FEATURES, LanguageTag, Question, TopFeatures, Writing, pinned_reference
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.screening import Case, screen, screen_text
 from whowrote.errors import InvalidInputError
@@ -32,9 +32,7 @@ class ProfileQuestion(Question):
     traits: list[Trait] = Field(
         default_factory=lambda: [*TRAITS], min_length=1, json_schema_extra={"default": [*TRAITS]}
     )
-    language: str | None = Field(
-        None, pattern="^[a-z]{2,3}$", description="ISO 639. Detected by default.", examples=["en"]
-    )
+    language: LanguageTag | None = Field(None, description="`en-GB` is `en`. Detected by default.", examples=["en"])
     register_: Register | None = Field(None, alias="register", description="Detected by default.")
     method: Method = Field("svm", description="`tree` and `rd` are smaller and easier to read, but less accurate.")
     models: dict[Trait, str] = Field(
@@ -54,6 +52,10 @@ class ProfileQuestion(Question):
     def pinned(self, registry: Registry) -> Self:
         models = {trait: pinned_reference(model) for trait, model in self._chosen_models(registry).items()}
         return self.model_copy(update={"models": models})
+
+    def in_language(self, language: str | None) -> Self:
+        """The question for a document that may state a language of its own."""
+        return self.model_copy(update={"language": language or self.language})
 
     def answerer(self, registry: Registry, cache: FeatureCache | None = None) -> Callable[[Writing], Profile]:
         return _Profiler(self, self._chosen_models(registry), registry, cache).answer

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from whowrote.analysis.answers import Extraction
 from whowrote.analysis.feature_listing import TOP, FeatureListing, list_features
+from whowrote.analysis.question import LanguageTag
 from whowrote.api.context import characters_of, past_limit, reply, service
 from whowrote.api.problems import documented
 from whowrote.api.schemas.common import EXAMPLE_TEXT, Content, with_example
@@ -27,9 +28,7 @@ class FeaturesRequest(Content):
     model_config = with_example({"text": EXAMPLE_TEXT, "families": ["function", "errors"]})
 
     families: list[Annotated[str, Field(json_schema_extra={"enum": [*FAMILIES]})]] = Field(min_length=1)
-    language: str | None = Field(
-        None, pattern="^[a-z]{2,3}$", description="ISO 639. Detected by default.", examples=["en"]
-    )
+    language: LanguageTag | None = Field(None, description="`en-GB` is `en`. Detected by default.", examples=["en"])
     form: Form | None = Field(None, description="By default `raw` for the stylometric families, else `normal`.")
     mask_names: bool = Field(False, description="Replace capitalised names with `Ⓝ` first.")
     top: int = Field(TOP, ge=1, description="Keep this many of a family's largest counts. Measures are never cut.")

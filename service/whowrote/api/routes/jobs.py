@@ -1,11 +1,12 @@
 """`/v1/jobs`, and the requests that start a job."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from flask import Response, current_app, url_for
+from flask import Response, current_app, g, url_for
 from flask_openapi import APIBlueprint
 from pydantic import ValidationError
 
@@ -18,16 +19,18 @@ from whowrote.api.job_orders import (
     order_linking,
     order_scoring,
     order_training,
+    request_sha256,
     takes_corpus,
 )
 from whowrote.api.problems import documented, respond_to
 from whowrote.api.schemas import jobs as schemas
 from whowrote.api.schemas.casework import LinkRequest
 from whowrote.api.schemas.common import ModelPath
-from whowrote.errors import ConflictError, JobNotFoundError
+from whowrote.errors import ConflictError, InvalidInputError, JobNotFoundError, ModelNotFoundError
+from whowrote.jobs.callbacks import is_allowed
 from whowrote.jobs.job_folder import FIRST
 from whowrote.jobs.records import Job, JobList, LinkingWork, Scoring, Training
-from whowrote.jobs.scoring import header
+from whowrote.jobs.scoring import header as csv_header
 from whowrote.jobs.store import JobStore
 from whowrote.wiring import open_shared
 
@@ -47,10 +50,12 @@ def download(store: JobStore, job_id: str) -> Download:
         raise JobNotFoundError("A training leaves no file. The job's `result` names the model.")
     if status != "succeeded":
         raise ConflictError(f"The job has no result, as its status is `{status}`.")
+    if not job.has_whole_result():
+        raise ConflictError("A part of the result is missing from the storage. Submit the job again.")
     results = job.files / "results"
     parts = (results.read(f"{part}.{failed}") for part, failed in sorted(job.parts_done().items()))
     if isinstance(work, Scoring):
-        return Download(work.format, chain([header(work)], parts))
+        return Download(work.format, chain([csv_header(work)], parts))
     return Download("json" if isinstance(work, LinkingWork) else "html", parts)
 
 
@@ -75,33 +80,33 @@ routes.register_error_handler(ValidationError, respond_to)
 @takes_corpus(routes, schemas.TrainingRequest, TrainingOptions)
 @routes.post("/v1/models/<name>/versions", operation_id="train_model", responses=_ACCEPTED)
 @reads_own_body
-def train_model(path: schemas.NewModelPath) -> Response:
+def train_model(path: schemas.NewModelPath, header: schemas.JobHeaders) -> Response:
     """Train a new version of a model"""
-    return _submit(order_training(path.name))
+    return _submit(partial(order_training, path.name), header)
 
 
 @takes_corpus(routes, schemas.EvaluationRequest, schemas.EvaluationOptions)
 @routes.post("/v1/models/<ref>/evaluations", operation_id="evaluate_model", responses=_ACCEPTED | documented(409))
 @reads_own_body
-def evaluate_model(path: ModelPath) -> Response:
+def evaluate_model(path: ModelPath, header: schemas.JobHeaders) -> Response:
     """Score a model on a labelled corpus"""
-    return _submit(order_evaluation(path.ref))
+    return _submit(partial(order_evaluation, path.ref), header)
 
 
 @takes_corpus(routes, schemas.ScoringRequest, schemas.ScoringOptions)
 @routes.post("/v1/jobs/score", operation_id="score_corpus", responses=_ACCEPTED | documented(409))
 @reads_own_body
-def score_corpus() -> Response:
+def score_corpus(header: schemas.JobHeaders) -> Response:
     """Profile, or apply one model to, every document of a corpus"""
-    return _submit(order_scoring())
+    return _submit(order_scoring, header)
 
 
 @takes_corpus(routes, LinkRequest, LinkQuestion)
 @routes.post("/v1/jobs/link", operation_id="link_corpus", responses=_ACCEPTED)
 @reads_own_body
-def link_corpus() -> Response:
+def link_corpus(header: schemas.JobHeaders) -> Response:
     """Say which of many accounts are probably one writer"""
-    return _submit(order_linking())
+    return _submit(order_linking, header)
 
 
 @routes.get("/v1/jobs", operation_id="list_jobs", responses={200: JobList})
@@ -150,9 +155,24 @@ def job_store() -> JobStore:
     return JobStore(open_shared(settings) / "jobs", settings)
 
 
-def _submit(ordered: Ordered) -> Response:
+def _submit(order: Callable[[], Ordered], header: schemas.JobHeaders) -> Response:
+    if header.callback_url and not is_allowed(header.callback_url, service().settings):
+        raise InvalidInputError(
+            "The address must be one of WHOWROTE_CALLBACK_URLS, with a plain query.", "Callback-Url"
+        )
+    submission, write_upload = order()
     service().hold_place()
-    job = job_store().add(*ordered)
+    submission.callback_url, key = header.callback_url or None, None
+    if header.idempotency_key:
+        submission.request_sha256, key = request_sha256(), f"{g.caller}\n{header.idempotency_key}"
+    store = job_store()
+    job = store.add(submission, write_upload, key)
+    # From now on the job keeps its models from being deleted, but one may have gone since it was looked up.
+    for model in [] if job.ended_at else store.folder(job.id).submission().models:
+        name, _, version = model.partition("@")
+        if version not in service().registry.versions(name):
+            store.delete(job.id)
+            raise ModelNotFoundError(f"{model} has just been deleted.")
     if not ((redis := service().redis) and redis.is_down):  # Workers find a job by its record too.
         _queue().put([(job.id, FIRST)])
     response = reply(job)

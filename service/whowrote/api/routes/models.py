@@ -8,9 +8,16 @@ from whowrote.analysis.catalogue import ModelCard, ModelList, describe_model, li
 from whowrote.analysis.profile.prediction import predict
 from whowrote.analysis.profile.tree import ModelTree, describe_tree
 from whowrote.analysis.screening import Case
-from whowrote.api.context import answer_each, reply, service
+from whowrote.api.context import USE_A_JOB, answer_each, if_too_large, reply, service
 from whowrote.api.problems import documented
-from whowrote.api.schemas.common import Document, ModelPath, PredictionResult, PredictRequest, PredictResponse
+from whowrote.api.schemas.common import (
+    BatchDocument,
+    ModelPath,
+    PredictionResult,
+    PredictRequest,
+    PredictResponse,
+    with_metadata,
+)
 from whowrote.api.uploads import Batch, takes_files
 
 routes = APIBlueprint("models", __name__, abp_tags=[{"name": "models"}], abp_responses=documented(422))
@@ -47,13 +54,14 @@ def model_tree(path: ModelPath, query: TreeQuery) -> Response:
     operation_id="predict",
     responses={200: PredictResponse} | documented(400, 404, 409, 413, 415),
 )
+@if_too_large(USE_A_JOB)
 def model_predict(path: ModelPath, body: PredictRequest) -> Response:
     """Apply one model to each document"""
     own = service()
     model = own.registry.get(path.ref)
 
-    def answer(document: Document) -> PredictionResult:
-        case = Case(document.content, own.cache if body.cache else None)
+    def answer(document: BatchDocument) -> PredictionResult:
+        case = Case(document.content, own.cache if body.cache else None, document.language)
         return PredictionResult(id=document.id, **dict(predict(case, model, body.top_features)))
 
-    return reply(PredictResponse(results=answer_each(body.documents, answer)))
+    return reply(PredictResponse(results=with_metadata(answer_each(body.documents, answer), body.documents)))

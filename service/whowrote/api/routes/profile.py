@@ -1,5 +1,6 @@
 """`/v1/profile` and its batch form."""
 
+import functools
 from collections.abc import Callable
 
 from flask import Response
@@ -7,15 +8,16 @@ from flask_openapi import APIBlueprint
 
 from whowrote.analysis.answers import Profile, ProfileResponse
 from whowrote.analysis.profile.senders import profile_senders
-from whowrote.api.context import answer_each, reply, service
+from whowrote.api.context import USE_A_JOB, answer_each, if_too_large, reply, service
 from whowrote.api.evidence import evidence_reply, exhibits_of, gives_evidence, questioned
 from whowrote.api.problems import documented
 from whowrote.api.schemas.common import (
+    BatchDocument,
     BatchRequest,
     BatchResponse,
-    Document,
     ProfileRequest,
     ProfileResult,
+    with_metadata,
 )
 from whowrote.api.uploads import Batch, BySender, extraction, takes_files, uploads
 from whowrote.errors import InvalidInputError
@@ -74,11 +76,14 @@ def _profile_chat(body: ProfileRequest, answer: Callable[[str], Profile]) -> Pro
 
 @takes_files(routes, Batch("file", "documents"))
 @routes.post("/v1/profile/batch", operation_id="profile_batch", responses={200: BatchResponse})
+@if_too_large(USE_A_JOB)
 def profile_batch(body: BatchRequest) -> Response:
     """Profile the writer of each document"""
-    profile_one = body.answerer(service().registry, service().cache if body.cache else None)
+    registry, cache = service().registry, service().cache if body.cache else None
+    question = body.pinned(registry)
+    profiler = functools.cache(lambda language: question.in_language(language).answerer(registry, cache))
 
-    def answer(document: Document) -> ProfileResult:
-        return ProfileResult.model_construct(id=document.id, **dict(profile_one(document.content)))
+    def answer(document: BatchDocument) -> ProfileResult:
+        return ProfileResult.model_construct(id=document.id, **dict(profiler(document.language)(document.content)))
 
-    return reply(BatchResponse(results=answer_each(body.documents, answer)))
+    return reply(BatchResponse(results=with_metadata(answer_each(body.documents, answer), body.documents)))

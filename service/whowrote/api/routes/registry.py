@@ -12,6 +12,7 @@ from whowrote.analysis.catalogue import Alias, Imported, import_model
 from whowrote.analysis.question import Options
 from whowrote.api.context import limit_body, reads_own_body, reply, service
 from whowrote.api.problems import documented
+from whowrote.api.routes.jobs import job_store
 from whowrote.api.schemas.common import ModelPath
 from whowrote.errors import LimitError
 from whowrote.storage.model_archive import write_archive
@@ -71,6 +72,7 @@ def roll_back(path: AliasPath) -> Response:
 @routes.delete("/v1/models/<ref>", operation_id="delete_model", responses={204: None})
 def delete_model(path: ModelPath, query: DeleteQuery) -> Response:
     """Delete an alias, a version that no alias names, or a whole name"""
+    job_store().check_unneeded(path.ref)
     service().registry.delete(path.ref, query.all)
     response = Response(status=204)
     del response.headers["Content-Type"]

@@ -1,9 +1,12 @@
 """Request bodies, and the responses that exist only over HTTP."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
@@ -12,10 +15,11 @@ from pydantic import (
     WrapValidator,
     model_validator,
 )
+from pydantic_core import from_json
 
 from whowrote.analysis.answers import Extraction, Prediction, ProfileResponse
 from whowrote.analysis.profile.question import ProfileQuestion
-from whowrote.analysis.question import TOP_FEATURES, Options, TopFeatures, allow_null
+from whowrote.analysis.question import TOP_FEATURES, LanguageTag, Options, TopFeatures, allow_null
 from whowrote.errors import WhowroteError
 from whowrote.evidence.recording import EvidenceForm
 from whowrote.server.problem_details import Problem
@@ -60,26 +64,50 @@ class Document(Content):
     id: DocumentId = Field(examples=["letter-1"])
 
 
+_METADATA_BYTES = 10_000
+
+
+def _can_come_back(metadata: dict[str, Any]) -> dict[str, Any]:
+    try:
+        from_json(written := json.dumps(metadata, allow_nan=False, ensure_ascii=False).encode())
+    except (ValueError, RecursionError):
+        raise ValueError("It nests too deeply, or holds a number or character that JSON does not have") from None
+    if len(written) > _METADATA_BYTES:
+        raise ValueError(f"It may take {_METADATA_BYTES:,} bytes as JSON")
+    return metadata
+
+
+class BatchDocument(Document):
+    language: LanguageTag | None = Field(None, description="In place of the request's, for this document.")
+    metadata: Annotated[dict[str, Any], AfterValidator(_can_come_back)] | None = Field(
+        None, description=f"Comes back untouched with the answer. Up to {_METADATA_BYTES:,} bytes."
+    )
+
+
 @dataclass(frozen=True)
 class Rejected:
     """Stands in for an invalid document, so that the rest of its batch is still answered."""
 
     id: DocumentId | None
     error: ValidationError | WhowroteError
+    metadata: dict[str, Any] | None = None
 
 
 def _or_rejected(data: Any, validate: ValidatorFunctionWrapHandler) -> Any:
     try:
         return data if isinstance(data, Rejected) else validate(data)
     except ValidationError as error:
-        has_id = isinstance(data, dict) and all(fault["loc"][:1] != ("id",) for fault in error.errors())
-        return Rejected(data.get("id") if has_id else None, error)
+        faulty = {fault["loc"][:1] for fault in error.errors()}
+        sound = {key: data.get(key) for key in ("id", "metadata") if isinstance(data, dict) and (key,) not in faulty}
+        return Rejected(sound.get("id"), error, sound.get("metadata"))
 
 
-Documents = Annotated[
-    list[Annotated[Document, WrapValidator(_or_rejected)]],
+_Document = TypeVar("_Document", bound=Document)
+DocumentsOf = Annotated[
+    list[Annotated[_Document, WrapValidator(_or_rejected)]],
     Field(description="An invalid document gets an `error` in its place, and does not fail the others."),
 ]
+Documents = DocumentsOf[Document]
 
 
 class ProfileOptions(ProfileQuestion):
@@ -95,13 +123,13 @@ class ProfileRequest(ProfileOptions, Content):
 class BatchRequest(ProfileOptions):
     model_config = with_example({"documents": _EXAMPLE_DOCUMENTS, "traits": ["gender", "age"]})
 
-    documents: Documents
+    documents: DocumentsOf[BatchDocument]
 
 
 class PredictRequest(Options):
     model_config = with_example({"documents": _EXAMPLE_DOCUMENTS, "top_features": 3})
 
-    documents: Documents
+    documents: DocumentsOf[BatchDocument]
     top_features: TopFeatures = TOP_FEATURES
     cache: UseCache = True
 
@@ -110,15 +138,30 @@ class ModelPath(BaseModel):
     ref: str = Field(description="`name`, `name@alias` or `name@version`.", examples=["gender-en-modern-svm"])
 
 
-class ProfileResult(ProfileResponse):
+class WithMetadata(BaseModel):
+    metadata: dict[str, Any] | None = Field(
+        default=None, exclude_if=lambda sent: sent is None, description="The document's, if it had any."
+    )
+
+
+_Result = TypeVar("_Result", bound=WithMetadata)
+
+
+def with_metadata(results: list[_Result], documents: Sequence[BatchDocument | Rejected]) -> list[_Result]:
+    for result, document in zip(results, documents, strict=True):
+        result.metadata = document.metadata
+    return results
+
+
+class ProfileResult(WithMetadata, ProfileResponse):
     id: DocumentId
 
 
-class PredictionResult(Extraction, Prediction):
+class PredictionResult(WithMetadata, Extraction, Prediction):
     id: DocumentId
 
 
-class FailedResult(BaseModel):
+class FailedResult(WithMetadata):
     id: DocumentId | None = Field(description="Null if the document had no valid id.")
     error: Problem
 

@@ -1,14 +1,20 @@
 """The requests that start a job, and those that ask after one."""
 
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from whowrote.analysis.answers import Method, Register, Trait
 from whowrote.analysis.profile.question import TRAITS
 from whowrote.analysis.question import Options, TopFeatures
 from whowrote.analysis.training import TrainingOptions
-from whowrote.api.schemas.common import EXAMPLE_TEXT, DocumentId, Documents, with_example
+from whowrote.api.schemas.common import (
+    EXAMPLE_TEXT,
+    BatchDocument,
+    DocumentId,
+    DocumentsOf,
+    ProfileOptions,
+    with_example,
+)
 from whowrote.jobs.records import ResultFormat, Status
 from whowrote.jobs.store import ID_PATTERN
 
@@ -41,31 +47,29 @@ class EvaluationRequest(EvaluationOptions):
     documents: list[LabelledDocument] = Field(min_length=1)
 
 
-class ScoringOptions(Options):
+class ScoringOptions(ProfileOptions):
     format: ResultFormat = "jsonl"
     model: str | None = Field(None, description="Apply this one model, in place of a profile.")
-    traits: list[Trait] = Field(list(TRAITS), min_length=1)
-    method: Method = "svm"
-    models: dict[Trait, str] = Field(
-        default_factory=dict, description="By trait, a model reference to use in place of the bundled model."
-    )
-    language: str | None = Field(None, pattern="^[a-z]{2,3}$", description="ISO 639. Detected by default.")
-    register_: Register | None = Field(None, alias="register", description="Detected by default.")
+    pool_by: Literal["author"] | None = Field(None, description="One answer for all the documents of each `author`.")
     top_features: TopFeatures = 0
 
     @model_validator(mode="after")
     def _is_one_or_the_other(self) -> Self:
         # By value, because a generated client sends the defaults.
-        has_options = self.models or self.language or self.register_
+        has_options = self.models or self.language or self.register_ or self.priors
         if self.model is not None and (has_options or self.method != "svm" or self.traits != list(TRAITS)):
-            raise ValueError("`model` cannot be combined with `traits`, `method`, `models`, `language` or `register`")
+            raise ValueError("`model` cannot be combined with a profile's options, such as `traits` or `priors`")
         return self
+
+
+class ScoringDocument(BatchDocument):
+    author: str | None = Field(None, max_length=1000, description="For `pool_by`.")
 
 
 class ScoringRequest(ScoringOptions):
     model_config = with_example({"documents": [{"id": "letter-1", "text": EXAMPLE_TEXT}], "format": "csv"})
 
-    documents: Documents = Field(min_length=1)
+    documents: DocumentsOf[ScoringDocument] = Field(min_length=1)
 
 
 class ReadingOptions(Options):
@@ -74,6 +78,19 @@ class ReadingOptions(Options):
     text_column: str | None = Field(None, description="The column or key that holds the text.")
     author_column: str | None = Field(None, description="The column or key that names the writer.")
     people: dict[str, str] = Field(default_factory=dict, description="For mail, from each address to its person.")
+
+
+class JobHeaders(BaseModel):
+    idempotency_key: str = Field(
+        default_factory=str,
+        alias="Idempotency-Key",
+        description="The same request with the same key returns the first one's job, for as long as that is kept.",
+    )
+    callback_url: str = Field(
+        default_factory=str,
+        alias="Callback-Url",
+        description="Gets a signed POST when the job ends. It must be one of WHOWROTE_CALLBACK_URLS.",
+    )
 
 
 class NewModelPath(BaseModel):
