@@ -112,5 +112,6 @@ def test_train_asks_for_the_target(run, tmp_path):
 def test_a_language_is_a_code_in_either_case(run, tmp_path, command):
     (tmp_path / "letter.txt").write_text(LETTER, "utf-8")
     assert json.loads(run(f"{command} letter.txt --language EN"))["language"] == "en"
+    assert json.loads(run(f"{command} letter.txt --language en-GB"))["language"] == "en"
     for wrong in ("English", "en-"):
         assert "such as en" in run(f"{command} letter.txt --language {wrong}", fails=True)

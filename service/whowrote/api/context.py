@@ -142,6 +142,7 @@ def read_body() -> None:
 def _admit_batch(body: dict[str, Any]) -> None:
     documents, limit = body.get("documents"), service().settings.max_batch_documents
     if isinstance(documents, list):
+        view = current_app.view_functions[request.endpoint or ""]
         if len(documents) > limit and not getattr(view, "limits_own_documents", False):
             fact = f"The batch has {len(documents):,} documents{getattr(view, 'if_too_large', '')}"
             raise past_limit(fact, limit, "batch_documents", "documents")
