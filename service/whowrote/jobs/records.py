@@ -10,7 +10,7 @@ from whowrote.analysis.linking.question import LinkQuestion
 from whowrote.analysis.profile.question import ProfileQuestion
 from whowrote.analysis.question import TopFeatures, pinned_reference
 from whowrote.analysis.registry import Registry
-from whowrote.server.problem_details import problem
+from whowrote.server.problem_details import Limit, problem
 
 Kind = Literal["training", "scoring", "evaluation", "linking"]
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
@@ -25,6 +25,7 @@ class Failure(BaseModel):
     status: int
     detail: str
     errors: list[dict[str, str]] = Field([], description="Each `field` at fault, and its `cause`.")
+    limit: Limit | None = Field(default=None, exclude_if=lambda limit: limit is None)
 
 
 def failure(status: int, detail: str, field: str | None = None) -> Failure:

@@ -11,7 +11,8 @@ from whowrote.analysis.registry import Registry
 from whowrote.analysis.screening import Case
 from whowrote.errors import ConflictError, InvalidInputError, LimitError
 from whowrote.formats.reports.spreadsheets import Cell, csv_line
-from whowrote.jobs.records import Failure, Scoring, failure
+from whowrote.jobs.records import Failure, Scoring
+from whowrote.server.problem_details import problem_of
 
 _PROFILE_COLUMNS = ("language", "register", "words")
 _PREDICTION_COLUMNS = ("label", "probability", "reason", "model")
@@ -94,7 +95,7 @@ class BulkScorer:
                 return predict(Case(entry.content, language=entry.language), self._model, self._work.top_features)
             profile = self._profiler(entry.language)(entry.content)
         except (InvalidInputError, LimitError) as error:
-            return failure(error.status, str(error), error.field)
+            return Failure(**problem_of(error).model_dump())
         for model in filter(None, (prediction.model for prediction in profile.predictions.values())):
             if self._work.bundled.get(model.name, model.version) != model.version:
                 raise ConflictError(f"A worker has another release's {model.name}. Submit the job again.")
