@@ -27,7 +27,7 @@ const openSetField = () =>
     el(
       "select",
       { name: "open_set" },
-      el("option", { value: "" }, "Anyone, known or not"),
+      el("option", { value: "true" }, "Anyone, known or not"),
       el("option", { value: "false" }, "Only one of these writers"),
     ),
     el("small", {}, "With “only”, somebody is always named."),
@@ -85,7 +85,7 @@ export function trainView(view) {
     openSet.disabled = openSet.labels[0].hidden = target.disabled || target.value !== "author" || learner.value !== "";
   }
   form.addEventListener("input", offerWhatApplies);
-  onAsk(form, "Uploading the corpus…", async (signal) => {
+  onAsk(form, "Uploading the file…", async (signal) => {
     show(await post(`${modelPath(form.elements.name.value)}/versions`, trainingBody(form), signal)).focus();
     await refresh(allJobs);
   });
