@@ -10,7 +10,7 @@ from whowrote.analysis.linking.question import LinkQuestion
 from whowrote.analysis.profile.question import ProfileQuestion
 from whowrote.analysis.question import TopFeatures, pinned_reference
 from whowrote.analysis.registry import Registry
-from whowrote.server.problem_details import problem
+from whowrote.server.problem_details import Limit, problem
 
 Kind = Literal["training", "scoring", "evaluation", "linking"]
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
@@ -25,6 +25,7 @@ class Failure(BaseModel):
     status: int
     detail: str
     errors: list[dict[str, str]] = Field([], description="Each `field` at fault, and its `cause`.")
+    limit: Limit | None = Field(default=None, exclude_if=lambda limit: limit is None)
 
 
 def failure(status: int, detail: str, field: str | None = None) -> Failure:
@@ -63,6 +64,8 @@ class Scoring(ProfileQuestion):
     register_: Register | None = Field(default=None, alias="text_register")
     top_features: TopFeatures = 0
     bundled: dict[str, str] = Field(default_factory=dict)
+    pool_by: Literal["author"] | None = None
+    has_metadata: bool = False
 
     def pinned(self, registry: Registry) -> Self:
         if self.model is not None:
@@ -81,6 +84,15 @@ Work = Training | Evaluating | Scoring | LinkingWork
 class Submission(BaseModel):
     work: Annotated[Work, Field(discriminator="kind")]
     upload: Upload
+    callback_url: str | None = None
+    request_sha256: str | None = Field(default=None, description="Of a request that had an idempotency key.")
+
+    @property
+    def models(self) -> list[str]:
+        """The stored versions that the work needs, each as `name@version`."""
+        if isinstance(self.work, Scoring):
+            return [self.work.model] if self.work.model else [*self.work.models.values()]
+        return [self.work.model] if isinstance(self.work, Evaluating) else []
 
 
 class Split(BaseModel):
@@ -108,7 +120,7 @@ class Job(BaseModel):
     kind: Kind
     status: Status
     progress: float = Field(description="The share done, from 0 to 1.")
-    step: str | None = Field(None, description="What a running job is doing.")
+    step: str | None = Field(None, description="What a running job is doing, or why a queued one has to wait.")
     model: str | None = Field(None, description="The name being trained, or the model being applied.")
     created_at: datetime
     ended_at: datetime | None = None
