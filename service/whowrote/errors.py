@@ -1,10 +1,13 @@
 """Failures whose message is meant for the user. None of them quotes a text."""
 
+import re
 from collections.abc import Iterable
 
 from pydantic import ValidationError
 
-_MOST_FAULTS = 20
+MOST_FAULTS = 20
+# A key that is more than one short word may be a text that was sent in the wrong place.
+_NAME = re.compile(r"[\w+@.\[\]-]{1,40}", re.ASCII)
 
 
 class WhowroteError(Exception):
@@ -82,9 +85,15 @@ def invalid_input(error: ValidationError, within: str = "") -> InvalidInputError
 def invalid_fields(error: ValidationError) -> list[tuple[str, str]]:
     """Each field at fault and the cause, without the input that pydantic would quote."""
     return [
-        (".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, "))
-        for fault in error.errors(include_input=False, include_url=False)[:_MOST_FAULTS]
+        (_path(fault["loc"]), fault["msg"].removeprefix("Value error, "))
+        for fault in error.errors(include_input=False, include_url=False)[:MOST_FAULTS]
     ]
+
+
+def _path(steps: Iterable[str | int]) -> str:
+    """Without the validators that pydantic names for a member of a union."""
+    keys = (key for key in map(str, steps) if not key.startswith(("function-before[", "function-after[")))
+    return ".".join(key if _NAME.fullmatch(key) else "*" for key in keys)
 
 
 def describe_invalid(error: ValidationError) -> str:

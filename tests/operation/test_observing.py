@@ -69,6 +69,8 @@ def test_counts_are_right_across_workers_and_outlive_one(watched):
     api.request("BREW", "/nowhere/2")
 
     added, requests = Counter(metrics_of(api)) - before, len(answered_by)
+    by_model = {key: added.pop(key) for key in [*added] if key[0].startswith("whowrote_model_")}
+    assert sum(count for key, count in by_model.items() if key[0] == "whowrote_model_answers_total") == requests
     assert {key: count for key, count in added.items() if key[0].endswith("_total")} == Counter(
         {
             ("whowrote_requests_total", "profile", "200"): requests + 1,

@@ -16,6 +16,7 @@ import psutil
 import pytest
 
 from tests.operation.slow_clients import KINDS, slow_clients
+from tests.operation.watching import metrics_of
 from tests.processes import free_port, running_service, serving, wait_until
 from tests.samples import LETTER
 from whowrote.server.master import CONNECTIONS
@@ -158,10 +159,45 @@ def test_a_socket_that_was_inherited_still_listens_afterwards():
         socket.create_connection(address, timeout=10).close()
 
 
-def test_a_hang_up_stops_the_service():
-    with running_service(workers=1) as server:
-        server.process.send_signal(signal.SIGHUP)
+def in_own_group(*wrapper, **options):
+    port = free_port()
+    command = [*wrapper, sys.executable, "-m", "whowrote", "serve", f"--bind=127.0.0.1:{port}", "--workers=1"]
+    return serving(command, port, start_new_session=True, stdout=subprocess.DEVNULL, **options)
+
+
+def test_a_terminal_that_closes_drains_the_service():
+    terminal, far_end = pty.openpty()
+    with in_own_group(stderr=far_end) as server, connection_to(server) as unfinished:
+        begin_post(unfinished, len(BODY))
+        os.close(far_end)
+        os.close(terminal)
+        os.killpg(server.process.pid, signal.SIGHUP)
+        unfinished.send(BODY)
+        assert unfinished.sock.recv(12) == b"HTTP/1.1 200"
         assert server.process.wait(60) == 0
+
+
+def test_under_nohup_every_process_outlives_a_hang_up():
+    with in_own_group("nohup", stderr=subprocess.DEVNULL) as server, connection_to(server) as connection:
+        master = psutil.Process(server.process.pid)
+        wait_until(lambda: len(master.children()) == 2)
+        children = set(master.children())
+        os.killpg(master.pid, signal.SIGHUP)
+        # The master takes signals in order, so it has dealt with the hang-up once it has added a worker.
+        master.send_signal(signal.SIGTTIN)
+        wait_until(lambda: set(master.children()) > children or server.process.poll() is not None)
+        assert set(master.children()) > children
+        assert post(connection)[0] == 200
+
+
+def test_a_batch_stops_when_its_client_has_gone():
+    batch = json.dumps({"documents": [{"id": 1, "text": LETTER * 80}] * 1000, "cache": False})
+    with running_service(workers=1) as server, httpx.Client(base_url=server.url, trust_env=False, timeout=60) as api:
+        with connection_to(server) as connection:
+            connection.request("POST", "/v1/profile/batch", batch, JSON)
+        wait_until(lambda: any("profile_batch" in key for key in metrics_of(api)))
+        assert metrics_of(api)["whowrote_requests_total", "profile_batch", "499"] == 1
+        assert api.post("/v1/profile", json={"text": LETTER * 80}).status_code == 200
 
 
 def test_sigterm_fails_no_request_and_leaves_nothing_behind(tmp_path):

@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import ConfigDict, Field, ValidationError, model_validator
 
 from whowrote.analysis.registry import Registry
 from whowrote.errors import invalid_input
 from whowrote.learning.recipe import Recipe
+from whowrote.validation import Input
 
 TOP_FEATURES = 10
 
@@ -24,7 +25,7 @@ def allow_null(schema: dict[str, Any]) -> None:
             schema["properties"][name] = {"anyOf": [field, {"type": "null"}], **notes}
 
 
-class Options(BaseModel):
+class Options(Input):
     model_config = ConfigDict(
         extra="forbid", strict=True, allow_inf_nan=False, json_schema_extra=allow_null, serialize_by_alias=True
     )

@@ -86,7 +86,7 @@ def create_app(settings: Settings, registry: Registry | None = None, bind: str =
     _warm_up(registry)
     import_storage(settings)
     app = describe_api()
-    metrics, redis = Metrics(), open_redis(settings)
+    metrics, redis = Metrics(registry.bundled_names), open_redis(settings)
     cache = FeatureCache(open_cache_store(settings, redis), metrics.note_hit)
     app.extensions["whowrote"] = Service(settings, registry, cache, metrics, redis)
     observing.install(app, metrics)

@@ -2,11 +2,12 @@
 
 import io
 import json
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from flask import Response, current_app, g, request
+from flask import Response, abort, current_app, g, request
 from pydantic import BaseModel
 from werkzeug.exceptions import BadRequest, RequestEntityTooLarge, UnsupportedMediaType
 from werkzeug.formparser import FormDataParser
@@ -20,6 +21,7 @@ from whowrote.api.uploads import MULTIPART, UploadForm, form_of, uploads
 from whowrote.errors import InvalidInputError, LimitError, WhowroteError
 from whowrote.server.flask_internals import observe_body, replace_json_body
 from whowrote.server.problem_details import problem_of
+from whowrote.server.web_worker import HAS_CLIENT_GONE
 from whowrote.settings import Settings
 from whowrote.storage.cache import FeatureCache
 
@@ -29,6 +31,10 @@ if TYPE_CHECKING:
 _MOST_OPTION_PARTS = 100
 # However short a document is, it takes about as long as this much more text.
 _DOCUMENT_CHARACTERS = 1000
+# A client that only closes its sending side looks gone, so a quick request is answered regardless.
+_UNWATCHED_SECONDS = 1
+# As nginx logs it.
+_CLIENT_CLOSED_REQUEST = 499
 _View = TypeVar("_View")
 
 
@@ -45,7 +51,7 @@ class Service:
         self.metrics, self.redis = metrics, redis
         self.admission = Admission(settings.backlog_characters, settings.max_body_bytes)
 
-    def turn(self, content: str | Sequence[str]) -> Turns:
+    def turn(self, content: str | Sequence[str]) -> "Turn":
         """The lock to hold while analysing a text, if it is within the limit."""
         self.check_size(size := characters_of(content), "text")
         return self.lane(size)
@@ -54,12 +60,12 @@ class Service:
         if characters > (limit := self.settings.max_text_characters):
             raise past_limit(f"The text has {characters:,} characters", limit, "text_characters", field)
 
-    def lane(self, characters: int) -> Turns:
+    def lane(self, characters: int) -> "Turn":
         """The lock to hold while analysing this much text, or a 503 if too much is waiting for it."""
         self.admission.admit(_ticket(), characters)
-        return self.admission.turns(characters)
+        return Turn(self.admission.turns(characters))
 
-    def long_lane(self) -> Turns:
+    def long_lane(self) -> "Turn":
         return self.lane(LONG_CHARACTERS + 1)
 
     def hold_place(self) -> None:
@@ -68,6 +74,23 @@ class Service:
 
     def is_cache_up(self) -> bool:
         return self.cache.store.is_healthy()
+
+
+class Turn:
+    """A request's use of a lane. The request ends here if nobody is left to answer."""
+
+    def __init__(self, turns: Turns) -> None:
+        self._turns = turns
+
+    def __enter__(self) -> None:
+        has_gone, began = request.environ.get(HAS_CLIENT_GONE), g.get("began")
+        self._turns.__enter__()
+        if has_gone and began and time.perf_counter() - began > _UNWATCHED_SECONDS and has_gone():
+            self._turns.__exit__()
+            abort(Response(status=_CLIENT_CLOSED_REQUEST))
+
+    def __exit__(self, *_: object) -> None:
+        self._turns.__exit__()
 
 
 def characters_of(content: str | Sequence[str]) -> int:
@@ -141,6 +164,7 @@ def read_body() -> None:
 def _admit_batch(body: dict[str, Any]) -> None:
     documents, limit = body.get("documents"), service().settings.max_batch_documents
     if isinstance(documents, list):
+        view = current_app.view_functions[request.endpoint or ""]
         if len(documents) > limit and not getattr(view, "limits_own_documents", False):
             raise past_limit(f"The batch has {len(documents):,} documents", limit, "batch_documents", "documents")
         service().lane(len(request.get_data()) + _DOCUMENT_CHARACTERS * len(documents))
@@ -229,7 +253,7 @@ _Result = TypeVar("_Result", bound=Extraction)
 
 
 def answer_each(
-    documents: Sequence[Document | Rejected], answer: Callable[[Document], _Result], lane: Turns | None = None
+    documents: Sequence[Document | Rejected], answer: Callable[[Document], _Result], lane: Turn | None = None
 ) -> list[_Result | FailedResult]:
     """`lane` is the lock to hold, if the length of a document does not tell how long it takes."""
 

@@ -1,6 +1,6 @@
-"""What the service counts. Every label has a fixed set of values."""
+"""What the service counts. Every label has a bounded set of values."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
@@ -11,15 +11,20 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
 from pydantic import BaseModel
 
-from whowrote.analysis.answers import Reason
+from whowrote.analysis.answers import Prediction, Profile, Reason
+from whowrote.analysis.attribution.answer import Attribution
+from whowrote.learning.card import ModelId
 from whowrote.server.processes import shared_folder
 
 _SECONDS = (0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
 _STORAGE_PATIENCE_SECONDS = 2
+_MOST_OWN_MODELS, _MOST_OWN_LABELS = 50, 20
 
 
 class Metrics:
-    def __init__(self) -> None:
+    def __init__(self, bundled_names: Collection[str] = ()) -> None:
+        self._bundled = bundled_names
+        self._own_models: set[str] = set()
         own = self._own = CollectorRegistry()
         requests = Counter("whowrote_requests", "Requests answered.", ["operation", "status"], registry=own)
         seconds = Histogram(
@@ -34,6 +39,14 @@ class Metrics:
         self._requests, self._seconds = cache(requests.labels), cache(seconds.labels)
         self._lookups = {True: lookups.labels("hit"), False: lookups.labels("miss")}
         self._abstentions = {reason: abstentions.labels(reason) for reason in get_args(Reason)}
+        self._answers, self._model_abstentions, self._genres = (
+            cache(Counter(f"whowrote_model_{name}", meaning, ["model", label], registry=own).labels)
+            for name, label, meaning in (
+                ("answers", "label", "Each model's answers, but for abstentions."),
+                ("abstentions", "reason", "Each model's abstentions."),
+                ("genres", "genre", "The genres of the texts that each model was given in profiles."),
+            )
+        )
         self._counter = ThreadPoolExecutor(1)
         self._counting: Future[dict[str, int]] | None = None
 
@@ -47,8 +60,31 @@ class Metrics:
     def note_answer(self, answer: BaseModel) -> None:
         """A profile, or a prediction, attribution or verification."""
         for each in vars(answer).get("predictions", {"": answer}).values():
+            model = self._model_name(each.model)
             if reason := each.reason:
                 self._abstentions[reason].inc()
+                self._model_abstentions(model, reason).inc()
+            else:
+                self._answers(model, self._label(each)).inc()
+            if isinstance(answer, Profile) and each.model:
+                self._genres(model, answer.genre or "unknown").inc()
+
+    def _model_name(self, model: ModelId | None) -> str:
+        """Brackets cannot be in a model's own name."""
+        if model is None:
+            return "(none)"
+        if model.name not in self._bundled and len(self._own_models) < _MOST_OWN_MODELS:
+            self._own_models.add(model.name)
+        return model.name if model.name in self._bundled or model.name in self._own_models else "(other)"
+
+    def _label(self, answer: BaseModel) -> str:
+        """Users' labels may be people's names, and metrics are read by more people than the models are."""
+        if isinstance(answer, Attribution) or not isinstance(answer, Prediction) or answer.label is None:
+            return "(any)"
+        if answer.model and answer.model.name in self._bundled:
+            return answer.label
+        place = 1 + sum(label < answer.label for label in answer.probabilities)
+        return f"#{place}" if place <= _MOST_OWN_LABELS else "(other)"
 
     def render(self, count_jobs: Callable[[], dict[str, int]], is_cache_up: bool) -> bytes:
         """The counts of every worker, living or dead, and the present state."""

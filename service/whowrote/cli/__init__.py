@@ -22,6 +22,7 @@ from whowrote.cli import (
     train,
     verify,
 )
+from whowrote.cli.output import plain
 from whowrote.errors import WhowroteError
 
 
@@ -35,7 +36,10 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except (WhowroteError, OSError) as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(plain(str(error)).plain) from error
+        except click.ClickException as error:
+            error.message = plain(error.message).plain  # type: ignore[misc]
+            raise
 
 
 _AUDITED = (

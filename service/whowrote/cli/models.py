@@ -9,7 +9,7 @@ from rich.console import RenderableType
 from whowrote.analysis.catalogue import Alias, Imported, ModelList, describe_model, import_model, list_models
 from whowrote.analysis.registry import Registry
 from whowrote.cli.cards import figures, render_card
-from whowrote.cli.output import NEW_FILE, json_option, show, table
+from whowrote.cli.output import NEW_FILE, json_option, plain, show, table
 from whowrote.settings import read_settings
 from whowrote.storage.model_archive import write_archive
 from whowrote.storage.model_folder import DEFAULT
@@ -95,7 +95,7 @@ def export(reference: str, file: Path | None) -> None:
         except BaseException:
             file.unlink()
             raise
-    click.echo(f"Wrote {files.name}@{files.version} to {click.format_filename(file)}.")
+    click.echo(plain(f"Wrote {files.name}@{files.version} to {file}.").plain)
 
 
 @models.command("import")

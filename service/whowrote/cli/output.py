@@ -1,9 +1,11 @@
 """What commands give back: tables for people or the API's JSON, progress bars, and new files."""
 
+import io
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar, cast
 
 import click
 from pydantic import BaseModel
@@ -17,13 +19,17 @@ from whowrote.learning.progress import Progress, silent
 
 _Result = TypeVar("_Result", bound=BaseModel)
 
+# The control characters that JSON need not escape, and a terminal may obey.
+_UNESCAPED_CONTROLS = re.compile("[\x7f-\x9f]")
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print what the API returns.")
 
 
 def show(result: _Result, as_json: bool, render: Callable[[_Result], Iterable[RenderableType]]) -> None:
     log_answer(result)
     if as_json:
-        click.echo(result.model_dump_json(indent=2).encode())
+        content = result.model_dump_json(indent=2)
+        click.echo(_UNESCAPED_CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", content).encode())
         return
     console = Console()
     for part in render(result):
@@ -33,6 +39,21 @@ def show(result: _Result, as_json: bool, render: Callable[[_Result], Iterable[Re
 def plain(string: str) -> Text:
     """Users' text is neither markup nor terminal codes."""
     return Text("".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in string))
+
+
+class _Terminal(io.RawIOBase):
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def write(self, lines: Any) -> int:
+        self._file.write(plain(lines.decode(errors="replace").replace("\r\n", "\n")).plain.encode())
+        self._file.flush()
+        return len(lines)
+
+
+def plain_on_terminal(file: IO[bytes]) -> IO[bytes]:
+    """For whole lines of UTF-8. A file or a pipe gets them exactly, because a program may match the ids."""
+    return cast(IO[bytes], _Terminal(file)) if file.isatty() else file
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
@@ -63,7 +84,7 @@ def progress_bar() -> Iterator[Progress]:
     columns = progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn(), step_column
     with progress.Progress(*columns, console=console, transient=True, refresh_per_second=4) as bar:
         task = bar.add_task("starting", total=1)
-        yield lambda share, step: bar.update(task, completed=share, description=step)
+        yield lambda share, step: bar.update(task, completed=share, description=plain(step).plain)
 
 
 class _NewFile(click.Path):

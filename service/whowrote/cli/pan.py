@@ -13,6 +13,7 @@ from whowrote.analysis.profile.question import ProfileQuestion
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.verification.question import VerificationQuestion
 from whowrote.cli.inputs import models_by_trait, report_reading
+from whowrote.cli.output import plain
 from whowrote.errors import InvalidInputError, LimitError
 from whowrote.formats.corpora import Reading, nothing_readable
 from whowrote.formats.pan.profiling import VARIETIES, Author, profiling_authors, write_profiling_answer
@@ -67,7 +68,7 @@ def pan(path: Path, out: Path, models: tuple[str, ...], open_set: bool | None) -
     if not written:
         raise nothing_readable(str(path), reading)
     report_reading(reading)
-    click.echo(f"Answer files written to {out}: {written:,}")
+    click.echo(plain(f"Answer files written to {out}: {written:,}").plain)
 
 
 def _refuse_inside(answer: Path, corpus: Path) -> None:

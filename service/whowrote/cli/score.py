@@ -17,7 +17,7 @@ from whowrote.cli.inputs import (
     report_reading,
     top_features_option,
 )
-from whowrote.cli.output import NEW_FILE, progress_bar
+from whowrote.cli.output import NEW_FILE, plain_on_terminal, progress_bar
 from whowrote.formats.corpora import Reading, iter_corpus, nothing_readable
 from whowrote.jobs.records import ResultFormat, Scoring
 from whowrote.jobs.scoring import BulkScorer, Entry, header
@@ -81,7 +81,8 @@ def score(
         if not reading.documents:
             raise nothing_readable(str(corpus), reading)
 
-    with progress_bar() as progress, _writing(out) as file:
+    with progress_bar() as progress, _writing(out) as opened:
+        file = plain_on_terminal(opened)
         file.write(header(work))
         failed = scorer.write(entries(progress), file)
     report_reading(reading)

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import ConfigDict, Field, field_validator
 
 from whowrote.arrays import Flags, Ints
 from whowrote.errors import InvalidInputError
@@ -18,6 +18,7 @@ from whowrote.features.family import Family, FamilySpec, NameList
 from whowrote.languages import LANGUAGES
 from whowrote.text.passage import Passage
 from whowrote.text.text import Form, Text
+from whowrote.validation import Input
 
 _STYLE = [FamilySpec(family="function"), FamilySpec(family="pos", longest=3)]
 _CONTENT = [FamilySpec(family="content")]
@@ -27,7 +28,7 @@ PRESETS = {"style": _STYLE, "content": _CONTENT, "both": _STYLE + _CONTENT}
 EXTRACTOR_REVISION = 1
 
 
-class FeatureSpec(BaseModel):
+class FeatureSpec(Input):
     """How a text is read, cut and counted."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)

@@ -8,13 +8,14 @@ from heapq import nsmallest
 from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WithJsonSchema, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
 from whowrote.arrays import Array, Ints
 from whowrote.languages import LANGUAGES, get_language
 from whowrote.text.characters import encode
 from whowrote.text.passage import Passage, Span
 from whowrote.text.text import Form
+from whowrote.validation import Input
 
 Kind = Literal["style", "topic"]
 
@@ -53,7 +54,7 @@ _LanguageCode = Annotated[
 ]
 
 
-class FamilySpec(BaseModel):
+class FamilySpec(Input):
     """One block of features in a recipe."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)

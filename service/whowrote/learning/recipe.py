@@ -2,10 +2,11 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from whowrote.features.extractor import FeatureSpec
 from whowrote.learning.learners.kinds import LearnerName
+from whowrote.validation import Input
 
 
 def _is_unset(value: object) -> bool:
@@ -13,7 +14,7 @@ def _is_unset(value: object) -> bool:
     return not value
 
 
-class LearnerSpec(BaseModel):
+class LearnerSpec(Input):
     """The SVM reads tf-idf. The other learners read a table of counts per 100 words."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
@@ -46,7 +47,7 @@ class LearnerSpec(BaseModel):
     rounds: int = Field(10, ge=1, le=2000, description="The number of tests in a LADTree.")
 
 
-class SelectorSpec(BaseModel):
+class SelectorSpec(Input):
     """Keep the features that best tell each label from the rest."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -56,16 +57,16 @@ class SelectorSpec(BaseModel):
     chunks: int = Field(20, ge=2, le=200, description="Pool a label's segments into this many, for stable rates.")
 
 
-class SearchSpec(BaseModel):
+class SearchSpec(Input):
     """Try every pair, and keep the most accurate. An empty list keeps the recipe's own value."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    segment_words: list[Annotated[int, Field(ge=20)]] = []
-    c: list[Annotated[float, Field(gt=0)]] = []
+    segment_words: list[Annotated[int, Field(ge=20)]] = Field([])
+    c: list[Annotated[float, Field(gt=0)]] = Field([])
 
 
-class GenreSpec(BaseModel):
+class GenreSpec(Input):
     """Calibrate one genre apart from the corpus's others, which need no labels."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
@@ -76,7 +77,7 @@ class GenreSpec(BaseModel):
     )
 
 
-class AcrossGenres(BaseModel):
+class AcrossGenres(Input):
     """Learn from the values of the corpus's `genre` key alike, and calibrate for each and for a new one."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -88,7 +89,7 @@ class AcrossGenres(BaseModel):
     )
 
 
-class VerifierSpec(BaseModel):
+class VerifierSpec(Input):
     """What a verifier compares texts with. Its methods' weights are learnt."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -105,7 +106,7 @@ class VerifierSpec(BaseModel):
     pool: int = Field(1, ge=1, description="How many authors a reference vector averages.")
 
 
-class Recipe(BaseModel):
+class Recipe(Input):
     """How to turn a corpus into a model."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)

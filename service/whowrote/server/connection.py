@@ -29,6 +29,13 @@ class Connection:
         since = self._waiting_since
         return 0 if since is None else self._earlier_lag + now - since
 
+    def has_gone(self) -> bool:
+        """Whether the client has closed its end. After `drop`, that cannot be told."""
+        try:
+            return not self.is_dropped and not self._socket.recv(1, socket.MSG_PEEK | socket.MSG_DONTWAIT)
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
+
     def expect_request(self) -> None:
         self.is_idle, self._earlier_lag = True, 0
 

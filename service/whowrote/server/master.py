@@ -71,6 +71,12 @@ class _Master(Arbiter):  # type: ignore[misc]
         if sys.stdout.isatty():
             print(f"whowrote is listening at {self.LISTENERS[0]}", flush=True)
 
+    def init_signals(self) -> None:
+        is_under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+        super().init_signals()
+        if is_under_nohup:
+            signal.signal(signal.SIGHUP, signal.SIG_IGN)
+
     def handle_hup(self) -> None:
         """The terminal has gone. gunicorn would reload, and serve on unseen."""
         self.handle_term()
@@ -119,7 +125,8 @@ class _MasterWithJobs(_Master):
 
     def _become_job_worker(self) -> None:
         for number in (*self.SIGNALS, signal.SIGCHLD):
-            signal.signal(number, signal.SIG_DFL)
+            # A hang-up is the master's to act on.
+            signal.signal(number, signal.SIG_IGN if number == signal.SIGHUP else signal.SIG_DFL)
         for listener in self.LISTENERS:
             listener.sock.close()
         os.nice(_JOB_NICENESS)

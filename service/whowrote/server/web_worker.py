@@ -7,6 +7,7 @@ it, and a client that dawdles loses its place to one that does not.
 
 import os
 import select
+import signal
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -23,6 +24,8 @@ from whowrote.server.problem_details import PROBLEM_MEDIA_TYPE, problem
 
 # The app's extension of this name takes the status and kind of a request that is not HTTP, and gives it an id.
 NOTE_INVALID_HTTP = "whowrote.note_invalid_http"
+# The key in a request's environ of a function that says so.
+HAS_CLIENT_GONE = "whowrote.has_client_gone"
 
 _TICK_SECONDS = 0.1
 # Longer than the 60 s for which load balancers keep a connection, so that they are the ones to close it.
@@ -38,6 +41,11 @@ class WebWorker(Worker):  # type: ignore[misc]
     """gunicorn's `worker_connections` is the number of threads, and its `keepalive` the lag that a client may have."""
 
     alive: bool
+
+    def init_signals(self) -> None:
+        super().init_signals()
+        # A terminal that closes signals the whole process group. The master decides what follows.
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
 
     def run(self) -> None:
         self._connections: set[Connection] = set()
@@ -128,7 +136,7 @@ class WebWorker(Worker):  # type: ignore[misc]
         """Whether the connection stays open."""
         connection.is_idle = False
         response, environ = wsgi.create(request, connection, client, server, self.cfg)
-        environ["wsgi.multithread"] = True
+        environ["wsgi.multithread"], environ[HAS_CLIENT_GONE] = True, connection.has_gone
         pieces = self.wsgi(environ, response.start_response)
         try:
             unread = _unread_bytes(request)

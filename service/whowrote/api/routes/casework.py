@@ -1,12 +1,14 @@
 """`/v1/attribute` and `/v1/verify`. Neither uses the cache or stores anything."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from flask import Response
 from flask_openapi import APIBlueprint
 
 from whowrote.analysis.attribution.answer import Attribution
 from whowrote.analysis.attribution.attributor import MOST_KNOWN_TEXTS
+from whowrote.analysis.attribution.rolling import stretches
 from whowrote.analysis.verification.question import Reference
 from whowrote.api.context import answer_each, characters_of, past_limit, reply, service
 from whowrote.api.evidence import evidence_reply, exhibits_of, gives_evidence, questioned, sent
@@ -25,7 +27,9 @@ from whowrote.errors import InvalidInputError, LimitError
 from whowrote.evidence.audit_trail import note_model
 from whowrote.evidence.exhibits import Attributions, DocumentAttribution, Exhibit
 from whowrote.evidence.record import Role
+from whowrote.text.text import Text
 
+_MOST_REQUEST_WINDOWS = 10_000
 _CANDIDATES, _REFERENCE = ByName("candidate", "candidates"), ByName("reference", "reference", is_required=False)
 
 routes = APIBlueprint(
@@ -40,6 +44,8 @@ def attribute(body: AttributeRequest) -> Response:
     """Say which of some candidates, if any, wrote each document"""
     known = body.known
     _known_characters([each.text for texts in known.values() for each in texts], "candidates")
+    if body.window_words:
+        _check_windows(body, body.window_words)
     # It may fit a model for any document's language, which takes as long as reading a novel.
     with service().long_lane():
         attribute_one = body.answerer(service().registry, known)
@@ -87,6 +93,20 @@ def verify_writer(body: VerifyRequest) -> Response:
     compared = [*questioned("questioned", body.content), *sent("known", body.known, uploads("known"))]
     exhibits = exhibits_of([*compared, *_named("reference", _REFERENCE, reference or {})])
     return evidence_reply(body.evidence, question, exhibits, found)
+
+
+def _check_windows(body: AttributeRequest, words: int) -> None:
+    """Before any is answered. A document that cannot be cut into windows gets its own error later."""
+    windows = 0
+    for document in body.documents:
+        if isinstance(document, Document):
+            with suppress(InvalidInputError, LimitError), service().turn(document.content):
+                windows += len(stretches(Text(document.content), words))
+        if windows > _MOST_REQUEST_WINDOWS:
+            fact = (
+                f"The documents give more than {_MOST_REQUEST_WINDOWS:,} windows, the limit for one request."
+            )
+            raise LimitError(f"{fact} Use longer windows, or send fewer documents.", "window_words")
 
 
 def _known_characters(texts: Sequence[str], field: str, role: Role = "known") -> int:

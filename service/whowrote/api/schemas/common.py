@@ -18,12 +18,13 @@ from whowrote.analysis.profile.question import ProfileQuestion
 from whowrote.analysis.question import TOP_FEATURES, Options, TopFeatures, allow_null
 from whowrote.errors import WhowroteError
 from whowrote.evidence.recording import EvidenceForm
-from whowrote.server.problem_details import Problem
+from whowrote.server.problem_details import Problem, problem_of
 
 EXAMPLE_TEXT = (
     "We took the train up to Leeds on Saturday, and it rained the whole way. My mum had packed far too many "
     "sandwiches, so we shared them with the couple opposite whilst the guard apologised for the delay."
 )
+_MOST_REJECTED = 10_000
 _EXAMPLE_DOCUMENTS = [{"id": "letter-1", "text": EXAMPLE_TEXT}]
 DocumentId = Annotated[str, Field(max_length=1000)] | int
 UseCache = Annotated[bool, Field(description="False keeps the text's feature counts out of the cache.")]
@@ -76,8 +77,23 @@ def _or_rejected(data: Any, validate: ValidatorFunctionWrapHandler) -> Any:
         return Rejected(data.get("id") if has_id else None, error)
 
 
+def _few_rejected(data: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    """A slice at a time, because a job may have any number of documents, and each fault takes time and memory."""
+    if not isinstance(data, list):
+        return validate(data)
+    documents, rejected = [], 0
+    for start in range(0, len(data), _MOST_REJECTED):
+        documents += (checked := validate(data[start : start + _MOST_REJECTED]))
+        if (rejected := rejected + sum(isinstance(each, Rejected) for each in checked)) > _MOST_REJECTED:
+            at, first = next((at, each) for at, each in enumerate(documents) if isinstance(each, Rejected))
+            cause = problem_of(first.error).detail.removesuffix(".")
+            raise ValueError(f"More than {_MOST_REJECTED:,} are invalid. The first is at index {at}: {cause}")
+    return documents
+
+
 Documents = Annotated[
     list[Annotated[Document, WrapValidator(_or_rejected)]],
+    WrapValidator(_few_rejected),
     Field(description="An invalid document gets an `error` in its place, and does not fail the others."),
 ]
 
