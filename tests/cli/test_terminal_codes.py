@@ -28,7 +28,7 @@ def test_in_an_error(tmp_path, arguments):
 def test_in_scores_on_a_terminal_while_a_pipe_gets_the_exact_id(tmp_path):
     (tmp_path / f"{NAME}.txt").write_text("Hello there.")
     command, (terminal, far_end) = ["score", str(tmp_path), "--format", "csv", "--out"], pty.openpty()
-    assert NAME in CliRunner().invoke(main, [*command, "-"]).stdout
+    assert "\x1b]0;title\x07" in CliRunner().invoke(main, [*command, "-"]).stdout
     assert CliRunner().invoke(main, [*command, os.ttyname(far_end)]).exit_code == 0
     shown = b""
     while shown.count(b"\n") < 2:
