@@ -103,9 +103,7 @@ def _check_windows(body: AttributeRequest, words: int) -> None:
             with suppress(InvalidInputError, LimitError), service().turn(document.content):
                 windows += len(stretches(Text(document.content), words))
         if windows > _MOST_REQUEST_WINDOWS:
-            fact = (
-                f"The documents give more than {_MOST_REQUEST_WINDOWS:,} windows, the limit for one request."
-            )
+            fact = f"The documents give more than {_MOST_REQUEST_WINDOWS:,} windows, the limit for one request."
             raise LimitError(f"{fact} Use longer windows, or send fewer documents.", "window_words")
 
 

@@ -13,8 +13,7 @@ from whowrote.analysis.characteristic import (
     characteristic_features,
 )
 from whowrote.analysis.question import Options
-from whowrote.api.admission import Turns
-from whowrote.api.context import reply, service
+from whowrote.api.context import Turn, reply, service
 from whowrote.api.problems import documented
 from whowrote.api.schemas.common import with_example
 from whowrote.api.uploads import Files, extraction, takes_files
@@ -85,7 +84,7 @@ def characteristic(body: CharacteristicRequest) -> Response:
         return reply(CharacteristicResponse.model_construct(**dict(found), **extraction()))
 
 
-def _turn(sides: dict[str, list[str]]) -> Turns:
+def _turn(sides: dict[str, list[str]]) -> Turn:
     """The limit on characters is for each text, but the lane is chosen by all of them together."""
     for side, texts in sides.items():
         if len(texts) > _MAX_TEXTS:
