@@ -7,9 +7,9 @@ from contextlib import contextmanager
 
 import httpx
 import pytest
-import s3fs
 
 from tests.processes import _running, free_port
+from whowrote.storage.bucket import Bucket
 
 
 @contextmanager
@@ -31,7 +31,7 @@ def running_bucket():
             patch.delenv(name)
         for name, value in environment.items():
             patch.setenv(name, value)
-        s3fs.S3FileSystem.clear_instance_cache()
+        Bucket.clear_instance_cache()
         command = [sys.executable, "-m", "moto.server", "-H", "127.0.0.1", "-p", str(port)]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         with _running(command, port, lambda: True, 60, **quiet):

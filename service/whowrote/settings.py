@@ -33,6 +33,19 @@ class Settings(BaseSettings):
     job_keep_seconds: int = Field(default=7 * 24 * 3600, ge=1)
     job_stale_seconds: float = Field(default=10, ge=1)
 
+    @field_validator("redis_url")
+    @classmethod
+    def _known_options(cls, url: RedisDsn | None) -> RedisDsn | None:
+        if url and url.query:
+            from redis import ConnectionPool, RedisError
+
+            try:
+                # The client looks at its options only here, at the first command. No socket is opened.
+                ConnectionPool.from_url(str(url)).make_connection()
+            except (TypeError, ValueError, RedisError):
+                raise ValueError("Redis's client refuses an option after the `?`. For TLS, use rediss://") from None
+        return url
+
     @field_validator("audit_log")
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:

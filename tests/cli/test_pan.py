@@ -10,7 +10,7 @@ from tests.samples import HABITS, LETTER, synthetic_text
 from whowrote.api.schemas.casework import VerifyRequest
 from whowrote.cli.pan import pan
 from whowrote.formats.corpora import Reading
-from whowrote.formats.pan.profiling import VARIETIES
+from whowrote.formats.pan.profiling import VARIETIES, Author, write_profiling_answer
 from whowrote.formats.pan.tasks import Pair, open_pan, verification_pairs, write_verification_answers
 
 
@@ -68,6 +68,7 @@ def test_profiling_answers_are_the_services(tmp_path, profile):
         "id": "a",
         "lang": "en",
         "gender": served["gender"]["label"],
+        "gender_txt": served["gender"]["label"],
         "age_group": served["age"]["label"].replace("+", "-XX"),
         "variety": VARIETIES["en"][next(iter(served["nationality"]["probabilities"]))],
     }
@@ -153,3 +154,22 @@ def test_verification(tmp_path):
         )
     answers = write_verification_answers(tmp_path, {"p": 0.9, "q": None}).read_text()
     assert answers == '{"id": "p", "value": 0.9}\n{"id": "q", "value": 0.5}\n'
+
+
+def test_2014_gets_every_attribute_and_its_own_bands(tmp_path, profile):
+    files = {f"{name}.xml": author_xml(text) for name, text in [("a", LETTER), ("b", "Hi")]}
+    corpus = write_folder(
+        tmp_path / "c", {n: xml.replace("<author", '<author type="blog"') for n, xml in files.items()}
+    )
+
+    def answer(name):
+        return ElementTree.parse(tmp_path / f"out/en/{name}.xml").getroot().attrib
+
+    assert "with a guess" in run(corpus, "--out", tmp_path / "out").output
+    assert answer("a")["gender"] == profile(LETTER, register="modern")["predictions"]["gender"]["label"]
+    assert answer("b") == {"id": "b", "lang": "en", "type": "blog", "age_group": "35-49", "gender": "female"}
+    run(corpus, "--out", tmp_path / "out", "--year", 2015)
+    assert answer("b") == {"id": "b", "lang": "en"}
+    for as_in_2014, band in [(True, "50-64"), (False, "50-XX")]:
+        write_profiling_answer(tmp_path / "out/en/c.xml", Author("c", "en", [], {}), {"age": "50+"}, as_in_2014)
+        assert answer("c")["age_group"] == band

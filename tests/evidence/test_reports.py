@@ -191,3 +191,16 @@ def test_case_bundles_validate_and_assert_only_answers(client, tmp_path):
     command = [Path(sys.executable).with_name("case_validate"), *tmp_path.iterdir()]
     done = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert (done.returncode, done.stderr) == (0, ""), done.stdout
+
+
+def test_a_case_result_points_at_the_record_and_is_related_to_its_text(client):
+    bundle = client.post("/v1/profile", data={"file": upload(LETTER, "a.txt"), "evidence": "case"}).json
+    nodes = bundle["uco-core:object"]
+    names = {node["@id"]: node.get("uco-core:name") for node in nodes}
+    results = [node for node in nodes if node["@type"] == "uco-analysis:AnalyticResult"]
+    contents = {names[link["@id"]] for node in results for link in node["uco-analysis:resultContent"]}
+    assert contents == {"whowrote evidence record"}
+    ties = [node for node in nodes if node["@type"] == "uco-core:Relationship"]
+    assert [(tie["uco-core:source"][0]["@id"], names[tie["uco-core:target"]["@id"]]) for tie in ties] == [
+        (node["@id"], "a.txt") for node in results
+    ]

@@ -93,3 +93,10 @@ def test_the_address_has_no_default():
     (url,) = (item for item in DEFINITION["configurationItems"] if item["name"] == "url")
     assert url["required"]
     assert "defaultValue" not in url
+
+
+@pytest.mark.parametrize("marking", ["tlp", "pap"])
+def test_red_is_held_back_unless_its_check_is_explicitly_off(analyse, marking):
+    for check, cause in [(None, f"{marking.upper()} is higher"), (False, "Set `url`")]:
+        output = analyse({f"check_{marking}": check, f"max_{marking}": None}, data=LETTER, **{marking: 3})
+        assert cause in output["errorMessage"]

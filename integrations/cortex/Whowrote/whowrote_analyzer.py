@@ -11,6 +11,12 @@ from cortexutils.analyzer import Analyzer
 
 
 class WhowroteAnalyzer(Analyzer):
+    def get_param(self, name: str, default: Any = None, message: str | None = None) -> Any:
+        """Cortex passes null checks for an analyzer enabled through its API, which cortexutils would take for off."""
+        if name in ("config.check_tlp", "config.check_pap"):
+            return super().get_param(name) is not False
+        return super().get_param(name, default, message)
+
     def run(self) -> None:
         url = self.get_param("config.url") or self.error("Set `url` to the address of your whowrote service.")
         key = self.get_param("config.key")

@@ -15,7 +15,7 @@ from whowrote.analysis.verification.question import VerificationQuestion
 from whowrote.cli.inputs import models_by_trait, report_reading
 from whowrote.errors import InvalidInputError, LimitError
 from whowrote.formats.corpora import Reading, nothing_readable
-from whowrote.formats.pan.profiling import VARIETIES, Author, profiling_authors, write_profiling_answer
+from whowrote.formats.pan.profiling import BANDS_OF_2014, VARIETIES, Author, profiling_authors, write_profiling_answer
 from whowrote.formats.pan.tasks import (
     UNKNOWN,
     AttributionProblem,
@@ -47,16 +47,23 @@ _TRAITS: tuple[Trait, ...] = ("gender", "age", "nationality")
     default=None,
     help="For attribution, whether <UNK> is an answer. By default it is, unless the task has truth files without it.",
 )
-def pan(path: Path, out: Path, models: tuple[str, ...], open_set: bool | None) -> None:
+@click.option(
+    "--year",
+    type=click.IntRange(2014, 2018),
+    help="For profiling, answer for this year's evaluator. By default an author with a `type` is taken for 2014's.",
+)
+def pan(path: Path, out: Path, models: tuple[str, ...], open_set: bool | None, year: int | None) -> None:
     """Answer the PAN shared task in PATH, a folder or a zip, with the files that PAN's evaluators read."""
     _refuse_inside(out, path)
     reading = Reading()
     with open_pan(path, reading) as (task, files):
         if open_set is not None and task != "attribution":
             raise click.UsageError(f"--open-set and --closed-set are for attribution, and this is {task}.")
+        if year and task != "profiling":
+            raise click.UsageError(f"--year is for profiling, and this is {task}.")
         if task == "profiling":
             written = _answer_authors(
-                profiling_authors(files, reading), models_by_trait(models, _TRAITS), path, out, reading
+                profiling_authors(files, reading), models_by_trait(models, _TRAITS), year, path, out, reading
             )
         elif len(models) > (task == "verification"):
             raise click.BadParameter("Attribution takes no model, and verification one.", param_hint="--model")
@@ -77,25 +84,45 @@ def _refuse_inside(answer: Path, corpus: Path) -> None:
 
 
 def _answer_authors(
-    authors: Iterator[Author], references: Mapping[str, str], corpus: Path, out: Path, reading: Reading
+    authors: Iterator[Author],
+    references: Mapping[str, str],
+    year: int | None,
+    corpus: Path,
+    out: Path,
+    reading: Reading,
 ) -> int:
     registry = open_registry(read_settings())
     question = ProfileQuestion.of(traits=_TRAITS, register="modern", models=references, top_features=0).pinned(registry)
-    written, unanswered = 0, dict.fromkeys(_TRAITS, 0)
+    written, guessed, unanswered = 0, 0, dict.fromkeys(_TRAITS, 0)
     for author in authors:
         answer = out / author.language / f"{author.id}.xml"
         _refuse_inside(answer, corpus)
         in_its_language = question.model_copy(update={"language": author.language or None})
         predictions = in_its_language.answerer(registry)(author.texts).predictions
         labels = {trait: label for trait in _TRAITS if (label := _label(trait, predictions[trait], author.language))}
-        write_profiling_answer(answer, author, cast(dict[str, str], labels))
-        written += 1
         for trait in _TRAITS:
             unanswered[trait] += trait not in labels
+        if as_in_2014 := (year in (2014, 2016) if year else bool(author.genre)):
+            labels = _likeliest(predictions)
+            guessed += any(predictions[trait].label != labels.get(trait, "") for trait in ("gender", "age"))
+        write_profiling_answer(answer, author, cast(dict[str, str], labels), as_in_2014)
+        written += 1
+    if guessed:
+        reading.note(f"Authors with a guess for gender or age, as this evaluator takes no abstention: {guessed:,}.")
     for trait, count in unanswered.items():
         if count:
             reading.note(f"Authors with no answer for {trait}, as no model fits or it abstained: {count:,}.")
     return written
+
+
+def _likeliest(predictions: Mapping[Trait, Prediction]) -> dict[Trait, str]:
+    """Even where the model abstained, and of the ages only those that 2014 has."""
+    gender, age = predictions["gender"], predictions["age"]
+    ranked: dict[Trait, list[str]] = {
+        "gender": [*gender.probabilities],
+        "age": [band for band in age.probabilities if band in BANDS_OF_2014],
+    }
+    return {trait: labels[0] for trait, labels in ranked.items() if labels}
 
 
 def _label(trait: Trait, prediction: Prediction, language: str) -> str | None:

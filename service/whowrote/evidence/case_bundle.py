@@ -38,6 +38,7 @@ def embedded_record(bundle: Node) -> str | None:
 class _Bundle:
     def __init__(self, record: EvidenceRecord) -> None:
         self._record, self._made = record, 0
+        self._subjects: list[tuple[Node, list[Node]]] = []
 
     def whole(self) -> Node:
         record = self._record
@@ -58,7 +59,7 @@ class _Bundle:
             results.append(self._result(finding, analysis, about))
         if said := about_text(record):
             results.append(self._stated("Kind of writing", said, analysis, [node for _, node in texts]))
-        results.append(self._payload())
+        results.append(payload := self._payload())
         analysis |= {
             "uco-action:endTime": time,
             "uco-action:instrument": _links([tool, *models]),
@@ -66,7 +67,7 @@ class _Bundle:
             "uco-action:result": _links(results),
         }
         bundle = self._node("uco-core:Bundle", f"whowrote {record.kind}", " ".join(limits_of(record)))
-        objects = [analysis, tool, *models, *inputs, *results]
+        objects = [analysis, tool, *models, *inputs, *results, *self._relate(payload)]
         return {"@context": _CONTEXT, **bundle, "uco-core:objectCreatedTime": time, "uco-core:object": objects}
 
     def _input(self, entry: RecordedInput) -> Node:
@@ -96,11 +97,27 @@ class _Bundle:
         return node | {"uco-core:hasFacet": [facet]}
 
     def _stated(self, title: str, statement: str, analysis: Node, about: list[Node]) -> Node:
-        return self._node("uco-analysis:AnalyticResult", title) | {
+        result = self._node("uco-analysis:AnalyticResult", title) | {
             "uco-core:statement": statement,
             "uco-analysis:originatingAnalysis": {"@id": analysis["@id"]},
-            "uco-analysis:resultContent": _links(about),
         }
+        self._subjects.append((result, about))
+        return result
+
+    def _relate(self, payload: Node) -> Iterator[Node]:
+        """A result's content is the record, and a relationship ties it to each text that it is about."""
+        for result, about in self._subjects:
+            if self._record.software["whowrote"] == "0.1.0":  # Its bundles are replayed as it wrote them.
+                result["uco-analysis:resultContent"] = _links(about)
+                continue
+            result["uco-analysis:resultContent"] = _links([payload])
+            for text in about:
+                yield self._node("uco-core:Relationship", "Is about") | {
+                    "uco-core:source": _links([result]),
+                    "uco-core:target": {"@id": text["@id"]},
+                    "uco-core:kindOfRelationship": "Derived_From",
+                    "uco-core:isDirectional": True,
+                }
 
     def _result(self, finding: Finding, analysis: Node, about: list[Node]) -> Node:
         """With all of its warnings, shared or not, because a query returns a result by itself."""

@@ -1,6 +1,7 @@
 """A folder on disk or at an fsspec URL, which several processes and machines may use at once."""
 
 import errno
+import logging
 import os
 import shutil
 import time
@@ -12,6 +13,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any, Self, cast
 
 from whowrote.errors import StorageError, StorageFullError, WhowroteError
+
+log = logging.getLogger(__name__)
 
 _ABANDONED_SECONDS = 3600
 
@@ -97,8 +100,14 @@ class Folder:
                 os.unlink(path)
 
     def sweep(self) -> None:
-        """Remove the hidden files that killed writers left on disk."""
+        """Remove the hidden files that killed writers left on disk, or their parts in a bucket."""
         remote, path = self.locate()
+        if hasattr(remote, "abort_uploads"):
+            try:
+                with _reporting("cleared of unfinished uploads"):
+                    remote.abort_uploads(path, time.time() - _ABANDONED_SECONDS)
+            except StorageError as error:
+                log.warning("%s", error)
         for partial in () if remote else Path(path).rglob(".*.partial"):
             with suppress(OSError):
                 if partial.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
@@ -132,6 +141,10 @@ class Folder:
 
         try:
             # Looked up on each use, because fsspec keeps an instance for each process: S3's does not survive a fork.
+            if self.url.startswith(("s3://", "s3a://")):
+                from whowrote.storage.bucket import Bucket
+
+                return Bucket(use_listings_cache=False), Bucket._strip_protocol(self.url)
             files, path = url_to_fs(self.url, use_listings_cache=False)
         except (ImportError, ValueError) as error:
             raise StorageError(

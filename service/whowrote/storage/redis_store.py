@@ -7,13 +7,14 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-from redis import Redis, RedisError, ResponseError
+from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 log = logging.getLogger(__name__)
 
 PROBE_SECONDS = 1.0
+_PROBE_KEY = "whowrote:probe"
 
 
 class RedisLink:
@@ -31,14 +32,11 @@ class RedisLink:
         return self._outage.locked()
 
     def call(self, command: Callable[[Redis], Any]) -> Any:
-        """None if Redis gave no answer."""
+        """None if Redis gave no answer, or refused: it may be read-only, full, a cluster, or closed to this user."""
         if self.is_down:
             return None
         try:
             return command(self._client)
-        except ResponseError:
-            # A key of another type, or a full server: Redis itself is answering.
-            return None
         except (RedisError, OSError) as error:
             if self._outage.acquire(blocking=False):
                 log.warning("Redis failed (%s). Going on without it.", type(error).__name__)
@@ -59,11 +57,15 @@ class RedisLink:
         return (answers[1], answers[2] / 1000) if answers and answers[2] > 0 else None
 
     def probe(self) -> bool:
-        """End the outage if Redis answers. It is a write, because a paused Redis may still answer reads."""
+        """End the outage if Redis takes every command that is used. A paused or read-only one still answers reads."""
         try:
-            self._client.delete("whowrote:probe")
-        except ResponseError:
-            pass
+            together = self._client.pipeline()
+            together.set(_PROBE_KEY, 0, px=1000)
+            together.incrby(_PROBE_KEY, 1)
+            together.pttl(_PROBE_KEY)
+            together.mget(_PROBE_KEY)
+            together.delete(_PROBE_KEY)
+            together.execute()
         except (RedisError, OSError):
             return False
         log.info("Redis answers again.")
@@ -84,11 +86,12 @@ class RedisStore:
         self._link, self._seconds = link, seconds
 
     def get(self, key: str) -> bytes | None:
-        value: bytes | None = self._link.call(lambda redis: redis.get(key))
-        return value
+        # To MGET a key of another type is a miss, and to GET an error.
+        values: list[bytes | None] | None = self._link.call(lambda redis: redis.mget(key))
+        return values[0] if values else None
 
     def put(self, key: str, value: bytes) -> None:
         self._link.call(lambda redis: redis.set(key, value, ex=self._seconds))
 
     def is_healthy(self) -> bool:
-        return bool(self._link.call(Redis.ping))
+        return bool(self._link.call(lambda redis: redis.set(_PROBE_KEY, 0, px=1)))

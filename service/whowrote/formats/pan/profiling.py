@@ -35,6 +35,9 @@ VARIETIES = {
     "ar": {"EG": "egypt"},
 }
 
+# 2014's age bands by whowrote's, which do not tell 65-xx apart.
+BANDS_OF_2014 = {"18-24": "18-24", "25-34": "25-34", "35-49": "35-49", "50+": "50-64"}
+
 _CODES = {variety: code for varieties in VARIETIES.values() for code, variety in varieties.items()}
 _GENDERS = {"f": "female", "female": "female", "m": "male", "male": "male"}
 _AGE = re.compile(r"\d\d-(\d\d|xx)|\d0s|\d\d\+")
@@ -51,6 +54,7 @@ class Author:
     language: str
     texts: list[str]
     labels: Mapping[str, str]
+    genre: str = ""
 
     def as_document(self) -> CorpusDocument:
         language = {"language": self.language} if self.language else {}
@@ -86,13 +90,20 @@ def profiling_authors(files: list[InputFile], reading: Reading) -> Iterator[Auth
         reading.note(f"Authors that the truth file does not label: {unlabelled:,}.")
 
 
-def write_profiling_answer(path: Path, author: Author, labels: Mapping[str, str]) -> None:
-    """A trait that is not in `labels` is left unanswered."""
+def write_profiling_answer(path: Path, author: Author, labels: Mapping[str, str], as_in_2014: bool) -> None:
+    """A trait that is not in `labels` is left unanswered, but 2014's evaluator needs every attribute."""
     answers = {
         "gender": labels.get("gender"),
+        "gender_txt": labels.get("gender"),  # 2018's name for an answer from the text alone.
         "age_group": labels.get("age", "").replace("50+", "50-XX"),
         "variety": VARIETIES.get(author.language, {}).get(code := labels.get("nationality", ""), code),
     }
+    if as_in_2014:
+        answers = {
+            "type": author.genre or "unknown",
+            "age_group": BANDS_OF_2014.get(age := labels.get("age", "35-49"), age),
+            "gender": labels.get("gender", "female"),
+        }
     attributes = {"id": author.id, "lang": author.language} | {key: value for key, value in answers.items() if value}
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(ElementTree.tostring(ElementTree.Element("author", attributes), "unicode") + "\n", "utf-8")
@@ -113,7 +124,8 @@ def _author(file: InputFile, labels: Mapping[str, str]) -> Author:
     if not texts:
         raise InvalidInputError(f"{file.name} has no text.")
     stated = (root.get("lang", "").strip().lower(), file.path.parent.name.lower())
-    return Author(file.path.stem, next((code for code in stated if re.fullmatch("[a-z]{2}", code)), ""), texts, labels)
+    language = next((code for code in stated if re.fullmatch("[a-z]{2}", code)), "")
+    return Author(file.path.stem, language, texts, labels, root.get("type", ""))
 
 
 def _truth(file: InputFile, reading: Reading) -> Iterator[tuple[str, dict[str, str]]]:

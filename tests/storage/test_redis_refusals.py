@@ -1,0 +1,39 @@
+"""A Redis that answers, but with errors, and an address that its client cannot use."""
+
+import pytest
+import redis
+
+from tests.processes import free_port, wait_until
+from whowrote.errors import InvalidInputError
+from whowrote.settings import read_settings
+from whowrote.storage.redis_store import RedisLink, RedisStore
+
+
+@pytest.mark.parametrize(
+    ("fault", "cure"),
+    [
+        ("ACL SETUSER default -incrby", "ACL SETUSER default +incrby"),
+        ("REPLICAOF 127.0.0.1 {port}", "REPLICAOF NO ONE"),
+        ("CONFIG SET maxmemory 1", "CONFIG SET maxmemory 0"),
+    ],
+)
+def test_a_refusal_is_a_logged_outage_until_it_ends(redis_server, caplog, fault, cure):
+    link = RedisLink(f"redis://127.0.0.1:{redis_server.port}", 5, probe_seconds=0.05)
+    store = RedisStore(link, 60)
+    with redis.Redis("127.0.0.1", redis_server.port) as operator:
+        operator.execute_command(*fault.format(port=free_port()).split())
+        assert [link.count("whowrote:rate:a", 1, 60) for _ in range(2)] == [None, None]
+        assert (link.probe(), store.is_healthy(), caplog.text.count("Redis failed")) == (False, False, 1)
+        operator.execute_command(*cure.split())
+    wait_until(store.is_healthy)
+    assert link.count("whowrote:rate:a", 1, 60)[0] == 1
+
+
+@pytest.mark.parametrize("option", ["ssl=true", "unknown=1", "socket_timeout=soon"])
+def test_an_option_that_the_client_refuses_is_refused_at_start(monkeypatch, option):
+    monkeypatch.setenv("WHOWROTE_REDIS_URL", f"redis://:secret@127.0.0.1:1?{option}")
+    with pytest.raises(InvalidInputError, match=r"WHOWROTE_REDIS_URL.*rediss://") as caught:
+        read_settings()
+    assert "secret" not in str(caught.value)
+    monkeypatch.setenv("WHOWROTE_REDIS_URL", "rediss://127.0.0.1:1?ssl_cert_reqs=required&db=2")
+    assert read_settings().redis_url.scheme == "rediss"
