@@ -115,7 +115,7 @@ def _answer_authors(
     return written
 
 
-def _likeliest(predictions: Mapping[Trait, Prediction]) -> dict[Trait, str]:
+def _likeliest(predictions: Mapping[str, Prediction]) -> dict[Trait, str]:
     """Even where the model abstained, and of the ages only those that 2014 has."""
     gender, age = predictions["gender"], predictions["age"]
     ranked: dict[Trait, list[str]] = {
