@@ -47,9 +47,9 @@ paths:
                   - gender
                   - age
                 language:
-                  pattern: ^[a-z]{2,3}$
+                  pattern: ^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,5}$
                   type: string
-                  description: ISO 639. Detected by default.
+                  description: '`en-GB` is `en`. Detected by default.'
                   examples:
                   - en
                 register:
@@ -213,9 +213,9 @@ paths:
                   - gender
                   - age
                 language:
-                  pattern: ^[a-z]{2,3}$
+                  pattern: ^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,5}$
                   type: string
-                  description: ISO 639. Detected by default.
+                  description: '`en-GB` is `en`. Detected by default.'
                   examples:
                   - en
                 register:
@@ -757,9 +757,9 @@ paths:
                     - variety
                     type: string
                 language:
-                  pattern: ^[a-z]{2,3}$
+                  pattern: ^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,5}$
                   type: string
-                  description: ISO 639. Detected by default.
+                  description: '`en-GB` is `en`. Detected by default.'
                   examples:
                   - en
                 form:
@@ -1785,6 +1785,22 @@ paths:
       summary: Train a new version of a model
       operationId: train_model
       parameters:
+      - name: Idempotency-Key
+        in: header
+        description: The same request with the same key returns the first one's job, for as long as that is kept.
+        required: false
+        schema:
+          title: Idempotency-Key
+          type: string
+          description: The same request with the same key returns the first one's job, for as long as that is kept.
+      - name: Callback-Url
+        in: header
+        description: Gets a signed POST when the job ends. It must be one of WHOWROTE_CALLBACK_URLS.
+        required: false
+        schema:
+          title: Callback-Url
+          type: string
+          description: Gets a signed POST when the job ends. It must be one of WHOWROTE_CALLBACK_URLS.
       - name: name
         in: path
         description: Lower-case letters, digits, `-` and `_`.
@@ -1912,6 +1928,22 @@ paths:
       summary: Score a model on a labelled corpus
       operationId: evaluate_model
       parameters:
+      - name: Idempotency-Key
+        in: header
+        description: The same request with the same key returns the first one's job, for as long as that is kept.
+        required: false
+        schema:
+          title: Idempotency-Key
+          type: string
+          description: The same request with the same key returns the first one's job, for as long as that is kept.
+      - name: Callback-Url
+        in: header
+        description: Gets a signed POST when the job ends. It must be one of WHOWROTE_CALLBACK_URLS.
+        required: false
+        schema:
+          title: Callback-Url
+          type: string
+          description: Gets a signed POST when the job ends. It must be one of WHOWROTE_CALLBACK_URLS.
       - name: ref
         in: path
         description: '`name`, `name@alias` or `name@version`.'
@@ -2025,6 +2057,23 @@ paths:
       - jobs
       summary: Profile, or apply one model to, every document of a corpus
       operationId: score_corpus
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: The same request with the same key returns the first one's job, for as long as that is kept.
+        required: false
+        schema:
+          title: Idempotency-Key
+          type: string
+          description: The same request with the same key returns the first one's job, for as long as that is kept.
+      - name: Callback-Url
+        in: header
+        description: Gets a signed POST when the job ends. It must be one of WHOWROTE_CALLBACK_URLS.
+        required: false
+        schema:
+          title: Callback-Url
+          type: string
+          description: Gets a signed POST when the job ends. It must be one of WHOWROTE_CALLBACK_URLS.
       requestBody:
         description: Send either JSON or a form with files.
         content:
@@ -2041,15 +2090,6 @@ paths:
                   type: string
                   description: A zip, table, mbox or JSON Lines file, named as such.
                   format: binary
-                format:
-                  enum:
-                  - jsonl
-                  - csv
-                  type: string
-                  default: jsonl
-                model:
-                  type: string
-                  description: Apply this one model, in place of a profile.
                 traits:
                   minItems: 1
                   type: array
@@ -2065,34 +2105,66 @@ paths:
                   - nationality
                   - gender
                   - age
-                method:
-                  enum:
-                  - svm
-                  - tree
-                  - rd
-                  type: string
-                  default: svm
-                models:
-                  type: object
-                  additionalProperties:
-                    type: string
-                  description: By trait, a model reference to use in place of the bundled model.
                 language:
-                  pattern: ^[a-z]{2,3}$
+                  pattern: ^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,5}$
                   type: string
-                  description: ISO 639. Detected by default.
+                  description: '`en-GB` is `en`. Detected by default.'
+                  examples:
+                  - en
                 register:
                   enum:
                   - modern
                   - literary
                   type: string
                   description: Detected by default.
+                method:
+                  enum:
+                  - svm
+                  - tree
+                  - rd
+                  type: string
+                  description: '`tree` and `rd` are smaller and easier to read, but less accurate.'
+                  default: svm
+                models:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: By trait, a model reference to use in place of the bundled model.
                 top_features:
                   maximum: 1000
                   minimum: 0.0
                   type: integer
                   description: How many to list. 0 skips the explanation.
                   default: 0
+                priors:
+                  type: object
+                  additionalProperties:
+                    type: object
+                    additionalProperties:
+                      minimum: 0.0
+                      type: number
+                  description: By trait, how common each of the model's labels is among the possible writers.
+                  examples:
+                  - gender:
+                      female: 0.5
+                      male: 0.5
+                cache:
+                  type: boolean
+                  description: False keeps the text's feature counts out of the cache.
+                  default: true
+                format:
+                  enum:
+                  - jsonl
+                  - csv
+                  type: string
+                  default: jsonl
+                model:
+                  type: string
+                  description: Apply this one model, in place of a profile.
+                pool_by:
+                  type: string
+                  description: One answer for all the documents of each `author`.
+                  const: author
                 text_column:
                   type: string
                   description: The column or key that holds the text.
@@ -2177,6 +2249,23 @@ paths:
       - jobs
       summary: Say which of many accounts are probably one writer
       operationId: link_corpus
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: The same request with the same key returns the first one's job, for as long as that is kept.
+        required: false
+        schema:
+          title: Idempotency-Key
+          type: string
+          description: The same request with the same key returns the first one's job, for as long as that is kept.
+      - name: Callback-Url
+        in: header
+        description: Gets a signed POST when the job ends. It must be one of WHOWROTE_CALLBACK_URLS.
+        required: false
+        schema:
+          title: Callback-Url
+          type: string
+          description: Gets a signed POST when the job ends. It must be one of WHOWROTE_CALLBACK_URLS.
       requestBody:
         description: Send either JSON or a form with files.
         content:
@@ -2597,6 +2686,12 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Readiness'
+        '503':
+          description: The service is overloaded (with `Retry-After`), or its storage cannot be reached.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
       deprecated: false
       security: []
   /metrics:
@@ -3134,10 +3229,10 @@ components:
         language:
           title: Language
           anyOf:
-          - pattern: ^[a-z]{2,3}$
+          - pattern: ^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,5}$
             type: string
           - type: 'null'
-          description: ISO 639. Detected by default.
+          description: '`en-GB` is `en`. Detected by default.'
           examples:
           - en
         register:
@@ -3634,6 +3729,13 @@ components:
       - error
       type: object
       properties:
+        metadata:
+          title: Metadata
+          anyOf:
+          - type: object
+            additionalProperties: true
+          - type: 'null'
+          description: The document's, if it had any.
         id:
           title: Id
           anyOf:
@@ -3820,6 +3922,13 @@ components:
               $ref: '#/components/schemas/SenderProfile'
           - type: 'null'
           description: For a chat of several people, the profile of each. The chat's own predictions then abstain.
+        metadata:
+          title: Metadata
+          anyOf:
+          - type: object
+            additionalProperties: true
+          - type: 'null'
+          description: The document's, if it had any.
         id:
           title: Id
           anyOf:
@@ -3853,10 +3962,10 @@ components:
         language:
           title: Language
           anyOf:
-          - pattern: ^[a-z]{2,3}$
+          - pattern: ^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,5}$
             type: string
           - type: 'null'
-          description: ISO 639. Detected by default.
+          description: '`en-GB` is `en`. Detected by default.'
           examples:
           - en
         register:
@@ -3922,7 +4031,7 @@ components:
           title: Documents
           type: array
           items:
-            $ref: '#/components/schemas/Document'
+            $ref: '#/components/schemas/BatchDocument'
           description: An invalid document gets an `error` in its place, and does not fail the others.
       additionalProperties: false
       examples:
@@ -3933,8 +4042,8 @@ components:
         traits:
         - gender
         - age
-    Document:
-      title: Document
+    BatchDocument:
+      title: BatchDocument
       required:
       - id
       type: object
@@ -3961,6 +4070,20 @@ components:
           - type: integer
           examples:
           - letter-1
+        language:
+          title: Language
+          anyOf:
+          - pattern: ^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,5}$
+            type: string
+          - type: 'null'
+          description: In place of the request's, for this document.
+        metadata:
+          title: Metadata
+          anyOf:
+          - type: object
+            additionalProperties: true
+          - type: 'null'
+          description: Comes back untouched with the answer. Up to 10,000 bytes.
       additionalProperties: false
     CorpusResponse:
       title: CorpusResponse
@@ -4854,6 +4977,35 @@ components:
         - id: letter-1
           text: We took the train up to Leeds on Saturday, and it rained the whole way. My mum had packed far too
             many sandwiches, so we shared them with the couple opposite whilst the guard apologised for the delay.
+    Document:
+      title: Document
+      required:
+      - id
+      type: object
+      properties:
+        text:
+          title: Text
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Send this or `texts`.
+        texts:
+          title: Texts
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+          description: Many short pieces by one writer, in any order.
+        id:
+          title: Id
+          anyOf:
+          - maxLength: 1000
+            type: string
+          - type: integer
+          examples:
+          - letter-1
+      additionalProperties: false
     KnownText:
       title: KnownText
       required:
@@ -5318,9 +5470,12 @@ components:
         - Okay so the game last night? Totally insane! You're not gonna believe it, but we were down by twenty at
           the half and still won. I'm telling you, that new guy is awesome. Anyway, I've gotta run, there's a ton
           of stuff to do before work. Call me when you're up and we'll figure out the weekend, okay?
-        questioned: Hey, so I finally tried that taco place! You're gonna love it, seriously. The line's crazy long,
-          but the food is totally worth it. I'm thinking we go Friday? Anyway, I've gotta pick up some stuff from
-          the store first. Text me if you're in and I'll save you a spot, okay? It's gonna be awesome!
+        - Hey, so I finally tried that taco place! You're gonna love it, seriously. The line's crazy long, but the
+          food is totally worth it. I'm thinking we go Friday? Anyway, I've gotta pick up some stuff from the store
+          first. Text me if you're in and I'll save you a spot, okay? It's gonna be awesome!
+        questioned: Okay so I totally forgot about the party! You're gonna kill me, seriously. I was at the gym
+          and my phone died, and then there was a ton of traffic. Anyway, I've gotta go, but call me tonight, okay?
+          It's gonna be crazy!
     LinkResponse:
       title: LinkResponse
       required:
@@ -5572,10 +5727,10 @@ components:
         language:
           title: Language
           anyOf:
-          - pattern: ^[a-z]{2,3}$
+          - pattern: ^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,5}$
             type: string
           - type: 'null'
-          description: ISO 639. Detected by default.
+          description: '`en-GB` is `en`. Detected by default.'
           examples:
           - en
         form:
@@ -7418,6 +7573,13 @@ components:
               type: string
           - type: 'null'
           description: Each file that could not be read, with the cause.
+        metadata:
+          title: Metadata
+          anyOf:
+          - type: object
+            additionalProperties: true
+          - type: 'null'
+          description: The document's, if it had any.
         id:
           title: Id
           anyOf:
@@ -7434,7 +7596,7 @@ components:
           title: Documents
           type: array
           items:
-            $ref: '#/components/schemas/Document'
+            $ref: '#/components/schemas/BatchDocument'
           description: An invalid document gets an `error` in its place, and does not fail the others.
         top_features:
           title: Top Features
@@ -7557,7 +7719,7 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          description: What a running job is doing.
+          description: What a running job is doing, or why a queued one has to wait.
         model:
           title: Model
           anyOf:
@@ -7625,6 +7787,10 @@ components:
               type: string
           description: Each `field` at fault, and its `cause`.
           default: []
+        limit:
+          anyOf:
+          - $ref: '#/components/schemas/Limit'
+          - type: 'null'
       description: Why a job or one of its documents failed, with the members of an RFC 9457 problem.
     TrainingRequest:
       title: TrainingRequest
@@ -7738,21 +7904,6 @@ components:
       - documents
       type: object
       properties:
-        format:
-          title: Format
-          anyOf:
-          - enum:
-            - jsonl
-            - csv
-            type: string
-          - type: 'null'
-          default: jsonl
-        model:
-          title: Model
-          anyOf:
-          - type: string
-          - type: 'null'
-          description: Apply this one model, in place of a profile.
         traits:
           title: Traits
           anyOf:
@@ -7771,31 +7922,15 @@ components:
           - nationality
           - gender
           - age
-        method:
-          title: Method
-          anyOf:
-          - enum:
-            - svm
-            - tree
-            - rd
-            type: string
-          - type: 'null'
-          default: svm
-        models:
-          title: Models
-          anyOf:
-          - type: object
-            additionalProperties:
-              type: string
-          - type: 'null'
-          description: By trait, a model reference to use in place of the bundled model.
         language:
           title: Language
           anyOf:
-          - pattern: ^[a-z]{2,3}$
+          - pattern: ^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,5}$
             type: string
           - type: 'null'
-          description: ISO 639. Detected by default.
+          description: '`en-GB` is `en`. Detected by default.'
+          examples:
+          - en
         register:
           title: Register
           anyOf:
@@ -7805,6 +7940,25 @@ components:
             type: string
           - type: 'null'
           description: Detected by default.
+        method:
+          title: Method
+          anyOf:
+          - enum:
+            - svm
+            - tree
+            - rd
+            type: string
+          - type: 'null'
+          description: '`tree` and `rd` are smaller and easier to read, but less accurate.'
+          default: svm
+        models:
+          title: Models
+          anyOf:
+          - type: object
+            additionalProperties:
+              type: string
+          - type: 'null'
+          description: By trait, a model reference to use in place of the bundled model.
         top_features:
           title: Top Features
           anyOf:
@@ -7814,12 +7968,56 @@ components:
           - type: 'null'
           description: How many to list. 0 skips the explanation.
           default: 0
+        priors:
+          title: Priors
+          anyOf:
+          - type: object
+            additionalProperties:
+              type: object
+              additionalProperties:
+                minimum: 0.0
+                type: number
+            examples:
+            - gender:
+                female: 0.5
+                male: 0.5
+          - type: 'null'
+          description: By trait, how common each of the model's labels is among the possible writers.
+        cache:
+          title: Cache
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: False keeps the text's feature counts out of the cache.
+          default: true
+        format:
+          title: Format
+          anyOf:
+          - enum:
+            - jsonl
+            - csv
+            type: string
+          - type: 'null'
+          default: jsonl
+        model:
+          title: Model
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Apply this one model, in place of a profile.
+        pool_by:
+          title: Pool By
+          anyOf:
+          - type: string
+            const: author
+          - type: 'null'
+          description: One answer for all the documents of each `author`.
         documents:
           title: Documents
           minItems: 1
           type: array
           items:
-            $ref: '#/components/schemas/Document'
+            $ref: '#/components/schemas/ScoringDocument'
           description: An invalid document gets an `error` in its place, and does not fail the others.
       additionalProperties: false
       examples:
@@ -7828,6 +8026,56 @@ components:
           text: We took the train up to Leeds on Saturday, and it rained the whole way. My mum had packed far too
             many sandwiches, so we shared them with the couple opposite whilst the guard apologised for the delay.
         format: csv
+    ScoringDocument:
+      title: ScoringDocument
+      required:
+      - id
+      type: object
+      properties:
+        text:
+          title: Text
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Send this or `texts`.
+        texts:
+          title: Texts
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+          description: Many short pieces by one writer, in any order.
+        id:
+          title: Id
+          anyOf:
+          - maxLength: 1000
+            type: string
+          - type: integer
+          examples:
+          - letter-1
+        language:
+          title: Language
+          anyOf:
+          - pattern: ^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,5}$
+            type: string
+          - type: 'null'
+          description: In place of the request's, for this document.
+        metadata:
+          title: Metadata
+          anyOf:
+          - type: object
+            additionalProperties: true
+          - type: 'null'
+          description: Comes back untouched with the answer. Up to 10,000 bytes.
+        author:
+          title: Author
+          anyOf:
+          - maxLength: 1000
+            type: string
+          - type: 'null'
+          description: For `pool_by`.
+      additionalProperties: false
     JobList:
       title: JobList
       required:

@@ -39,7 +39,9 @@ def test_importing_it_loads_nothing_heavy():
 )
 def test_a_function_takes_every_option_of_its_question(function, question):
     options = {name for name, each in inspect.signature(function).parameters.items() if each.default is None}
-    assert options - {"reference"} == {field.alias or name for name, field in question.model_fields.items()}
+    assert options - {"reference", "text_column", "author_column"} == {
+        field.alias or name for name, field in question.model_fields.items()
+    }
 
 
 def test_a_profile_is_what_the_service_answers(profile):

@@ -33,6 +33,10 @@ _SECOND = [
     "totally worth it. I'm thinking we go Friday? Anyway, I've gotta pick up some stuff from the store first. Text me "
     "if you're in and I'll save you a spot, okay? It's gonna be awesome!",
 ]
+_LIKE_SECOND = (
+    "Okay so I totally forgot about the party! You're gonna kill me, seriously. I was at the gym and my phone died, "
+    "and then there was a ton of traffic. Anyway, I've gotta go, but call me tonight, okay? It's gonna be crazy!"
+)
 
 
 class KnownText(Options):
@@ -95,7 +99,7 @@ class _VerificationTexts(Options):
 
 
 class VerifyRequest(VerificationQuestion, _VerificationTexts):
-    model_config = with_example({"known": _SECOND[:1], "questioned": _SECOND[1]})
+    model_config = with_example({"known": _SECOND, "questioned": _LIKE_SECOND})
 
     evidence: Evidence = None
 
