@@ -1,6 +1,5 @@
 """Attribution on cases that its calibration never saw: `uv run python -m benchmarks.attribution`."""
 
-import random
 import time
 from collections import Counter
 
@@ -11,10 +10,6 @@ from benchmarks import attribution_cases as cases
 from benchmarks.papers.common import table
 from models.corpora import load
 from whowrote.analysis.attribution.attributor import Attributor, Known
-from whowrote.analysis.profile.prediction import predict
-from whowrote.analysis.screening import Case
-from whowrote.learning.recipe import Recipe
-from whowrote.learning.training import train
 from whowrote.learning.validation.metrics import calibration_error
 from whowrote.settings import Settings
 from whowrote.wiring import open_registry
@@ -71,16 +66,6 @@ def lineup(corpus):
     ]
 
 
-def trained(corpus, authors):
-    """`whowrote train --target author` on 15 texts of each author."""
-    writers = list(cases.grouped(load(corpus)).values())
-    random.Random(1).shuffle(writers)
-    model = train(Recipe(target="author"), [d for own in writers[:authors] for d in own[:15]])
-    own = [predict(Case(d.text), model, 0).label == d.author for texts in writers[:authors] for d in texts[15:25]]
-    named = [predict(Case(d.text), model, 0).label is not None for texts in writers[authors:][:25] for d in texts[:2]]
-    return [corpus, authors, np.mean(own), np.mean(named)]
-
-
 def seconds_for_ten():
     writers = list(cases.grouped(load("blogs-authors")).values())[:10]
     candidates = {own[0].author: [Known(" ".join(" ".join(d.text for d in own).split(" ")[:5000]))] for own in writers}
@@ -94,7 +79,5 @@ if __name__ == "__main__":
     traps()
     pan("pan18-attribution", open_set=False)
     pan("pan19-attribution", open_set=True)
-    rows = [trained(corpus, authors) for corpus in ("blogs-authors", "emails", "reuters-c50") for authors in (2, 5)]
-    print(table(["Writers", "Authors", "Own named", "Strangers named"], rows), flush=True)
     headings = ["Writers", "Texts", "Own named", "Strangers named", "ECE", "Firm and wrong", "Warned of genre"]
     print(table(headings, [lineup(corpus) for corpus in cases.LINEUPS]))

@@ -1,11 +1,11 @@
 """Fits a calibration to out-of-fold scores by penalised maximum likelihood."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Self
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax
+from scipy.special import log_softmax, logit
 
 from whowrote.arrays import Flags, Floats, Ints
 from whowrote.learning.calibration.by_length import BREAKPOINTS, Calibration
@@ -40,8 +40,7 @@ def fit_calibration(held_out: HeldOutScores, priors: Floats, groups: int, open_s
     `groups` is the number of independent authors or works behind the scores. In an open set the last class is "none".
     """
     log_words = _knots(held_out.words)
-    # (rows, knots): the linear B-spline basis, so that `basis @ parameters` interpolates them to each row's length.
-    basis = np.stack([np.interp(np.log(held_out.words), log_words, unit) for unit in np.eye(len(log_words))], 1)
+    basis = _basis(held_out.words, log_words)
     # Label smoothing by Laplace's rule of succession: few groups, all right, do not prove that none would be wrong.
     smoothing = 1 / (groups + 2)
     targets = np.eye(len(priors))[held_out.truth] * (1 - smoothing) + smoothing * priors
@@ -76,6 +75,27 @@ def fit_calibration(held_out: HeldOutScores, priors: Floats, groups: int, open_s
         np.pad(-rises, ((0, 0), (0, 1))),
         priors,
     )
+
+
+def limit_false_alarms(calibration: Calibration, strangers: HeldOutScores, share: float) -> Calibration:
+    """A Neyman-Pearson threshold: at each knot, raise "none" until at most `share` of the strangers are named.
+
+    The limit holds at even odds of a stranger, so that another prior still moves the threshold.
+    """
+    basis = _basis(strangers.words, calibration.log_words)
+    # The second stage keeps the order of the classes, so the first decides who is named.
+    logits = strangers.scores * (basis @ calibration.slopes) + basis @ calibration.offsets
+    leads = logits[:, :-1].max(axis=1) - logits[:, -1] + logit(calibration.priors[-1])
+    offsets = calibration.offsets.copy()
+    for knot, weights in enumerate(basis.T * strangers.weights):
+        if weights.any():
+            offsets[knot, -1] += max(0, np.quantile(leads, 1 - share, weights=weights, method="inverted_cdf"))
+    return replace(calibration, offsets=offsets)
+
+
+def _basis(words: Ints, log_words: Floats) -> Floats:
+    """(rows, knots): the linear B-spline basis, so that `basis @ parameters` interpolates them to each row's length."""
+    return np.stack([np.interp(np.log(words), log_words, unit) for unit in np.eye(len(log_words))], 1)
 
 
 def _knots(words: Ints) -> Floats:

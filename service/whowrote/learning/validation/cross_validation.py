@@ -12,7 +12,7 @@ from whowrote.errors import InvalidInputError
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
 from whowrote.learning.calibration.by_length import Calibration
-from whowrote.learning.calibration.fitting import HeldOutScores, fit_calibration
+from whowrote.learning.calibration.fitting import HeldOutScores, fit_calibration, limit_false_alarms
 from whowrote.learning.card import TopFeature
 from whowrote.learning.classifier import Classifier, ballots
 from whowrote.learning.data.corpus import Task
@@ -33,8 +33,9 @@ _NO_FOLD = -1
 _STRANGER_PRIOR = 0.5
 # How much of that prior goes to known authors who stand in for strangers (`as_strangers`). A tuned value.
 _NEAR_STRANGER_SHARE = 1 / 3
-# Strangers differ from each other as well as from text to text, so their scores spread this much more. A tuned value.
-_STRANGER_SPREAD = 1.5
+# A simulated stranger keeps this share of an author's distance from the middle, and at most this share of them is
+# named. Tuned with `benchmarks.open_set`, so that under a fifth of real strangers are.
+_STRANGER_LEAN, _MOST_NAMED = 0.45, 0.13
 # Tuned values. A genre weighs as its writers to this power, and a label of this few writers gets half of its share.
 _GENRE_POWER, FEW_WRITERS = 0.75, 15
 
@@ -100,12 +101,15 @@ def fit_classifier(recipe: Recipe, sample: Sample, task: Task, progress: Progres
     groups_seen = np.unique(task.groups[task.is_original], return_inverse=True)[1]
     folds[task.is_original] = assign_folds(task.truth[task.is_original], groups_seen, recipe.folds)
     priors = priors_of(recipe, task)
-    scored = out_of_fold(recipe, sample, task, folds, part(progress, 0, 0.4 if task.open_set else 0.7))
+    none = len(task.labels)
+    simulates = task.open_set and none not in task.truth and (recipe.target == "author" or none == 2)
+    leaves_out = task.open_set and not simulates
+    scored = out_of_fold(recipe, sample, task, folds, part(progress, 0, 0.4 if leaves_out else 0.7))
     held_out, documents, validated = scored.held_out, scored.documents, len(scored.documents)
     is_whole = scored.crop_words == WHOLE
     if task.open_set:
-        if task.classes == 3 and len(task.labels) not in task.truth:
-            posing = between_two(scored)
+        if simulates:
+            posing = simulated_strangers(scored, none)
         else:
             posing = as_strangers(recipe, sample, task, part(progress, 0.4, 0.7))
         held_out, documents = (held_out.joined(posing.held_out), np.append(documents, posing.documents))
@@ -113,7 +117,7 @@ def fit_classifier(recipe: Recipe, sample: Sample, task: Task, progress: Progres
     if recipe.target == "author" or recipe.equal_priors or task.open_set:
         # Reweight to the priors. The strata are the classes, and one more for known authors posing as strangers.
         strata = np.append(held_out.truth[:validated], np.full(len(documents) - validated, task.classes))
-        posing_share = _NEAR_STRANGER_SHARE if len(task.labels) in task.truth else 1
+        posing_share = _NEAR_STRANGER_SHARE if none in task.truth else 1
         shares = np.append(priors, priors[-1] * posing_share)
         shares[-2] *= 1 - posing_share * task.open_set
         held_out = replace(held_out, weights=_reweighted(held_out.weights, strata, shares))
@@ -122,7 +126,10 @@ def fit_classifier(recipe: Recipe, sample: Sample, task: Task, progress: Progres
     def calibrate(seen: Flags) -> tuple[Floats, Calibration]:
         stacking = _stacking_matrix(recipe, held_out.select(seen & is_whole), task.classes)
         stacked = replace(held_out, scores=held_out.scores @ stacking).select(seen)
-        return stacking, fit_calibration(stacked, priors, groups, task.open_set)
+        calibration = fit_calibration(stacked, priors, groups, task.open_set)
+        if simulates:
+            calibration = limit_false_alarms(calibration, stacked.select(stacked.truth == none), _MOST_NAMED)
+        return stacking, calibration
 
     # The figures in the card come from calibrations that did not see their fold either.
     probabilities = np.zeros_like(held_out.scores)
@@ -176,15 +183,28 @@ def as_strangers(recipe: Recipe, sample: Sample, task: Task, progress: Progress)
     return replace(scored, held_out=replace(scored.held_out, truth=truth, weights=weights))
 
 
-def between_two(scored: OutOfFold) -> OutOfFold:
-    """Of two authors neither can be left out. So strangers are taken to score midway, with a wider spread."""
+def simulated_strangers(scored: OutOfFold, none: int) -> OutOfFold:
+    """The held-out scores, with each label's mean moved part of the way to the mean of all labels.
+
+    Strangers do not score midway. They lean to one author or another, and further where the authors are further
+    apart. Leaving an author out does not show how far: of two it leaves no contest, and of three a model whose scores
+    are on another scale.
+    """
     held_out, scores = scored.held_out, scored.held_out.scores.copy()
+    authors = [held_out.truth == label for label in np.unique(held_out.truth)]
     for words in np.unique(scored.crop_words):
-        sides = [own for label in (0, 1) if (own := (scored.crop_words == words) & (held_out.truth == label)).any()]
-        means = [scores[own].mean(axis=0) for own in sides]
-        for own, mean in zip(sides, means, strict=True):
-            scores[own] = np.mean(means, axis=0) + _STRANGER_SPREAD * (scores[own] - mean)
-    return replace(scored, held_out=replace(held_out, scores=scores, truth=np.full_like(held_out.truth, 2)))
+        crops = [own & (scored.crop_words == words) for own in authors]
+        # An author with no text this long still counts towards the middle, with their whole texts.
+        means = [
+            held_out.scores[crop if crop.any() else own & (scored.crop_words == WHOLE)].mean(axis=0)
+            for own, crop in zip(authors, crops, strict=True)
+        ]
+        middle = np.mean(means, axis=0)
+        for crop, mean in zip(crops, means, strict=True):
+            scores[crop] -= (1 - _STRANGER_LEAN) * (mean - middle)
+    # Strangers lean to every author equally, however many works they have.
+    weights = _reweighted(held_out.weights, held_out.truth, np.ones(none))
+    return replace(scored, held_out=HeldOutScores(scores, held_out.words, np.full_like(held_out.truth, none), weights))
 
 
 def score_splits(
