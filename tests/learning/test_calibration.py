@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from whowrote.learning.calibration.fitting import HeldOutScores, fit_calibration
+from whowrote.learning.calibration.fitting import HeldOutScores, fit_calibration, limit_false_alarms
 from whowrote.learning.data.corpus import STRANGER
 from whowrote.learning.model import adjusted
 from whowrote.learning.validation.metrics import Answers, calibration_error
@@ -22,6 +22,18 @@ def calibration():
 
 def answers(calibration, scores, words):
     return np.array([calibration.probabilities(row, words) for row in scores])
+
+
+def test_false_alarms_are_limited_at_every_length_and_never_added():
+    fitted = fit_calibration(simulate(0, [20, 300], 500), np.array([0.25, 0.25, 0.5]), groups=500, open_set=True)
+    strangers = simulate(1, [20, 300], 500)
+    limited = limit_false_alarms(fitted, strangers, 0.1)
+    for words in (20, 300):
+        scores = strangers.scores[strangers.words == words]
+        before, after = ((answers(each, scores, words).argmax(axis=1) < 2).mean() for each in (fitted, limited))
+        assert before > 0.2
+        assert after == pytest.approx(0.1, abs=0.005)
+    assert (limit_false_alarms(fitted, strangers, 0.95).offsets == fitted.offsets).all()
 
 
 def test_probabilities_hold_at_every_length(calibration):

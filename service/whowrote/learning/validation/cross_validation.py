@@ -36,6 +36,8 @@ _NEAR_STRANGER_SHARE = 1 / 3
 # A simulated stranger keeps this share of an author's distance from the middle, and at most this share of them is
 # named. Tuned with `benchmarks.open_set`, so that under a fifth of real strangers are.
 _STRANGER_LEAN, _MOST_NAMED = 0.45, 0.13
+# The middle of few authors says little of where other writers are, so the share is at least this over their number.
+_LEAN_OF_FEW = 1.2
 # Tuned values. A genre weighs as its writers to this power, and a label of this few writers gets half of its share.
 _GENRE_POWER, FEW_WRITERS = 0.75, 15
 
@@ -192,6 +194,7 @@ def simulated_strangers(scored: OutOfFold, none: int) -> OutOfFold:
     """
     held_out, scores = scored.held_out, scored.held_out.scores.copy()
     authors = [held_out.truth == label for label in np.unique(held_out.truth)]
+    lean = max(_STRANGER_LEAN, _LEAN_OF_FEW / len(authors))
     for words in np.unique(scored.crop_words):
         crops = [own & (scored.crop_words == words) for own in authors]
         # An author with no text this long still counts towards the middle, with their whole texts.
@@ -201,7 +204,7 @@ def simulated_strangers(scored: OutOfFold, none: int) -> OutOfFold:
         ]
         middle = np.mean(means, axis=0)
         for crop, mean in zip(crops, means, strict=True):
-            scores[crop] -= (1 - _STRANGER_LEAN) * (mean - middle)
+            scores[crop] -= (1 - lean) * (mean - middle)
     # Strangers lean to every author equally, however many works they have.
     weights = _reweighted(held_out.weights, held_out.truth, np.ones(none))
     return replace(scored, held_out=HeldOutScores(scores, held_out.words, np.full_like(held_out.truth, none), weights))
