@@ -4438,7 +4438,7 @@ components:
           anyOf:
           - type: number
           - type: 'null'
-          description: What the learned measure of style adds to `score` in the choice among candidates.
+          description: The part of `score` that comes from the learned measure of style.
         text:
           title: Text
           anyOf:

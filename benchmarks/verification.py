@@ -25,7 +25,7 @@ from whowrote.analysis.verification.question import bundled_verifier, with_refer
 from whowrote.learning.recipe import Recipe
 from whowrote.text.text import Text
 
-PARTS = ("genres", "elsewhere", "reference", "topic", "emails", "speed")
+PARTS = ("genres", "elsewhere", "reference", "topic", "threads", "emails", "speed")
 GENRES = (
     "blogs-authors",
     "enron-en",
@@ -175,6 +175,30 @@ def topic(verifier, is_tuning):
     print(table(["Strangers", "Rise in log10 ratio"], rises))
 
 
+def same_thread(registry, is_tuning):
+    """The stranger wrote in the thread, or about the product, of a known text. Strangers are of any fifth."""
+    rows, rng = [], random.Random(0)
+    for corpus in ("enron-en", "rhelp-en", "startups-en", "gitter-en", "amazon-en", "muchocine-es"):
+        documents = [d for d in load(corpus) if fifth(d.author) or not is_tuning]
+        by_author = {own[0].author: own for own in grouped(documents)}
+        pairs = [
+            (known, rng.choice(others))
+            for thread in grouped(documents, lambda d: d.keys.get("thread", d.id))
+            for known in thread
+            if fifth(known.author) == is_tuning and (others := [d for d in thread if d.author != known.author])
+        ]
+        pairs = rng.sample(pairs, min(len(pairs), TRIALS // 2))
+        verifier, shares = bundled_verifier(registry, documents[0].keys["language"]), []
+        for more in (0, 7):
+            trials = [
+                Trial([known.text, *[d.text for d in by_author[known.author] if d is not known][:more]], q.text, False)
+                for known, q in pairs
+            ]
+            shares.append(np.mean([(found.log10_lr or 0) >= 1 for found, _ in ask(verifier, trials)]))
+        rows.append([corpus, len(pairs), *shares])
+    print(table(["Strangers on a known text's subject", "Trials", "At 10, with 1 known", "With 8 known"], rows))
+
+
 def train_on_senders(senders):
     documents = [document for own in senders for document in own]
     return train_verifier(Recipe(task="verification", target="author", group_by="thread"), documents, "emails")
@@ -234,6 +258,7 @@ def main(parts, models, tuning, peer_python):
         "elsewhere": lambda: elsewhere(bundled, tuning),
         "reference": lambda: referenced(registry, tuning),
         "topic": lambda: topic(bundled, tuning),
+        "threads": lambda: same_thread(registry, tuning),
         "emails": emails,
         "speed": lambda: speed(bundled, peer_python),
     }

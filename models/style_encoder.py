@@ -11,11 +11,11 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
-from whowrote.analysis.verification.style.measure import Encoder, tf_idf_blocks, unit
+from whowrote.analysis.verification.style.measure import Encoder, Exposure, tf_idf_blocks, unit
 from whowrote.analysis.verification.style.writings import Writings
 from whowrote.arrays import Floats, Ints
 from whowrote.features.extractor import Extractor, FeatureSpec
-from whowrote.features.family import NameList
+from whowrote.features.family import Family, NameList
 from whowrote.text.passage import Passage
 
 # Tuned on writers who are neither trained nor tested on.
@@ -28,8 +28,18 @@ _KNOWN_SIZES = (1, 2, 3, 4, 6)
 _SURPLUS = 2
 
 
-def learn_vocabulary(spec: FeatureSpec, genres: Sequence[Sequence[Passage]]) -> Extractor:
-    """The features with the highest geometric mean of frequencies over the genres, which leaves out subjects."""
+def exposures_of(family: Family, language: str) -> Ints:
+    def exposure(name: str) -> Exposure:
+        if family.is_topic(name, language):
+            return Exposure.CONTENT
+        letters = sum(map(str.isalpha, name)) if family.spec.family == "char" else 0
+        return Exposure(min(max(letters - 1, 0), Exposure.FRAGMENT))
+
+    return np.array([exposure(name) for name in family.names])
+
+
+def learn_vocabulary(spec: FeatureSpec, language: str, genres: Sequence[Sequence[Passage]]) -> Extractor:
+    """The features with the highest geometric mean of frequencies over the genres, in order of exposure."""
     families = [family.model_copy(update={"max_features": _SURPLUS * family.max_features}) for family in spec.families]
     wide = Extractor.learn(spec.model_copy(update={"families": families}), [[w] for genre in genres for w in genre])
     evenness = sum(
@@ -39,28 +49,32 @@ def learn_vocabulary(spec: FeatureSpec, genres: Sequence[Sequence[Passage]]) -> 
     names = []
     for family, block, first in zip(spec.families, wide.blocks, wide.edges, strict=False):
         kept = np.argsort(-evenness[first : first + len(block.names)], kind="stable")[: family.max_features]
-        names.append(NameList.of(block.names[position] for position in np.sort(kept).tolist()))
+        kept = kept[np.lexsort([kept, exposures_of(block, language)[kept]])]
+        names.append(NameList.of(block.names[position] for position in kept.tolist()))
     return Extractor.from_names(spec, names)
 
 
-def fit_encoder(edges: Ints, views: Ints, genres: Sequence[Writings]) -> Encoder:
-    random, features = np.random.default_rng(0), edges[-1]
+def fit_encoder(extractor: Extractor, language: str, genres: Sequence[Writings]) -> Encoder:
+    random, features = np.random.default_rng(0), len(extractor)
+    kinds = [(n, each) for n, family in enumerate(extractor.blocks) for each in exposures_of(family, language)]
+    blocks, firsts = np.unique(kinds, axis=0, return_index=True)
     shares = [np.bincount(genre.counts.indices, minlength=features) / len(genre.words) for genre in genres]
     rarity = (1 - np.log(np.mean(shares, axis=0) + 1e-5)).astype(np.float16)
     weights = random.standard_normal((features, WIDTH), np.float32) * 0.02
-    encoder = Encoder(edges, views, rarity, weights, np.ones(features, np.float32))
+    encoder = Encoder(np.append(firsts, features), *blocks.T, rarity, weights, np.ones(features, np.float32))
+    views = encoder.views
     sizes = np.sqrt([len(genre.comparable) for genre in genres])
     sizes = np.minimum(sizes * WRITERS_A_STEP / sizes.sum(), sizes**2).astype(int)
     momentum, scale = np.zeros_like(weights), np.zeros(features, np.float32)
     for step in range(STEPS):
-        blocks = tf_idf_blocks(_batch(genres, sizes, random), rarity, encoder.blocks)
+        batch = tf_idf_blocks(_batch(genres, sizes, random), rarity, encoder.blocks)
         sums = np.zeros((2 * sizes.sum(), views.max() + 1, WIDTH), np.float32)
-        for view, own, block in zip(views, encoder.blocks, blocks, strict=True):
+        for view, own, block in zip(views, encoder.blocks, batch, strict=True):
             sums[:, view] += block @ weights[own]
         errors = np.concatenate([_gradient(part) for part in np.split(sums, 2 * sizes.cumsum()[:-1])])
         # AdamW with one scale for each feature, and a rate that falls to nothing.
         rate = np.float32(RATE * min((step + 1) / 20, 1 - step / STEPS))
-        for view, own, block in zip(views, encoder.blocks, blocks, strict=True):
+        for view, own, block in zip(views, encoder.blocks, batch, strict=True):
             gradient = block.T @ np.ascontiguousarray(errors[:, view])
             scale[own] += (np.einsum("fw,fw->f", gradient, gradient) / WIDTH - scale[own]) / min(step + 1, 50)
             gradient *= (0.3 * rate / (np.sqrt(scale[own]) + _FLOOR * np.sqrt(scale[own].mean())))[:, None]

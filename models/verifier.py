@@ -27,7 +27,7 @@ from whowrote.analysis.verification.style.calibration import Mismatch
 from whowrote.analysis.verification.style.measure import Encoder, StyleSpace
 from whowrote.analysis.verification.style.scorer import Prior, StyleScorer
 from whowrote.analysis.verification.style.writings import Writings
-from whowrote.arrays import Floats
+from whowrote.arrays import Flags, Floats
 from whowrote.features.extractor import Extractor, FeatureSpec
 from whowrote.learning.card import VerifierCard
 from whowrote.learning.data.corpus import CorpusDocument
@@ -86,7 +86,9 @@ def count(spec: FeatureSpec, language: str) -> Counted:
         ]
         for population in plan["populations"].values()
     ]
-    extractor = learn_vocabulary(spec, [[spec.read(Text(t)) for t in own[:_VOCABULARY_WRITERS]] for own in samples])
+    extractor = learn_vocabulary(
+        spec, language, [[spec.read(Text(t)) for t in own[:_VOCABULARY_WRITERS]] for own in samples]
+    )
     counted = {}
     for corpus, own in writers.items():
         threads = {author: found for author, documents in own.items() if (found := _threads(spec, documents))}
@@ -104,10 +106,8 @@ def _threads(spec: FeatureSpec, documents: Sequence[CorpusDocument]) -> list[lis
 
 
 def learn_encoder(counted: Counted, language: str) -> Encoder:
-    """Character n-grams see every word, and are one view. The other families are the other."""
-    views = np.array([family.family == "char" for family in counted.extractor.spec.families], int)
     genres = [counted.part(corpus, TRAINING) for corpus in population_corpora(language)]
-    return fit_encoder(np.array(counted.extractor.edges), views, genres)
+    return fit_encoder(counted.extractor, language, genres)
 
 
 def assemble(recipe: Recipe, language: str, counted: Counted, encoder: Encoder) -> Verifier:
@@ -118,15 +118,16 @@ def assemble(recipe: Recipe, language: str, counted: Counted, encoder: Encoder) 
 
     emphases, means, _ = zip(*(fitting.feature_statistics(encoder, own) for own in training.values()), strict=True)
     emphasis, mean = np.exp(np.log(emphases).mean(axis=0)), np.mean(means, axis=0)
-    unfitted = Mismatch(np.zeros(1))
-    prior = Prior(emphasis.astype(np.float16), mean.astype(np.float16), _WORD_RANGES, np.zeros(0), unfitted)
+    unfitted = np.zeros(0), np.zeros(0), Mismatch(np.zeros(1))
+    prior = Prior(emphasis.astype(np.float16), mean.astype(np.float16), _WORD_RANGES, *unfitted)
     spaces = {genre: fitting.fit_space(encoder, prior, own) for genre, own in training.items()}
     folds = {
         genre: [_try(encoder, spaces[genre], own, own.comparable[n::_FOLDS], _TRIALS // _FOLDS) for n in range(_FOLDS)]
         for genre, own in trying.items()
     }
     trials = {genre: Trials.join(own) for genre, own in folds.items()}
-    prior = replace(prior, fusion=_general_fusion(list(trials.values())))
+    every, style = (_general_fusion(list(trials.values()), read) for read in (True, encoder.is_style))
+    prior = replace(prior, fusion=every, style=style)
 
     genres = training | foreign
     scorer = StyleScorer(encoder, prior, list(genres), _genre_weights(encoder, list(genres.values())), {})
@@ -136,10 +137,12 @@ def assemble(recipe: Recipe, language: str, counted: Counted, encoder: Encoder) 
         scores = scorer.genre_scores(fitting.profiles_of(encoder, own, own.whole[:50])).mean(axis=0)
         nearest = max(set(plans) - {genre}, key=lambda other: scores[scorer.genres.index(other)])
         misplaced.append((nearest, _try(encoder, spaces[nearest], own, own.comparable[:100], _FOREIGN_TRIALS)))
-    prior = replace(prior, mismatch=_fit_mismatch(prior, trials, misplaced))
+    prior = replace(prior, mismatch=_fit_mismatch(encoder, prior, trials, misplaced))
 
     populations = {
-        genre: fitting.fit_population(plan["writers"], prior, spaces[genre], folds[genre], plan.get("support", 1))
+        genre: fitting.fit_population(
+            plan["writers"], encoder, prior, spaces[genre], folds[genre], plan.get("support", 1)
+        )
         for genre, plan in plans.items()
     }
     populations = {
@@ -178,8 +181,8 @@ def _try(encoder: Encoder, space: StyleSpace, writings: Writings, writers: Seque
     return fitting.try_pairs(encoder, space, writings, *fitting.draw_sides(writings, writers, trials))
 
 
-def _general_fusion(genres: Sequence[Trials]) -> Floats:
-    values, joined = np.concatenate([fitting.standardised(own)[0] for own in genres]), Trials.join(genres)
+def _general_fusion(genres: Sequence[Trials], is_read: Flags | bool) -> Floats:
+    values, joined = np.concatenate([fitting.standardised(own)[0] for own in genres]) * is_read, Trials.join(genres)
     start = np.zeros(values.shape[1] + 2 * LENGTH_TERMS)
     return minimise_cllr(values, length_terms(joined.pairs.words, _WORD_RANGES), joined.is_same, start + 2e-4, start)
 
@@ -197,13 +200,15 @@ def _genre_weights(encoder: Encoder, genres: Sequence[Writings]) -> Floats:
     return (matrix.T @ duals).T.astype(np.float16)
 
 
-def _fit_mismatch(prior: Prior, own: dict[str, Trials], misplaced: Sequence[tuple[str, Trials]]) -> Mismatch:
+def _fit_mismatch(
+    encoder: Encoder, prior: Prior, own: dict[str, Trials], misplaced: Sequence[tuple[str, Trials]]
+) -> Mismatch:
     """Ridge regression, on each population's own strangers and on other genres' in the population nearest to them."""
-    plain = {genre: fitting.fit_calibrator(prior, 1, trials) for genre, trials in own.items()}
+    plain = {genre: fitting.fit_calibrator(encoder, prior, 1, trials) for genre, trials in own.items()}
     inputs, excesses = [], []
     for genre, trials in (*own.items(), *misplaced):
         pairs, calibrator, rows = trials.pairs, plain[genre], np.flatnonzero(~trials.is_same)[:_STRANGERS_A_GENRE]
-        weights = calibrator.fusion.line(pairs.words)[0]
+        weights = calibrator.line(pairs)[0]
         inputs.append(calibrator.typicality.z_scores(pairs.words, pairs.atypicality).mean(axis=1)[rows])
         excesses.append((weights * (pairs.values - calibrator.fusion.means)).sum(axis=1)[rows])
     ridge = Ridge(_MISMATCH_PENALTY * sum(map(len, inputs)), fit_intercept=False)

@@ -216,7 +216,7 @@ def test_left_out_scores_equal_those_of_a_fit_without_the_group():
 def test_a_sum_of_regressions_is_explained_exactly(attributor):
     model = attributor._candidate_model("en")
     counts = model.extractor.extract(Text(written("Ash", "new", 2000)))
-    found = model.weigh(counts, {"distorted": 0.3, "function": 0.7})
+    found = model.weigh(counts, {"ngrams": 0.3, "cosine": 0.7})
     terms = found.terms(1)
     assert terms.base + math.fsum(terms.contributions) == pytest.approx(found.scores[1], abs=1e-5)
 

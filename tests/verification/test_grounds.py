@@ -9,6 +9,7 @@ from tests.samples import HABITS, LETTER, synthetic_text
 from tests.verification.writers import known_of, written
 from whowrote.analysis.attribution.attributor import Attributor
 from whowrote.analysis.attribution.known import Known
+from whowrote.analysis.attribution.style import CandidateStyles
 from whowrote.analysis.grounds.concordance import FUNCTION_WORDS, Concordance
 from whowrote.analysis.grounds.gathering import Gathering
 from whowrote.analysis.grounds.sides import Sides
@@ -126,6 +127,24 @@ def test_an_attribution_that_rests_on_the_subject_says_so():
     assert {(f.kind, f.rates.others) for f in by_topic.features if f.feature in subject} == {("topic", 0)}
     assert by_topic.rest == pytest.approx(0, abs=1e-5)
     assert own.attribute(synthetic_text(["whilst", "turbine"], 1, 300, 0.12)).style_alone.holds
+
+
+def test_the_measure_of_style_is_divided_among_features(bundled):
+    spec, known = bundled.extractor.spec, candidates(HABITS)
+    passages = [spec.read(Text(text)) for texts in known.values() for text in texts]
+    truth = np.arange(len(known)).repeat(6)
+    styles = CandidateStyles(bundled.extractor, bundled.scorer, passages, truth, np.arange(len(truth)))
+    asked = [spec.read(Text(synthetic_text(own, n, 250, 0.12))) for own in HABITS.values() for n in range(3)]
+    scores, bases = [], []
+    for passage in asked:
+        by_method, comparison = styles.observe(passage)
+        departures = styles.weigh(passage, {"embedding": 0, "departure": 1}, comparison.departures).terms(0)
+        assert departures.base == pytest.approx(0, abs=0.01)
+        scores.append(by_method["embedding"].values[0])
+        bases.append(
+            styles.weigh(passage, {"embedding": 1, "departure": 0}, by_method["embedding"].values).terms(0).base
+        )
+    assert np.std(bases) < np.std(scores) / 4
 
 
 def test_an_attribution_that_names_nobody_has_grounds():

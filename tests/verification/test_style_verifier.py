@@ -11,9 +11,12 @@ from tests.samples import FOREIGN, LETTER, NOVEL, SPANISH
 from tests.verification.writers import known_of, reference, written
 from whowrote.analysis.kinds import check_files
 from whowrote.analysis.registry import Registry
+from whowrote.analysis.verification.calibration import Pairs
 from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER, verify
 from whowrote.analysis.verification.fitting.validation import score_trials
 from whowrote.analysis.verification.question import VerificationQuestion, with_reference
+from whowrote.analysis.verification.style.calibration import MOST_FROM_WORDING
+from whowrote.analysis.verification.style.scorer import Nearest
 from whowrote.errors import InvalidInputError, WhowroteError
 from whowrote.storage.model_archive import read_archive, write_archive
 from whowrote.storage.model_files import ModelFiles
@@ -29,6 +32,27 @@ MORE_NOVEL = (
     'to be bartered." She answered him only with her tears; and he, somewhat softened by a distress which he had not '
     "foreseen, paced the apartment in silence, until the servant entered with the candles, and announced that the "
     "carriage was at the door."
+)
+DELIVERY = (
+    "Hi all, the supplier has moved the delivery to Thursday, so we will need someone at the loading bay by eight. "
+    "I have asked for the revised invoice and will forward it when it arrives. Please let me know if you can cover "
+    "the morning, and remember that the forklift is being serviced on Wednesday. The paperwork is on my desk if "
+    "anyone needs it."
+)
+DELIVERY_IN_CHAT = (
+    "hey so supplier moved the delivery again lol its thursday now.. need someone at the loading bay like 8ish, "
+    "cant do it myself sry. asked em for a revised invoice, will forward when it arrives. forklift getting serviced"
+    " wednesday btw!! paperwork on the desk, who can cover the morning??"
+)
+DELIVERY_FORMALLY = (
+    "Dear colleagues, Kindly be advised that delivery by our supplier is rescheduled for Thursday; attendance at "
+    "the loading bay is accordingly required from eight. A revised invoice has been requested. The forklift shall "
+    "be serviced on Wednesday. Those able to cover the morning should collect the paperwork from my desk."
+)
+AUDIT = (
+    "Hi all, the auditors have changed the meeting to the small room, so we will need someone at the front door by "
+    "ten. I have asked for a projector and will set it up when it comes. Please let me know if you can take the "
+    "notes, and remember that the lift is being repaired this week. The agenda is on the wall if anyone needs it."
 )
 
 
@@ -84,6 +108,30 @@ def test_the_population_is_a_genres_and_is_named(bundled):
     assert found.validation == population.validation
     assert found.population in found.propositions.different
     assert abs(found.log10_lr) <= population.validation.log10_lr_bound
+
+
+@pytest.mark.parametrize("reworded", [DELIVERY_IN_CHAT, DELIVERY_FORMALLY])
+def test_a_shared_subject_is_worth_less_than_a_shared_style(bundled, reworded):
+    by_subject, by_style = (verify(bundled, [DELIVERY], asked, 0) for asked in (reworded, AUDIT))
+    assert by_subject.log10_lr < math.log10(4) < by_style.log10_lr
+
+
+def test_wording_at_most_doubles_the_support_of_style(bundled):
+    random, is_style = np.random.default_rng(0), bundled.scorer.encoder.is_style
+    for population in bundled.scorer.populations.values():
+        calibrator = population.calibrator
+        values = calibrator.fusion.means + random.normal(0, np.where(is_style, 0.05, 3), (200, len(is_style)))
+        pairs = Pairs(values, random.integers(20, 3000, (200, 2)), None)
+        weights, constants = calibrator.line(pairs)
+        by_style = calibrator.style.scores(pairs._replace(values=values * is_style))
+        gains = (weights * values).sum(axis=1) + constants - np.maximum(by_style, 0)
+        assert gains.max() == pytest.approx(MOST_FROM_WORDING)
+
+
+def test_support_fades_towards_a_genre_without_a_population(bundled):
+    population = bundled.scorer.populations["blog"]
+    supports = [Nearest(population, lead).calibrator.support.item() for lead in (0, 0.35, 0.9)]
+    assert 0 < supports[0] < supports[1] < supports[2] == population.calibrator.support.item()
 
 
 def test_it_declines_a_novel_and_advises_a_reference(bundled):

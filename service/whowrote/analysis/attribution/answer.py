@@ -52,6 +52,6 @@ class Attribution(Grounds, Prediction):
     windows: list[Window] | None = Field(default=None, description="With `window_words`, who wrote which part.")
     changes: list[Change] | None = Field(default=None, description="With `window_words`, where the hand changes.")
     style_score: float | None = Field(
-        default=None, description="What the learned measure of style adds to `score` in the choice among candidates."
+        default=None, description="The part of `score` that comes from the learned measure of style."
     )
     validation: AttributionValidation | None = None  # type: ignore[assignment]

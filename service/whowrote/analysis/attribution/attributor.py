@@ -140,18 +140,22 @@ class Attributor:
     def _by_default(
         self, case: Case, variant: Variant, observation: Observation, choice: Choice, top: int
     ) -> tuple[Prediction, dict[str, Any]]:
-        """The choice and its grounds. The score is the regressions' weighted mean, and `style_score` has its scale."""
+        """The choice and its grounds. The score is on the scale of the regressions' weighted mean."""
         model = self._candidate_model(case.language or "")
         ranking = (-choice.probabilities).argsort(kind="stable").tolist()
         weights = dict(zip(variant.choosing, choice.weights.tolist(), strict=True))
         total = math.fsum(weight for name, weight in weights.items() if name in model.methods)
         shares = {name: weight / total for name, weight in weights.items() if name in model.methods}
-        scores = model.weigh(case.counts(model.extractor), shares)
-        by_measure = choice_scores(variant, observation) @ [w / total * (n not in shares) for n, w in weights.items()]
+        parts, style_score = [(model.extractor, model.weigh(case.counts(model.extractor), shares))], None
+        if model.styles and (others := {n: weight / total for n, weight in weights.items() if n not in shares}):
+            by_measure = choice_scores(variant, observation) @ [others.get(name, 0) for name in weights]
+            divided = model.styles.weigh(model.extractor.spec.read(case.text), others, by_measure)
+            parts.append((model.styles.extractor, divided))
+            style_score = by_measure.item(ranking[0])
         probabilities = {model.labels[label]: choice.probabilities.item(label) for label in ranking}
         closest = model.labels[ranking[0]]
-        grounds = self._grounds_for(case, model.extractor).explain(case.text, scores, closest, top, by_measure)
-        grounds["style_score"] = by_measure.item(ranking[0]) if len(shares) < len(weights) else None
+        grounds = self._grounds_for(case, model.extractor).explain(case.text, parts, closest, top)
+        grounds["style_score"] = style_score
         return Prediction(status="ok", label=closest, probabilities=probabilities), grounds
 
     def _by_recipe(self, case: Case, model: Model, top: int) -> tuple[Prediction, dict[str, Any]]:

@@ -86,5 +86,6 @@ class Calibration:
     def probabilities(self, variant: Variant, observation: Observation, prior_odds: float = 1) -> tuple[Choice, float]:
         """Among the candidates, and of none of them. By default a stranger is as likely as all of them together."""
         choice = choose(self.choice, variant, observation)
-        odds = prior_odds * math.exp(self.stranger.apply(stranger_inputs(variant, observation, choice.probabilities)))
+        evidence = self.stranger.apply(stranger_inputs(variant, observation, choice.probabilities))
+        odds = prior_odds * variant.caution * math.exp(evidence)
         return choice, odds / (1 + odds)

@@ -27,11 +27,14 @@ class Variant:
     choosing: tuple[str, ...]
     doubting: tuple[str, ...]
     reads_population: bool = False
+    # Multiplies the fitted odds of a stranger.
+    caution: float = 1
 
 
 FAMILIAR = Variant("familiar", ("ngrams", "embedding", "departure"), ("ngrams", "embedding_cosine"), True)
-# Long works differ in subject as much as in writer, so no regression on content words has a say.
-PRINTED = Variant("printed", ("distorted", "function", "embedding", "departure"), ("distorted", "embedding"), True)
+# Long works differ in subject as much as in writer, so no regression on content words has a say. The
+# caution is tuned: real strangers share a candidate's period more often than the simulated ones do.
+PRINTED = Variant("printed", ("distorted", "function", "embedding", "departure"), ("distorted", "embedding"), True, 1.5)
 # Far from its populations, or in another language, the measure of style does more harm than good.
 PLAIN = Variant("plain", ("ngrams",), ("ngrams", "cosine"))
 VARIANTS = (FAMILIAR, PRINTED, PLAIN)

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
+from scipy import sparse
 
 from whowrote.analysis.attribution.known import Indexed, cut_pieces
 from whowrote.analysis.attribution.observation import Amounts, LeftOut, Observation, Scores
@@ -37,14 +37,30 @@ _FAMILIES = [
     FamilySpec(family="distorted", longest=5, max_features=_FEATURES_A_BLOCK),
     FamilySpec(family="function"),
 ]
-# Each regression's weights for those blocks.
-_REGRESSIONS = {"ngrams": (1, 0.7, 1.4, 1.4, 0), "distorted": (0, 0, 0, 1, 0), "function": (0, 0, 0, 0, 1)}
+# The main regression's weights for those blocks. Printed works also have one for each of the last two.
+_NGRAMS = (1, 0.7, 1.4, 1.4, 0)
+_OF_PRINTED = {"distorted": 3, "function": 4}
+# Tuned. Added to each feature's variance within candidates, as a share of the block's mean variance.
+_VARIANCE_FLOOR = 0.3
 
 
 def _feature_spec(language: str, form: Form) -> FeatureSpec:
     """Names are masked, because the known and the questioned texts are seldom about the same people."""
     families = _FAMILIES if FAMILIES["distorted"].reads(language) else _FAMILIES[:3]
     return FeatureSpec(form=form, mask_names=True, segment_words=800, families=families).for_languages([language])
+
+
+def _fisher_weights(block: sparse.csr_matrix, members: Floats) -> Floats:
+    """The root of each feature's variance between candidates over that within them, keeping the pieces' mean length.
+
+    It favours what a writer does in every work over what the subject of one work calls for.
+    """
+    shares, squares = members / members.sum(axis=0), np.asarray(block.power(2).mean(axis=0)).ravel()
+    means = block.T @ shares
+    within = np.maximum(squares - np.square(means) @ members.mean(axis=0), 0)
+    floor = _VARIANCE_FLOOR * within.mean() + 1e-12
+    weights: Floats = np.sqrt((means.var(axis=1) + floor / len(members)) / (within + floor))
+    return weights / max(weights @ squares, 1e-12)
 
 
 @dataclass(frozen=True)
@@ -75,23 +91,27 @@ class CandidateModel:
         groups = np.unique([truth, np.concatenate([own.groups for own in pieces])], axis=1, return_inverse=True)[1]
         members, rarity = np.eye(len(labels))[truth], rarities(counts, len(extractor), _IDF_POWER)
         matrix, edges = tf_idf_matrix(counts, rarity, np.ones(len(extractor), np.float32)), extractor.edges
-        grams = [gram_matrix(matrix[:, start:end]) for start, end in pairwise(edges)]
 
-        def scorer(shares: Floats, by_piece: Floats, intercepts: Floats) -> LinearScorer:
-            weights = (matrix.T @ by_piece.astype(np.float32)) * shares.repeat(np.diff(edges))[:, None]
+        def scorer(emphasis: Floats, by_piece: Floats, intercepts: Floats) -> LinearScorer:
+            weights = (matrix.T @ by_piece.astype(np.float32)) * emphasis[:, None]
             return LinearScorer.quantise(rarity, weights, intercepts)
 
-        methods = {}
-        for name, weights in _REGRESSIONS.items():
-            if (squares := np.square(weights[: len(grams)], dtype=np.float32)).any():
-                shares = squares / squares.sum()
-                gram = np.tensordot(shares, grams, 1)
-                ridge = fit_ridge(gram, members, groups, _RIDGE)
-                methods[name] = scorer(shares, ridge.duals, ridge.intercepts), LeftOut.of(ridge.left_out, truth)
-                if name == "ngrams":
-                    apart = (groups[:, None] != groups) * 1.0
-                    cosines = LeftOut.of((gram * apart) @ members / np.maximum(apart @ members, 1), truth)
-                    methods["cosine"] = scorer(shares, members / sizes, np.zeros(len(labels))), cosines
+        def regress(emphasis: Floats) -> tuple[Floats, tuple[LinearScorer, LeftOut]]:
+            """`emphasis` is each feature's weight in the inner product of two pieces."""
+            used = emphasis.nonzero()[0]
+            gram = gram_matrix(matrix[:, used] @ sparse.diags(np.sqrt(emphasis[used], dtype=np.float32)))
+            ridge = fit_ridge(gram, members, groups, _RIDGE)
+            return gram, (scorer(emphasis, ridge.duals, ridge.intercepts), LeftOut.of(ridge.left_out, truth))
+
+        squares = np.square(_NGRAMS[: len(extractor.blocks)], dtype=np.float32)
+        gram, ngrams = regress(shares := (squares / squares.sum()).repeat(np.diff(edges)))
+        apart = (groups[:, None] != groups) * 1.0
+        cosines = LeftOut.of((gram * apart) @ members / np.maximum(apart @ members, 1), truth)
+        methods = {"ngrams": ngrams, "cosine": (scorer(shares, members / sizes, np.zeros(len(labels))), cosines)}
+        for name, block in _OF_PRINTED.items() if form == "literary" else ():
+            emphasis, own = np.zeros(len(extractor), np.float32), slice(*edges[block : block + 2])
+            emphasis[own] = _fisher_weights(matrix[:, own], members)
+            methods[name] = regress(emphasis)[1]
 
         styles = None
         if language in verifier.languages and isinstance(verifier.scorer, StyleScorer):

@@ -1,16 +1,17 @@
 """The candidates as a verifier's measure of style sees them. Unlike their own model, it knows how others write."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from whowrote.analysis.attribution.observation import Comparison, LeftOut, Scores
 from whowrote.analysis.attribution.ridge import fit_ridge
-from whowrote.analysis.verification.style.measure import Profiles, compare, unit
+from whowrote.analysis.verification.style.measure import Placed, Profiles, StyleSpace, compare, unit
 from whowrote.analysis.verification.style.scorer import StyleScorer
 from whowrote.arrays import Floats, Ints
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
+from whowrote.learning.learners.scorer import ExplainedScores, Terms
 from whowrote.text.passage import Passage
 
 # A choice: an embedding has few dimensions, so it needs more than the n-grams do.
@@ -26,7 +27,7 @@ class CandidateStyles:
     def __init__(
         self, extractor: Extractor, scorer: StyleScorer, passages: Sequence[Passage], truth: Ints, groups: Ints
     ) -> None:
-        self._extractor, self._scorer = extractor, scorer
+        self.extractor, self._scorer = extractor, scorer
         counts, members = [extractor.count([passage]) for passage in passages], np.eye(truth.max() + 1)[truth]
         own = [[counts[row] for row in np.flatnonzero(column)] for column in members.T]
         pooled = scorer.profiles([Counts.join(_spread(each, scorer.most_words.item(0))) for each in own])
@@ -38,8 +39,9 @@ class CandidateStyles:
         self._genres: Floats = shares.T @ genres
         self._distances = np.linalg.norm(self._genres[:, None] - self._genres, axis=-1)
         self._isolation = np.sort(self._distances, axis=1)[:, 1]
-        chosen = [scorer.choose(_row(pooled, row)) for row in range(len(own))]
-        self._is_vouched_for = np.array([is_vouched_for for _, is_vouched_for in chosen], float)
+        by_row = zip(scorer.genre_scores(pooled)[:, None], pooled.words[:, None], strict=True)
+        chosen = [scorer.choose(*row) for row in by_row]
+        self._is_vouched_for = np.array([each.lead > 0 for each in chosen], float)
         self._populations = [
             (population, np.array(rows), population.space.place(scorer.encoder, pooled))
             for population in scorer.populations.values()
@@ -77,6 +79,41 @@ class CandidateStyles:
             ),
         )
 
+    def weigh(self, passage: Passage, weights: Mapping[str, float], scores: Floats) -> ExplainedScores:
+        """Divides `scores`, the weighted sums of the embedding's and the departures', among the text's features.
+
+        With its norms held fixed, each is linear in the text's profile. What centring takes off is the base.
+        """
+        encoder, profile = self._scorer.encoder, self._profile(passage)
+        pairs = list(zip(encoder.blocks, profile.blocks, strict=True))
+        features = np.concatenate([own.start + block.indices for own, block in pairs])
+        values = np.concatenate([block.data for _, block in pairs]).astype(np.float64)
+        views = encoder.views.repeat([block.nnz for _, block in pairs])
+        lengths = np.linalg.norm(encoder.project(profile.blocks)[0], axis=-1)
+        lengths *= np.linalg.norm(profile.embeddings[0] - self._centre, axis=-1) * np.sqrt(len(lengths))
+        slopes = np.zeros((len(scores), len(features)))
+        for view, own in enumerate(np.split(self._methods["embedding"][0], len(lengths))):
+            projection = encoder.projection[features[views == view]]
+            slopes[:, views == view] = weights["embedding"] * (projection @ own).T / max(lengths[view], 1e-9)
+        for population, rows, known in self._populations:
+            slopes[rows] += weights["departure"] * self._cosine_slopes(population.space, known, profile)[rows]
+
+        def terms(label: int) -> Terms:
+            contributions = values * slopes[label]
+            return Terms(scores.item(label) - contributions.sum(), features, values, contributions, slopes[label])
+
+        return ExplainedScores(scores, terms)
+
+    def _cosine_slopes(self, space: StyleSpace, known: Placed, profile: Profiles) -> Floats:
+        """(candidates, the text's features). A departure is orthogonal to the centres, so the text keeps its own."""
+        lengths, slopes = known.lengths * space.place(self._scorer.encoder, profile).lengths, []
+        for number, (own, block) in enumerate(zip(self._scorer.encoder.blocks, profile.blocks, strict=True)):
+            features = own.start + block.indices
+            usual = known.along[:, number] @ space.centres[:, features].astype(np.float32)
+            departures = known.weighted[number][:, block.indices].toarray() - usual
+            slopes.append(departures * space.emphasis[features] / lengths[:, [number]])
+        return np.hstack(slopes)
+
     def differing_genres(self) -> dict[str, list[int]]:
         """The candidates by genre, or nothing unless two of different genres are also far apart."""
         own = self._genres.argmax(axis=1)
@@ -85,7 +122,7 @@ class CandidateStyles:
         return {self._scorer.genres[genre]: np.flatnonzero(own == genre).tolist() for genre in np.unique(own)}
 
     def _profile(self, passage: Passage) -> Profiles:
-        return self._scorer.profiles([self._extractor.count([passage.sample(self._scorer.most_words.item(1))])])
+        return self._scorer.profiles([self.extractor.count([passage.sample(self._scorer.most_words.item(1))])])
 
     def _vectors(self, embeddings: Floats) -> Floats:
         """The views side by side, as one vector of length one."""
@@ -96,8 +133,3 @@ def _spread(pieces: list[Counts], words: int) -> list[Counts]:
     """Evenly spaced pieces that have about `words` words in all."""
     share = min(words / max(sum(int(piece.words.sum()) for piece in pieces), 1), 1)
     return [pieces[n] for n in np.linspace(0, len(pieces) - 1, max(round(share * len(pieces)), 1)).round().astype(int)]
-
-
-def _row(profiles: Profiles, row: int) -> Profiles:
-    own = slice(row, row + 1)
-    return Profiles([block[own] for block in profiles.blocks], profiles.embeddings[own], profiles.words[own])

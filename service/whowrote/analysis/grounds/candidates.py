@@ -1,9 +1,12 @@
 """The grounds of an attribution: the closest candidate is the known side, and the rest are the others."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from whowrote.analysis.answers import Feature
 from whowrote.analysis.grounds.answer import StyleAlone
@@ -12,8 +15,8 @@ from whowrote.analysis.grounds.gathering import Gathering
 from whowrote.analysis.grounds.habits import compare_habits
 from whowrote.analysis.grounds.listing import list_items, with_rates
 from whowrote.analysis.grounds.sides import Sides
+from whowrote.analysis.grounds.spotting import Item
 from whowrote.analysis.grounds.usage import Tally, Usage, characters_each, some_of
-from whowrote.arrays import Floats
 from whowrote.features.extractor import Extractor
 from whowrote.learning.learners.scorer import ExplainedScores
 from whowrote.text.text import Text
@@ -29,30 +32,33 @@ class CandidateGrounds:
         self._texts, self._extractor, self._language = texts, extractor, language
         self._closest: dict[str, tuple[Concordance, Usage]] = {}
 
-    def explain(self, text: Text, scores: ExplainedScores, label: str, top: int, by_measure: Floats) -> dict[str, Any]:
+    def explain(
+        self, text: Text, parts: Sequence[tuple[Extractor, ExplainedScores]], label: str, top: int
+    ) -> dict[str, Any]:
         """The fields of an `Attribution` that explain the score of `label`, whether or not they are named.
 
-        `by_measure` is what the measure of style adds to each score in the choice.
+        The scores are the sums of `parts`, each of which has features of its own.
         """
-        labels = list(self._texts)
-        terms, score = scores.terms(own := labels.index(label)), scores.scores.item(own)
-        fields = {"closest": label, "score": score, "base": terms.base, "rest": score - terms.base}
+        labels, scores = list(self._texts), np.sum([part.scores for _, part in parts], axis=0)
+        score, base = scores.item(own := labels.index(label)), sum(part.terms(own).base for _, part in parts)
+        fields = {"closest": label, "score": score, "base": base, "rest": score - base}
         if not top:
             return fields
-        sides = self._sides(text, label)
-        gathering = Gathering(self._extractor, sides)
-        features = list_items(sides, gathering.by_item(terms), top)
-        topics = [gathering.topic(scores.terms(each)) for each in range(len(labels))]
-        by_style = labels[int((scores.scores + by_measure - topics).argmax())]
+        sides, totals, topics = self._sides(text, label), defaultdict[Item, float](float), np.zeros(len(labels))
+        for extractor, part in parts:
+            gathering = Gathering(extractor, sides)
+            topics += [gathering.topic(part.terms(each)) for each in range(len(labels))]
+            for item, total in gathering.by_item(part.terms(own)).items():
+                totals[item] += total
+        features, topic = list_items(sides, totals, top), topics.item(own)
+        by_style = labels[int((scores - topics).argmax())]
         return (
             fields
             | compare_habits(sides)
             | {
                 "features": features,
-                "rest": score - terms.base - math.fsum(feature.contribution for feature in features),
-                "style_alone": StyleAlone(
-                    holds=by_style == label, topic=topics[own], score=score - topics[own], label=by_style
-                ),
+                "rest": score - base - math.fsum(feature.contribution for feature in features),
+                "style_alone": StyleAlone(holds=by_style == label, topic=topic, score=score - topic, label=by_style),
             }
         )
 

@@ -14,7 +14,7 @@ from whowrote.analysis.registry import Registry
 from whowrote.analysis.verification.comparison import in_words
 from whowrote.analysis.verification.model import Verifier
 from whowrote.analysis.verification.question import Reference, bundled_verifier
-from whowrote.analysis.verification.style.measure import Placed, compare
+from whowrote.analysis.verification.style.measure import PAIRS_AT_ONCE, Placed, compare
 from whowrote.analysis.verification.style.reference import MOST_WRITERS, fit_reference, language_of, threads_of
 from whowrote.analysis.verification.style.scorer import Population, StyleScorer
 from whowrote.analysis.verification.style.writings import Writings
@@ -107,15 +107,15 @@ def _without_copies(accounts: Reference) -> tuple[Reference, int]:
 def _population(verifier: Verifier, scorer: StyleScorer, sample: Writings, accounts: int) -> Population:
     if len(sample.comparable) >= _FEWEST_AS_POPULATION:
         return fit_reference(scorer, sample, f"the {accounts:,} accounts themselves")
-    population, is_vouched_for = scorer.choose(scorer.encoder.profiles(*sample.pool(sample.whole)))
-    if not is_vouched_for:
+    profiles = scorer.encoder.profiles(*sample.pool(sample.whole))
+    if (nearest := scorer.choose(scorer.genre_scores(profiles), profiles.words)).lead <= 0:
         raise InvalidInputError(
             f"{verifier.name} has no population for this kind of text. With {_FEWEST_AS_POPULATION} accounts or more "
             f"of {2 * MIN_WORDS} words each, they are their own.",
             "accounts",
         )
     few = "The accounts are too few to be their own population, so a bundled one stood in. More would say more."
-    return replace(population, warnings=[few])
+    return replace(nearest.population, calibrator=nearest.calibrator, warnings=[few])
 
 
 def _joined(parts: Sequence[Placed]) -> Placed:
@@ -141,7 +141,7 @@ def _neighbours(embeddings: Floats) -> Ints:
 
 def _scores(population: Population, placed: Placed, pairs: Ints, progress: Progress) -> Iterator[Floats]:
     """Unbounded log10 ratios. The longer account is the known side, as in the calibration's trials."""
-    for some in tracked(np.array_split(pairs, len(pairs) // 4000 + 1), progress, "comparing"):
+    for some in tracked(np.array_split(pairs, len(pairs) // PAIRS_AT_ONCE + 1), progress, "comparing"):
         is_longer = placed.words[some[:, 0]] >= placed.words[some[:, 1]]
         known, questioned = np.where(is_longer[:, None], some, some[:, ::-1]).T
         ratios = population.calibrator.ratios(compare(placed, placed, known, questioned))

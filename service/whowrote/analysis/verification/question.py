@@ -17,8 +17,9 @@ from whowrote.analysis.verification.model import Verifier
 from whowrote.analysis.verification.weighing import CohortScorer
 from whowrote.errors import InvalidInputError
 
-# By name, each writer's texts, with the thread or work of each if that is known.
-Reference = Mapping[str, Sequence[tuple[str, str | None]]]
+# A text, with the thread or work that it belongs to if that is known.
+Grouped = tuple[str, str | None]
+Reference = Mapping[str, Sequence[Grouped]]
 
 
 def bundled_verifier(registry: Registry, language: str | None) -> Verifier:

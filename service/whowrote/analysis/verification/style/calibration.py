@@ -15,6 +15,9 @@ _ONSET, _LARGEST_SHIFT, _SOFTENING = 0.3, 2.6, 0.3
 # the distance from which it counts, and the further shift for each standard deviation.
 _OF_CHARACTERS, _FAR, _STEEPNESS = slice(2, 4), 2.0, 1.2
 _USUAL_LOG_WORDS = 5.5
+# Writers keep to their subjects, so wording is evidence. But strangers share a subject whenever they write about one
+# matter. So wording at most doubles the ratio of style, and alone stays below where the verbal scale begins.
+MOST_FROM_WORDING = 0.3
 
 
 @dataclass(frozen=True)
@@ -63,29 +66,48 @@ class CentredFusion(Fusion):
 
 
 class StyleRatios(NamedTuple):
-    """score = factor * (fused score - shift), which is not yet bounded. A declined pair has a `log10_lr` of 0."""
+    """score = factor * (fused score - shift), which is not yet bounded. A declined pair has a `log10_lr` of 0.
+
+    The fused score is `constants` plus the values times `weights`, which is (pairs, methods).
+    """
 
     log10_lrs: Floats
     is_answered: Flags
     scores: Floats
     factors: Floats
     shifts: Floats
+    weights: Floats
+    constants: Floats
 
 
 @dataclass(frozen=True)
 class StyleCalibrator:
-    """`support`, of shape (1,) like `bound`, is the part of its support for one writer that a pair keeps."""
+    """`fusion` reads all the values, and `style` only those that a shared subject hardly moves.
+
+    `support`, of shape (1,) like `bound`, is the part of its support for one writer that a pair keeps.
+    """
 
     fusion: CentredFusion
+    style: CentredFusion
     typicality: Typicality
     mismatch: Mismatch
     support: Floats
     bound: Floats
 
+    def line(self, pairs: Pairs) -> tuple[Floats, Floats]:
+        """The values' weights and the constant, on the way from `style` to `fusion` as far as wording may go."""
+        by_style = self.style.scores(pairs)
+        room = np.maximum(-by_style, 0) + MOST_FROM_WORDING
+        shares = room / np.maximum(self.fusion.scores(pairs) - by_style, room)
+        (weights, constants), (own_weights, own) = self.fusion.line(pairs.words), self.style.line(pairs.words)
+        return own_weights + shares[:, None] * (weights - own_weights), own + shares * (constants - own)
+
     def ratios(self, pairs: Pairs) -> StyleRatios:
         shifts = self.mismatch.shifts(self.typicality.z_scores(pairs.words, pairs.atypicality))
-        shifted, bound = self.fusion.scores(pairs) - shifts, self.bound.item()
+        weights, constants = self.line(pairs)
+        shifted, bound = (weights * pairs.values).sum(axis=1) + constants - shifts, self.bound.item()
         factors = np.where(shifted > 0, self.support.item(), 1) / (1 + _SOFTENING * shifts)
         is_answered = shifts <= _LARGEST_SHIFT
         scores = shifted * factors
-        return StyleRatios(scores.clip(-bound, bound) * is_answered, is_answered, scores, factors, shifts)
+        log10_lrs = scores.clip(-bound, bound) * is_answered
+        return StyleRatios(log10_lrs, is_answered, scores, factors, shifts, weights, constants)

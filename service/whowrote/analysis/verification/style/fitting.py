@@ -26,6 +26,8 @@ _DIFFERENT_FOR_EACH_SAME = 4
 _PRIOR_WRITERS = 30
 # Tuned. It holds a calibration to the prior's, and is divided by the number of writers.
 _PRIOR_PENALTY = 0.25
+# Tuned. One use of a feature weighs at most this many times the mean use in its block.
+_HEAVIEST = 2
 
 
 def profiles_of(encoder: Encoder, writings: Writings, sides: Sequence[Rows]) -> Profiles:
@@ -44,13 +46,22 @@ def fit_space(encoder: Encoder, prior: Prior, writings: Writings) -> StyleSpace:
     emphasis, mean, centre = feature_statistics(encoder, writings)
     pooled = profiles_of(encoder, writings, _sample(writings))
     share = len(pooled.words) / (len(pooled.words) + _PRIOR_WRITERS)
-    emphasis = (emphasis**share * prior.emphasis.astype(np.float32) ** (1 - share)).astype(np.float16)
+    emphasis = _capped(encoder, emphasis**share * prior.emphasis.astype(np.float32) ** (1 - share), mean)
     means = np.array([mean, np.concatenate([block.mean(axis=0) for block in pooled.blocks])]) * emphasis
     centres = np.hstack([np.linalg.qr(means[:, own].T)[0].T for own in encoder.blocks])
     centre = (centre + pooled.embeddings.mean(axis=0)) / 2
     cohort = unit(pooled.embeddings[:_MOST_MEMBERS] - centre)
     contrast = (mean - prior.mean) / np.linalg.norm(mean - prior.mean)
     return StyleSpace(emphasis, centres.astype(np.float16), contrast.astype(np.float16), centre, cohort.astype("f2"))
+
+
+def _capped(encoder: Encoder, emphasis: Floats, mean: Floats) -> Floats:
+    """In a short text, one rare word would otherwise outweigh all its habits."""
+    weights, uses = emphasis * encoder.rarity, mean / encoder.rarity + 1e-12
+    for own in encoder.blocks:
+        weights[own] = np.minimum(weights[own], _HEAVIEST * np.average(weights[own], weights=uses[own]))
+    capped: Floats = (weights / encoder.rarity).astype(np.float16)
+    return capped
 
 
 def _sample(writings: Writings) -> list[Rows]:
@@ -90,25 +101,27 @@ def fit_typicality(words: Ints, measures: Floats) -> Typicality:
     return Typicality(np.array([words.min(), words.max()]), trends, (measures - terms @ trends).std(axis=0) + 1e-6)
 
 
-def fit_calibrator(prior: Prior, support: float, trials: Trials) -> StyleCalibrator:
+def fit_calibrator(encoder: Encoder, prior: Prior, support: float, trials: Trials) -> StyleCalibrator:
     """Maximum a posteriori: a few writers move the prior's calibration a little, and many replace it."""
     pairs, is_same = trials.pairs, trials.is_same
     values, means, units = standardised(trials)
     terms, penalty = length_terms(pairs.words, prior.word_ranges), _PRIOR_PENALTY / trials.authors
     typicality = fit_typicality(pairs.words[is_same].ravel(), np.concatenate(pairs.atypicality[is_same]))
     shifts = prior.mismatch.shifts(typicality.z_scores(pairs.words, pairs.atypicality))
-    best = minimise_cllr(
-        values, terms, is_same, np.full(len(prior.fusion), penalty), prior.fusion, -shifts * np.log(10)
-    )
-    weights, slopes, offsets = np.split(best, [len(units), len(units) + terms.shape[1]])
-    fusion = CentredFusion(prior.word_ranges, weights / units / np.log(10), slopes, offsets / np.log(10), means)
-    calibrator = StyleCalibrator(fusion, typicality, prior.mismatch, np.array([support]), np.array([np.inf]))
+
+    def fusion(values: Floats, start: Floats) -> CentredFusion:
+        best = minimise_cllr(values, terms, is_same, np.full(len(start), penalty), start, -shifts * np.log(10))
+        weights, slopes, offsets = np.split(best, [len(units), len(units) + terms.shape[1]])
+        return CentredFusion(prior.word_ranges, weights / units / np.log(10), slopes, offsets / np.log(10), means)
+
+    fusions = fusion(values, prior.fusion), fusion(values * encoder.is_style, prior.style)
+    calibrator = StyleCalibrator(*fusions, typicality, prior.mismatch, np.array([support]), np.array([np.inf]))
     return replace(calibrator, bound=np.array([empirical_bound(calibrator.ratios(pairs).log10_lrs, trials)]))
 
 
 def fit_population(
-    description: str, prior: Prior, space: StyleSpace, folds: Sequence[Trials], support: float = 1
+    description: str, encoder: Encoder, prior: Prior, space: StyleSpace, folds: Sequence[Trials], support: float = 1
 ) -> Population:
-    fit = partial(fit_calibrator, prior, support)
+    fit = partial(fit_calibrator, encoder, prior, support)
     calibrator = fit(Trials.join(folds))
     return Population(description, space, calibrator, validate(folds, fit, calibrator.bound.item()))

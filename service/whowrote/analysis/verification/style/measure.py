@@ -9,6 +9,7 @@ bilinear in the two profiles, so each feature's contribution is exact:
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,13 +18,13 @@ import numpy as np
 from scipy import sparse
 
 from whowrote.analysis.verification.calibration import Pairs
-from whowrote.arrays import Array, Floats, Ints
+from whowrote.arrays import Array, Flags, Floats, Ints
 from whowrote.features.counts import Counts
 
 # How many of the cohort a text's level is measured on: a share of it, and at least so many.
 _NEAREST_SHARE, _FEWEST_NEAREST = 0.25, 8
 _ITSELF, _LEAST_SPREAD = 0.995, 0.06
-_PAIRS_AT_ONCE = 4000
+PAIRS_AT_ONCE = 4000
 _TINY = 1e-9
 
 
@@ -40,6 +41,15 @@ def unit(vectors: Floats) -> Floats:
     return scaled
 
 
+class Exposure(IntEnum):
+    """How much of a text's content words a feature can show. A family has a block for each that it has."""
+
+    NONE = 0
+    LETTER_PAIR = 1
+    FRAGMENT = 2
+    CONTENT = 3
+
+
 class Profiles(NamedTuple):
     """`blocks` has a (texts, features of the block) matrix for each block. `embeddings` is (texts, views, width)."""
 
@@ -53,7 +63,8 @@ class Encoder:
     """W = `levels` * `steps`[:, None]. A view projects only its own blocks."""
 
     edges: Ints  # (blocks + 1,): where each block of features begins.
-    views: Ints  # (blocks,): the view that each block belongs to.
+    families: Ints  # (blocks,): the position of each block's family in the recipe.
+    exposures: Ints  # (blocks,)
     rarity: Floats  # (features,)
     levels: Array  # (features, width), in 8 bits.
     steps: Floats  # (features,)
@@ -61,6 +72,16 @@ class Encoder:
     @property
     def blocks(self) -> list[slice]:
         return [slice(start, end) for start, end in pairwise(self.edges.tolist())]
+
+    @property
+    def views(self) -> Ints:
+        """The view of each block. The second has the content words."""
+        return np.where(self.exposures == Exposure.CONTENT, 1, 0)
+
+    @property
+    def is_style(self) -> Flags:
+        """Which of a pair's values a shared subject hardly moves."""
+        return np.append(self.exposures == Exposure.NONE, [True, False])
 
     def profiles(self, counts: sparse.csr_array, words: Ints) -> Profiles:
         blocks = tf_idf_blocks(counts, self.rarity, self.blocks)
@@ -133,15 +154,17 @@ class StyleSpace:
         nearest = max(round(_NEAREST_SHARE * len(self.cohort)), _FEWEST_NEAREST)
         levels = -np.sort(-cosines, axis=-1)[..., :nearest].mean(axis=-1)
         spreads = np.maximum(cosines.std(axis=-1), _LEAST_SPREAD)
-        measures = [np.sum(contrasts, axis=0), np.sqrt(usual) / lengths, np.log(lengths.sum(axis=1))]
+        members = np.eye(encoder.families.max() + 1, dtype=np.float32)[encoder.families]
+        usualness = np.sqrt((usual @ members) / (np.square(lengths) @ members))
+        measures = [np.sum(contrasts, axis=0), usualness, np.log(lengths.sum(axis=1))]
         measures += [levels, np.linalg.norm(departures, axis=-1)]
         return Placed(profiles.words, weighted, along, lengths, embeddings, levels, spreads, np.column_stack(measures))
 
 
 def compare(known: Placed, questioned: Placed, rows: Ints, columns: Ints) -> Pairs:
     """The values are each block's cosine, then each view's with adaptive symmetric normalisation."""
-    starts = range(0, len(rows), _PAIRS_AT_ONCE)
-    parts = (slice(start, start + _PAIRS_AT_ONCE) for start in starts)
+    starts = range(0, len(rows), PAIRS_AT_ONCE)
+    parts = (slice(start, start + PAIRS_AT_ONCE) for start in starts)
     return Pairs(
         np.concatenate([_values(known, questioned, rows[part], columns[part]) for part in parts]).astype(np.float64),
         np.column_stack([known.words[rows], questioned.words[columns]]).clip(min=1),

@@ -1,7 +1,7 @@
 """A population made of the user's own writers, for one question."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from whowrote.analysis.verification.fitting.trials import without_shared_passages
 from whowrote.analysis.verification.fitting.writers import FEWEST_AUTHORS, folds_of
+from whowrote.analysis.verification.question import Grouped, Reference
 from whowrote.analysis.verification.style.fitting import draw_sides, fit_population, fit_space, try_pairs
 from whowrote.analysis.verification.style.scorer import Population, StyleScorer
 from whowrote.analysis.verification.style.writings import Writings
@@ -17,9 +18,6 @@ from whowrote.features.extractor import Extractor, FeatureSpec
 from whowrote.learning.model import MIN_WORDS
 from whowrote.text.passage import Passage
 from whowrote.text.text import Text, text_sha256
-
-# A text, with the thread or work that it belongs to if that is known.
-Grouped = tuple[str, str | None]
 
 # More is not read, which bounds the time.
 MOST_WRITERS, _MOST_TEXTS, _CHARACTERS_IN_ALL, _CHARACTERS_A_TEXT = 200, 24, 2_000_000, 6000
@@ -65,12 +63,12 @@ def _long_enough(threads: list[list[Passage]]) -> list[list[Passage]]:
     return [*joined[:-1], joined[-1] + rest] if joined else []
 
 
-def writers_in(language: str, writers: Mapping[str, Sequence[Grouped]]) -> list[str]:
+def writers_in(language: str, writers: Reference) -> list[str]:
     names = sorted(writers, key=text_sha256)
     return list(islice((name for name in names if language_of(writers[name]) == language), MOST_WRITERS))
 
 
-def read_writers(extractor: Extractor, language: str, writers: Mapping[str, Sequence[Grouped]]) -> Writings:
+def read_writers(extractor: Extractor, language: str, writers: Reference) -> Writings:
     """Those with too few words, or in another language, are left out."""
     names = writers_in(language, writers)
     characters = _CHARACTERS_IN_ALL // max(len(names), _AMPLE_WRITERS)
@@ -93,5 +91,5 @@ def fit_reference(scorer: StyleScorer, writings: Writings, description: str) -> 
             others = writings.of_writers(writer for writer in range(len(writings.threads)) if writer not in fold)
             sides = draw_sides(writings, fold, _TRIALS // len(teams))
             folds.append(try_pairs(encoder, fit_space(encoder, prior, others), writings, *sides))
-        population = fit_population(description, prior, fit_space(encoder, prior, writings), folds)
+        population = fit_population(description, encoder, prior, fit_space(encoder, prior, writings), folds)
     return replace(population, warnings=[_DIVIDED] * (2 * sum(writings.is_divided) > len(writings.threads)))

@@ -1,8 +1,9 @@
 """The scorer of the bundled verifiers: one measure of style, and a population of writers for each genre."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from whowrote.analysis.verification.background import TextFeatures
 from whowrote.analysis.verification.style.calibration import Mismatch, StyleCalibrator
 from whowrote.analysis.verification.style.measure import (
     Encoder,
+    Exposure,
     Placed,
     Profiles,
     StyleSpace,
@@ -23,8 +25,17 @@ from whowrote.features.counts import Counts
 from whowrote.features.extractor import FeatureSpec
 from whowrote.learning.card import VerifierCard, VerifierValidation
 
-# In log10. A smaller correction is within what the population's own texts get.
-_NOTABLE_SHIFT = 0.5
+# Smaller corrections are within what the population's own texts get. The first is in log10.
+_NOTABLE_SHIFT, _NOTABLE_SUPPORT = 0.5, 0.6
+# Tuned. Texts keep all their support from the second lead, and the least share of it up to the first. Below the last
+# lead they are declined.
+_LEADS, _LEAST_SUPPORT, _LEAST_LEAD = (0.15, 0.55), 0.3, -0.2
+_SHOWING = {
+    Exposure.NONE: "that show no content word",
+    Exposure.LETTER_PAIR: "with two letters",
+    Exposure.FRAGMENT: "with more letters, that function words have too",
+    Exposure.CONTENT: "of content words",
+}
 
 
 @dataclass(frozen=True)
@@ -38,6 +49,23 @@ class Population:
     usage: Usage | Writers = NOBODY
 
 
+class Nearest(NamedTuple):
+    """`lead` is the population's genre score less the highest of any genre that has no population."""
+
+    population: Population
+    lead: float
+
+    @property
+    def support(self) -> float:
+        """Strangers are more alike in a genre that is only near the population's, as in essays to one prompt."""
+        return float(np.interp(self.lead, _LEADS, [_LEAST_SUPPORT, 1]))
+
+    @property
+    def calibrator(self) -> StyleCalibrator:
+        own = self.population.calibrator
+        return replace(own, support=own.support * self.support)
+
+
 @dataclass(frozen=True)
 class Prior:
     """What holds in all genres, and stands in for what a few writers cannot show."""
@@ -46,6 +74,7 @@ class Prior:
     mean: Floats  # (features,): of the profiles.
     word_ranges: Ints  # (2, 2): the least and the most known, then questioned words.
     fusion: Floats  # The parameters of a `Fusion`, for values in standard deviations of strangers'.
+    style: Floats  # The same, for the fusion of style alone.
     mismatch: Mismatch
 
 
@@ -89,32 +118,38 @@ class StyleScorer:
     def _genre_columns(self) -> Floats:
         return np.ascontiguousarray(self.genre_weights.T, np.float32)
 
-    def choose(self, profiles: Profiles) -> tuple[Population, bool]:
-        """The population that some texts are most like, and whether no genre without one is liker still."""
+    def choose(self, genre_scores: Floats, words: Ints) -> Nearest:
+        """The population that some texts are most like. The longer ones count more."""
         if self.reference:
-            return self.reference, True
-        scores = np.sqrt(profiles.words) @ self.genre_scores(profiles)
-        ranked = [self.genres[index] for index in np.argsort(-scores, kind="stable")]
-        return next(self.populations[each] for each in ranked if each in self.populations), ranked[
-            0
-        ] in self.populations
+            return Nearest(self.reference, np.inf)
+        scores = dict(zip(self.genres, np.average(genre_scores, 0, np.sqrt(words.clip(min=1))).tolist(), strict=True))
+        genre = max(self.populations, key=scores.__getitem__)
+        rival = max((score for each, score in scores.items() if each not in self.populations), default=0)
+        return Nearest(self.populations[genre], scores[genre] - rival)
 
     def weigh(self, spec: FeatureSpec, card: VerifierCard, known: TextFeatures, questioned: TextFeatures) -> Weighing:
         profiles = self.profiles([known.counts, questioned.counts])
-        population, is_vouched_for = self.choose(profiles)
+        nearest = self.choose(genre_scores := self.genre_scores(profiles), profiles.words)
+        population = nearest.population
         placed = population.space.place(self.encoder, profiles)
         pair = compare(placed, placed, np.array([0]), np.array([1]))
-        ratio = population.calibrator.ratios(pair)
-        factor, shift, is_answered = ratio.factors.item(), ratio.shifts.item(), is_vouched_for and ratio.is_answered[0]
-        lines, constants = population.calibrator.fusion.line(pair.words)
-        values, slopes = self._linear_form(population.space, profiles, placed, factor * lines[0])
+        ratio = nearest.calibrator.ratios(pair)
+        factor, shift = ratio.factors.item(), ratio.shifts.item()
+        is_answered = nearest.lead > _LEAST_LEAD and ratio.is_answered.item()
+        weights = factor * ratio.weights[0]
+        values, slopes = self._linear_form(population.space, profiles, placed, weights)
         warnings = [*population.warnings]
         if is_answered and shift > _NOTABLE_SHIFT:
             warnings.append(
                 "The texts lean away from the reference population, which alone can make them alike. The score was "
                 f"therefore lowered by {shift:.2g}. Reference writers who are more like the suspect would say more."
             )
-        if not self.reference and len(set(own := self.genre_scores(profiles).argmax(axis=1).tolist())) > 1:
+        if is_answered and ratio.scores.item() > 0 and nearest.support < _NOTABLE_SUPPORT:
+            warnings.append(
+                "The texts are only partly like the population's genre, where strangers can be more alike. The score "
+                f"was therefore multiplied by {nearest.support:.2g}. Reference writers like the suspect would say more."
+            )
+        if not self.reference and len(set(own := genre_scores.argmax(axis=1).tolist())) > 1:
             warnings.append(
                 f"The known texts read as {self.genres[own[0]]} and the questioned one as {self.genres[own[1]]}. "
                 "One writer's texts of two genres can pass for two writers'."
@@ -122,20 +157,21 @@ class StyleScorer:
         return Weighing(
             population=population.description,
             validation=population.validation,
-            is_answered=bool(is_answered),
-            base=factor * (constants.item() - shift),
-            methods=method_shares(self._methods(spec), pair.values[0], factor * lines[0]),
+            is_answered=is_answered,
+            base=factor * (ratio.constants.item() - shift),
+            methods=method_shares(self._methods(spec), pair.values[0], weights),
             values=values,
             slopes=slopes,
             warnings=warnings,
         )
 
     def _methods(self, spec: FeatureSpec) -> list[tuple[str, str]]:
-        names, views = np.array(block_names(spec)), self.encoder.views
-        learned = (" and ".join(names[views == view]) for view in range(views.max() + 1))
-        return [("similarity", f"The cosine of the departures from the population in {name}.") for name in names] + [
-            ("style", f"The cosine in a learned projection of {name}, in standard deviations of the cohort's.")
-            for name in learned
+        names, blocks = block_names(spec), zip(self.encoder.families, self.encoder.exposures, strict=True)
+        parts = [f"{names[family]} {_SHOWING[exposure]}" for family, exposure in blocks]
+        learned = "all features but those of content words", "the features of content words"
+        return [("similarity", f"The cosine of the departures from the population in {part}.") for part in parts] + [
+            ("style", f"The cosine in a learned projection of {part}, in standard deviations of the cohort's.")
+            for part in learned
         ]
 
     def _linear_form(
