@@ -134,8 +134,11 @@ class Trial:
     def _kill_busy_job_worker(self):
         for worker in self.cluster.job_workers:
             with suppress(psutil.NoSuchProcess):
-                if any(child.status() == psutil.STATUS_RUNNING for child in psutil.Process(worker.pid).children()):
-                    worker.kill()
+                children = psutil.Process(worker.pid).children()
+                if any(child.status() == psutil.STATUS_RUNNING and child.num_threads() > 1 for child in children):
+                    # All of it, as when a machine is lost, so that nothing can hand the task back.
+                    for process in (*children, worker):
+                        process.kill()
                     return True
         return False
 

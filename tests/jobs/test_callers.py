@@ -16,13 +16,14 @@ import pytest
 from click.testing import CliRunner
 from pydantic import ValidationError
 
+from tests.jobs.watching import drain
 from tests.samples import LETTER, SPANISH, synthetic_rows
 from whowrote.api.app import create_app
 from whowrote.cli import main
-from whowrote.jobs import callbacks, worker
+from whowrote.jobs import attempt, callbacks
 from whowrote.jobs.job_folder import MOST_ATTEMPTS
 from whowrote.jobs.store import JobStore
-from whowrote.jobs.tasks import JobTask
+from whowrote.jobs.worker import Jobs
 from whowrote.settings import Settings
 from whowrote.storage import folder
 from whowrote.wiring import open_registry, open_shared
@@ -31,22 +32,6 @@ SCORE = "/v1/jobs/score"
 ONE = {"documents": [{"id": 1, "text": "Hello"}]}
 KEY = b"k" * 32
 SECRET = f"whsec_{base64.b64encode(KEY).decode()}"
-
-
-class InlineRunner:
-    share, step = 0, "starting"
-
-    def __init__(self, store, registry):
-        self.store, self.registry = store, registry
-
-    def start(self, job, task, scratch):
-        self.end = JobTask(job, task, self.registry, self.store.settings, scratch, lambda *_: None).run()
-
-    def wait(self, _):
-        return self.end
-
-    def kill(self):
-        pass
 
 
 class Site:
@@ -61,18 +46,11 @@ class Site:
         return response.location
 
     def work(self):
-        own = worker.Worker(self.store, open_registry(self.settings))
-        while own._step():
-            pass
+        drain(Jobs(self.store, open_registry(self.settings)))
 
     def lines(self, job):
         self.work()
         return [*map(json.loads, self.http.get(f"{job}/result").text.splitlines())]
-
-
-@pytest.fixture(autouse=True)
-def _inline(monkeypatch):
-    monkeypatch.setattr(worker, "Runner", InlineRunner)
 
 
 @pytest.fixture(scope="module")
@@ -101,7 +79,7 @@ def test_a_job_waits_out_a_full_disk(site, monkeypatch, place):
 
     with monkeypatch.context() as patch:
         if place == "scratch":
-            patch.setattr(worker, "make_scratch", full)
+            patch.setattr(attempt, "make_scratch", full)
         else:
             patch.setattr(folder, "_replacing", lambda path: full() if place in str(path) else replacing(path))
         for _ in range(MOST_ATTEMPTS + 1):

@@ -5,10 +5,11 @@ import signal
 
 import httpx
 import psutil
+import pytest
 import redis
 
 from tests.buckets import running_bucket
-from tests.jobs.watching import accepted, files_holding, finished, is_gone, wait_for
+from tests.jobs.watching import accepted, files_holding, finished, is_gone, task_process, wait_for
 from tests.processes import running_service, running_worker, wait_until
 from tests.samples import LETTER, synthetic_rows
 from whowrote.api.app import create_app
@@ -44,8 +45,7 @@ def test_jobs_outlive_redis_and_a_stopped_worker(redis_server, tmp_path):
             training = {"documents": synthetic_rows(), "target": "author", "recipe": {"folds": 2}}
             handed_back = accepted(api.post("/v1/models/trio/versions", json=training))
             assert wait_for(api, handed_back, lambda job: job["step"] not in (None, "starting"))["status"] == "running"
-            (runner,) = psutil.Process(first.pid).children()
-            runner.suspend()
+            runner = task_process(psutil.Process(first.pid))
         assert (first.returncode, is_gone(runner), api.get(handed_back).json()["status"]) == (0, True, "queued")
         api.delete(handed_back)
 
@@ -58,6 +58,15 @@ def test_jobs_outlive_redis_and_a_stopped_worker(redis_server, tmp_path):
             assert_scored(score())
 
 
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGINT])
+def test_a_worker_stops_cleanly_on_a_signal(tmp_path, number):
+    with running_worker(home=tmp_path) as worker:
+        wait_until((tmp_path / "queue.db").exists)
+        runner = task_process(psutil.Process(worker.pid))
+        worker.send_signal(number)
+        assert (worker.wait(30), is_gone(runner)) == (0, True)
+
+
 def test_a_service_with_nowhere_to_write_still_analyses(tmp_path):
     (tmp_path / "file").touch()
     with (tmp_path / "log").open("w") as log, running_service(1, log, True, home=tmp_path / "file" / "home") as server:
@@ -67,7 +76,7 @@ def test_a_service_with_nowhere_to_write_still_analyses(tmp_path):
             refusal = api.post("/v1/jobs/score", json=SCORING)
         assert (refusal.status_code, "WHOWROTE_HOME" in refusal.json()["detail"]) == (503, True)
         family = psutil.Process(server.process.pid).children(recursive=True)
-    assert (len(family), all(map(is_gone, family))) == (2, True)
+    assert (len(family), all(map(is_gone, family))) == (4, True)
 
 
 def test_jobs_run_from_a_bucket_and_leave_no_text(tmp_path, monkeypatch):

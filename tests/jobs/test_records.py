@@ -3,6 +3,7 @@
 import stat
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -118,6 +119,19 @@ def test_an_upload_that_was_never_submitted_is_swept_away(store, later, tmp_path
 
 def test_the_queue_is_restored_without_repeats(store):
     queue = Queue(store.settings)
-    queue.put([("a", "first")])
+    queue.offer([("a", "first")])
     queue.restore([("a", "first"), ("b", "0")])
-    assert [queue.take() for _ in range(3)] == [("a", "first"), ("b", "0"), None]
+    assert [task.args for task in iter(queue.dequeue, None)] == [("a", "first"), ("b", "0")]
+
+
+def test_a_task_that_has_to_wait_is_retried_after_growing_pauses(store):
+    queue, pauses = Queue(store.settings, lambda *_: False), []
+    queue.offer([("a", "first")])
+    for _ in range(8):
+        queue.execute(queue.dequeue())
+        queue.restore([("a", "first")])
+        assert (queue.pending(), queue.read_schedule()) == ([], [])
+        (task,) = queue.read_schedule(datetime.now() + timedelta(days=2))
+        pauses.append(task.retry_delay)
+        queue.enqueue(task)
+    assert pauses == [2, 4, 8, 16, 32, 64, 120, 120]

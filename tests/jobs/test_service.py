@@ -8,7 +8,7 @@ import zipfile
 
 import psutil
 
-from tests.jobs.watching import accepted, files_holding, finished, is_gone, job_worker, wait_for
+from tests.jobs.watching import accepted, files_holding, finished, is_gone, job_worker, task_process, wait_for
 from tests.processes import wait_until
 from tests.samples import LETTER, SPANISH, synthetic_rows
 from whowrote.api.schemas.casework import LinkRequest
@@ -100,43 +100,39 @@ def test_a_zip_is_scored_and_its_unreadable_files_are_listed(api):
     assert list(api.get(f"{location}/result").json()["predictions"]) == ["gender"]
 
 
-def hold_runner(api, server, location):
-    """Frozen, the runner is like one in a long call that holds the interpreter's lock."""
+def runner_of(api, server, location):
     assert wait_for(api, location, lambda job: job["step"] not in (None, "starting"))["status"] == "running"
-    (runner,) = job_worker(server).children()
-    runner.suspend()
-    return runner
+    return task_process(job_worker(server))
 
 
-def test_a_silent_training_stays_running_until_it_is_cancelled(api, server, home):
+def test_a_cancelled_training_stops_and_leaves_nothing(api, server, home):
     location = train(api, "unwanted")
-    runner = hold_runner(api, server, location)
-    (claim,) = (home / "jobs" / "records" / location.split("/")[-1] / "claims").glob("first.*")
-    first_beat = json.loads(claim.read_bytes())["at"]
-    wait_until(lambda: json.loads(claim.read_bytes())["at"] > first_beat + 3)
-    assert api.get(location).json()["status"] == "running"
-
+    runner_of(api, server, location)
     assert api.post(f"{location}/cancel").json()["status"] == "cancelled"
-    wait_until(lambda: is_gone(runner))
+    wait_until(lambda: not any((home / "jobs" / "records" / location.split("/")[-1]).glob("claims/*")))
     assert api.get("/v1/models/unwanted").status_code == 404
     assert not files_holding(home / "jobs" / "records" / location.split("/")[-1], ROWS[0]["text"][:60])
 
 
+def test_a_killed_task_process_is_replaced_and_its_job_is_run_again(api, server):
+    location = train(api, "restarted")
+    runner_of(api, server, location).kill()
+    finished(api, location)
+
+
 def test_a_killed_worker_is_replaced_and_its_job_is_run_again(api, server):
     location = train(api, "survivor")
-    assert wait_for(api, location, lambda job: job["step"] not in (None, "starting"))["status"] == "running"
-    worker = job_worker(server)
-    (runner,) = worker.children()
+    runner_of(api, server, location)
+    family = (worker := job_worker(server)).children()
     worker.kill()
-    wait_until(lambda: is_gone(runner))
-    assert wait_for(api, location, lambda job: job["status"] == "queued")["status"] != "failed"
+    wait_until(lambda: all(map(is_gone, family)))
     finished(api, location)
     assert job_worker(server).pid != worker.pid
 
 
 def test_nothing_outlives_a_killed_master_and_the_job_is_handed_back(api, server, home):
     location = train(api, "interrupted")
-    hold_runner(api, server, location)
+    runner_of(api, server, location)
     family = psutil.Process(server.process.pid).children(recursive=True)
     api.close()
     server.process.kill()

@@ -1,5 +1,7 @@
 """Following jobs and their processes from outside."""
 
+from datetime import datetime, timedelta
+
 import psutil
 
 from tests.processes import wait_until
@@ -24,6 +26,14 @@ def finished(api, location, status="succeeded"):
     return job
 
 
+def drain(jobs):
+    """Do in this process what a worker would, until nothing is due. Earlier retries are due at once."""
+    for task in jobs.queue.read_schedule(datetime.now() + timedelta(days=2)):
+        jobs.queue.enqueue(task)
+    while jobs.recover() or ((task := jobs.queue.dequeue()) and not jobs.queue.execute(task)):
+        pass
+
+
 def is_gone(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
@@ -44,6 +54,12 @@ def job_worker(server):
     wait_until(found)
     (worker,) = found()
     return worker
+
+
+def task_process(worker):
+    """The consumer starts its scheduler first."""
+    wait_until(lambda: len(worker.children()) == 2)
+    return max(worker.children(), key=lambda child: (child.create_time(), child.pid))
 
 
 def files_holding(folder, text):

@@ -7,12 +7,13 @@ import pytest
 import redis
 import yaml
 
+from tests.jobs.watching import drain
 from tests.processes import free_port, running_redis
 from tests.samples import LETTER
 from whowrote.api.app import create_app
 from whowrote.jobs.queue import Queue
 from whowrote.jobs.store import JobStore
-from whowrote.jobs.worker import Worker
+from whowrote.jobs.worker import Jobs
 from whowrote.settings import Settings
 from whowrote.wiring import open_shared
 
@@ -44,17 +45,15 @@ def test_as_deployed_the_queue_stays_whole(tmp_path):
     with running_redis(free_port(), *DEPLOYED, "--maxmemory", "3mb") as server:
         settings = settings_for(server, tmp_path)
         tickets = submit_around_a_flood(server.port, settings)
-        assert [*iter(Queue(settings).take, None)] == tickets
+        assert [task.args for task in iter(Queue(settings).dequeue, None)] == tickets
 
 
 @pytest.mark.parametrize("policy", ["noeviction", "allkeys-random"])
 def test_under_another_policy_a_worker_still_gets_every_job(tmp_path, monkeypatch, policy):
     attempted = set()
-    monkeypatch.setattr(Worker, "_attempt", lambda _, job, task, __: attempted.add((job.id, task)))
+    monkeypatch.setattr(Jobs, "perform", lambda _, *task: not attempted.add(task))
     with running_redis(free_port(), "--maxmemory", "3mb", "--maxmemory-policy", policy) as server:
         settings = settings_for(server, tmp_path)
         tickets = submit_around_a_flood(server.port, settings)
-        worker = Worker(JobStore(open_shared(settings) / "jobs", settings), None)
-        while worker._step():
-            pass
+        drain(Jobs(JobStore(open_shared(settings) / "jobs", settings), None))
     assert attempted == set(tickets)

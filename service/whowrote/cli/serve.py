@@ -27,9 +27,9 @@ def worker() -> None:
 
 def work(settings: Settings, registry: Registry, parent: int | None = None) -> None:
     from whowrote.jobs.store import JobStore
-    from whowrote.jobs.worker import Worker
+    from whowrote.jobs.worker import consume
 
-    Worker(JobStore(open_shared(settings) / "jobs", settings), registry, parent).run()
+    consume(JobStore(open_shared(settings) / "jobs", settings), registry, parent)
 
 
 @click.command()

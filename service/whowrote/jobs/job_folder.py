@@ -33,6 +33,10 @@ UPLOAD, POSTPONED = "upload", "postponed"
 _GAVE_UP = f"A worker died in each of {MOST_ATTEMPTS} attempts. It may be short of memory; its log says more."
 
 
+class Interrupted(BaseException):
+    """The job has ended, or its worker is stopping. No handler of ordinary errors on the way up may catch this."""
+
+
 @dataclass(frozen=True)
 class Activity:
     """Where the tasks of a job that has not ended stand."""

@@ -5,13 +5,15 @@ import logging
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from datetime import datetime
 from typing import Any, TypeVar
 
-from huey import Huey, RedisHuey, SqliteHuey
-from huey.exceptions import HueyException
+from huey import Huey
+from huey.api import Task
+from huey.exceptions import HueyException, RetryTask
 from huey.registry import Message
 from huey.serializer import Serializer
+from huey.storage import RedisStorage, SqliteStorage
 from redis import ConnectionPool, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
@@ -23,81 +25,100 @@ log = logging.getLogger(__name__)
 # A job's id and the name of one of its tasks.
 QueuedTask = tuple[str, str]
 _Result = TypeVar("_Result")
-_NAME = "whowrote"
-_PAUSE_SECONDS = 3.0
+_FAULT_PAUSE_SECONDS, _LONGEST_RETRY_SECONDS = 3.0, 120
 
 
 class _JsonSerializer(Serializer):  # type: ignore[misc]
     """huey's own would unpickle whatever is in Redis."""
 
     def _serialize(self, data: Message) -> bytes:
-        return json.dumps({"id": data.id, "name": data.name, "args": data.args}).encode()
+        return json.dumps({"id": data.id, "name": data.name, "args": data.args, "delay": data.retry_delay}).encode()
 
     def _deserialize(self, data: bytes) -> Message:
         try:
             fields = json.loads(bytes(data))
-            job_id, task = fields["args"]
-            return Message(str(fields["id"]), str(fields["name"]), args=(str(job_id), str(task)), kwargs={})
+            (job_id, task), delay = map(str, fields["args"]), int(fields.get("delay") or 0)
+            return Message(str(fields["id"]), str(fields["name"]), None, 0, delay, args=(job_id, task), kwargs={})
         except (ValueError, KeyError, TypeError):
-            raise HueyException("The queue holds something that is not a ticket.") from None
+            raise HueyException("The queue holds something that is not a task.") from None
 
 
-def _ticket(job_id: str, task: str) -> QueuedTask:
-    return job_id, task
+class Queue(Huey):  # type: ignore[misc]
+    """No method fails. After a fault the storage is left alone for a pause, so that callers do not each wait.
 
+    A worker gives `perform`, which does a task, or returns false to have it tried again later.
+    """
 
-class Queue:
-    """No method fails. After a fault the queue is left alone for a pause, so that callers do not each wait."""
+    def __init__(self, settings: Settings, perform: Callable[[str, str], bool] | None = None) -> None:
+        self._home, self._paused_until, self._is_failing = settings.home.expanduser(), 0.0, False
+        self._needs_tables = not settings.redis_url
+        super().__init__("whowrote", results=False, serializer=_JsonSerializer(), **self._storage_of(settings))
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._paused_until = 0.0
-        self._is_failing = False
+        def run(job_id: str, name: str, task: Task) -> None:
+            if perform and not perform(job_id, name):
+                task.retry_delay = min(2 * (task.retry_delay or 1), _LONGEST_RETRY_SECONDS)
+                raise RetryTask(delay=task.retry_delay)
 
-    def put(self, tickets: Sequence[QueuedTask]) -> bool:
-        def put_all(huey: Huey, task: Any) -> bool:
-            for ticket in tickets:
-                huey.enqueue(task.s(*ticket))
-            return True
+        self.job_task = self.task(name="job", context=True)(run)
 
-        return bool(self._call(put_all))
+    def _storage_of(self, settings: Settings) -> dict[str, Any]:
+        if not settings.redis_url:
+            options = {"timeout": 1, "cache_mb": 1, "fsync": False, "create_tables": False}
+            return {"storage_class": SqliteStorage, "filename": str(self._home / "queue.db"), **options}
+        timeout = settings.redis_timeout_seconds
+        pool = ConnectionPool.from_url(
+            str(settings.redis_url), socket_timeout=timeout, socket_connect_timeout=timeout, retry=Retry(NoBackoff(), 0)
+        )
+        return {"storage_class": RedisStorage, "connection_pool": pool, "blocking": False}
 
-    def restore(self, tickets: Sequence[QueuedTask]) -> bool:
-        """Put back those that are missing."""
-        held = self._call(lambda huey, _: {tuple(message.args) for message in huey.pending()})
-        return held is not None and self.put([ticket for ticket in tickets if ticket not in held])
+    def offer(self, tasks: Sequence[QueuedTask]) -> bool:
+        return all(self._tried(self._stored, self.job_task.s(*each)) for each in tasks)
 
-    def take(self) -> QueuedTask | None:
-        message = self._call(lambda huey, _: huey.dequeue())
-        return _ticket(*message.args) if message else None
+    def restore(self, tasks: Sequence[QueuedTask]) -> Sequence[QueuedTask]:
+        """Offer those that are neither queued nor waiting for a retry. If the storage fails, all are returned."""
+        held = tasks and self._tried(lambda: {task.args for task in (*self.pending(), *self.scheduled())})
+        return () if self.offer([each for each in tasks if each not in (held or ())]) else tasks
 
-    @cached_property
-    def _connection(self) -> tuple[Huey, Any]:
-        options = {"results": False, "serializer": _JsonSerializer()}
-        if url := self._settings.redis_url:
-            timeout = self._settings.redis_timeout_seconds
-            pool = ConnectionPool.from_url(
-                str(url), socket_timeout=timeout, socket_connect_timeout=timeout, retry=Retry(NoBackoff(), 0)
-            )
-            huey = RedisHuey(_NAME, connection_pool=pool, blocking=False, **options)
-        else:
-            home = self._settings.home.expanduser()
-            home.mkdir(parents=True, exist_ok=True)
-            huey = SqliteHuey(_NAME, filename=str(home / "queue.db"), timeout=1, cache_mb=1, fsync=False, **options)
-        return huey, huey.task(name="ticket")(_ticket)
+    # What follows is called by huey's consumer.
+    def enqueue(self, task: Task) -> None:
+        self._tried(self._stored, task)
 
-    def _call(self, command: Callable[[Huey, Any], _Result]) -> _Result | None:
+    def dequeue(self) -> Task | None:
+        return self._tried(super().dequeue)
+
+    def add_schedule(self, task: Task) -> None:
+        self._tried(super().add_schedule, task)
+
+    def read_schedule(self, timestamp: datetime | None = None) -> list[Task]:
+        return self._tried(super().read_schedule, timestamp) or []
+
+    def delete(self, key: str) -> None:
+        """It only ever clears a revocation."""
+
+    def is_revoked(self, *_: object) -> bool:
+        """A cancellation is in the job's record, where it outlasts Redis."""
+        return False
+
+    def _stored(self, task: Task) -> bool:
+        super().enqueue(task)
+        return True
+
+    def _tried(self, command: Callable[..., _Result], *arguments: object) -> _Result | None:
         if time.monotonic() < self._paused_until:
             return None
         try:
-            result = command(*self._connection)
+            if self._needs_tables:
+                self._home.mkdir(parents=True, exist_ok=True)
+                self.storage.initialize_schema()
+                self._needs_tables = False
+            result = command(*arguments)
         except HueyException:
             return None
         except (RedisError, sqlite3.Error, OSError) as error:
             if not self._is_failing:
                 log.warning("The job queue failed (%s). Workers will find jobs by their records.", type(error).__name__)
-            self._paused_until, self._is_failing = time.monotonic() + _PAUSE_SECONDS, True
-            vars(self).pop("_connection", None)
+            self._paused_until, self._is_failing = time.monotonic() + _FAULT_PAUSE_SECONDS, True
+            self._needs_tables = isinstance(self.storage, SqliteStorage)
             return None
         self._is_failing = False
         return result

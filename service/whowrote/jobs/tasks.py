@@ -18,7 +18,7 @@ from whowrote.analysis.verification.question import Reference
 from whowrote.errors import StorageError, WhowroteError
 from whowrote.formats.corpora import Reading, ReadOptions, iter_corpus, nothing_readable, read_corpus
 from whowrote.formats.reports.pages import evaluation_page
-from whowrote.jobs.job_folder import FIRST, LAST, POSTPONED, UPLOAD, End, JobFolder
+from whowrote.jobs.job_folder import FIRST, LAST, POSTPONED, UPLOAD, End, Interrupted, JobFolder
 from whowrote.jobs.records import Evaluating, Failure, LinkingWork, Outcome, Scoring, Split, Training, Upload, failure
 from whowrote.jobs.scoring import BulkScorer, Entry, pooled, read_entries
 from whowrote.jobs.store import remove_scratch
@@ -32,10 +32,6 @@ log = logging.getLogger(__name__)
 
 # A few seconds of work: worth a task's overhead, and little to lose or to hold in memory.
 PART_DOCUMENTS, PART_BYTES = 500, 2 * 2**20
-
-
-class _Ended(BaseException):
-    """The job was cancelled or deleted. No handler of ordinary errors on the way up may catch this."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +53,7 @@ class JobTask:
                 if self.job.is_over():  # Cancelling takes the texts away, which is no fault.
                     return "done"
                 return self._give_up(full_disk(error) or error)
-        except _Ended:
+        except Interrupted:
             pass
         except StorageError as error:  # Not even the failure could be written down.
             return self._postpone(error)
@@ -138,6 +134,7 @@ class JobTask:
         entries = self._entries(upload, reading)
         lines = (entry.line() for entry in (pooled(entries) if work.pool_by else entries))
         while line := next(lines, None):
+            self.progress(0, "reading")
             with self.job.writing_texts(str(parts)) as file:
                 count, size = 1, file.write(line)
                 while count < PART_DOCUMENTS and size < PART_BYTES and (line := next(lines, None)):
@@ -190,7 +187,7 @@ class JobTask:
 
     def _seal(self) -> None:
         if not self.job.seal():
-            raise _Ended
+            raise Interrupted
 
     def _succeed(self, result: dict[str, Any]) -> None:
         self._seal()

@@ -174,7 +174,7 @@ def _submit(order: Callable[[], Ordered], header: schemas.JobHeaders) -> Respons
             store.delete(job.id)
             raise ModelNotFoundError(f"{model} has just been deleted.")
     if not ((redis := service().redis) and redis.is_down):  # Workers find a job by its record too.
-        _queue().put([(job.id, FIRST)])
+        _queue().offer([(job.id, FIRST)])
     response = reply(job)
     response.status_code, response.location = 202, url_for(".get_job", id=job.id)
     return response
@@ -184,5 +184,7 @@ def _queue() -> "Queue":
     """Opened at the first submission, so that start-up does not wait for huey and no connection crosses a fork."""
     from whowrote.jobs.queue import Queue
 
-    queue: Queue = current_app.extensions.setdefault("whowrote.queue", Queue(service().settings))
+    if "whowrote.queue" not in current_app.extensions:
+        current_app.extensions["whowrote.queue"] = Queue(service().settings)
+    queue: Queue = current_app.extensions["whowrote.queue"]
     return queue
