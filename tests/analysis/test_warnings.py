@@ -1,4 +1,5 @@
 import functools
+from dataclasses import replace
 
 import pytest
 
@@ -10,6 +11,7 @@ from whowrote.learning.training import train
 
 STYLE = {"L": ["although", "upon"], "R": ["because", "very"]}
 TOPIC = {"L": ["garden", "roses", "hedge"], "R": ["engine", "gearbox", "piston"]}
+NAMES = {"en": "English", "es": "Spanish", "de": "German", "pl": "Polish"}
 
 
 @functools.cache
@@ -70,12 +72,13 @@ def on_language(result):
 
 
 @pytest.mark.parametrize(
-    ("text", "stated", "found"), [(SPANISH, "en", "es"), (LETTER, "es", "en"), (LETTER, "de", "en")], ids=range(3)
+    ("text", "stated", "found"), [(SPANISH, "en", "es"), (LETTER, "es", "en"), (LETTER, "pl", "en")], ids=range(3)
 )
 def test_a_stated_language_that_the_text_is_not_in(profile, text, stated, found):
     result = profile(text, language=stated)
     assert result["language"] == stated
-    assert on_language(result) == [f"The language was given as '{stated}', but the text seems to be in '{found}'."]
+    given, seen = NAMES[stated], NAMES[found]
+    assert on_language(result) == [f"The language was given as {given}, but the text seems to be in {seen}."]
 
 
 @pytest.mark.parametrize(("text", "stated"), [(LETTER, "en"), (SPANISH, "es"), ("Hasta la vista!", "en")], ids=range(3))
@@ -83,11 +86,13 @@ def test_a_right_language_or_too_few_words_to_tell_bring_no_warning(profile, tex
     assert on_language(profile(text, language=stated)) == []
 
 
-@pytest.mark.parametrize(("other", "languages"), [(SPANISH, "en, es"), (FOREIGN["de"], "de, en")], ids=["es", "de"])
+@pytest.mark.parametrize(
+    ("other", "languages"), [(SPANISH, "English, Spanish"), (FOREIGN["de"], "English, German")], ids=["es", "de"]
+)
 def test_pooled_texts_in_two_languages(profile, other, languages):
     result = profile(texts=[LETTER, other])
     [warning] = on_language(result)
-    assert f"several languages ({languages}), and were all read as '{result['language']}'" in warning
+    assert f"several languages ({languages}), and were all read as {NAMES[result['language']]}." in warning
 
 
 @pytest.mark.parametrize(
@@ -97,3 +102,10 @@ def test_pooled_texts_in_two_languages(profile, other, languages):
 )
 def test_pooled_texts_in_one_language_bring_no_warning(profile, texts):
     assert on_language(profile(texts=texts)) == []
+
+
+def test_the_warning_on_topic_names_a_country():
+    model = model_of("svm")
+    model = replace(model, labels=["GB", "IE"], recipe=model.recipe.model_copy(update={"target": "nationality"}))
+    text = synthetic_text(TOPIC["L"] * 3 + STYLE["R"], "new", words=300, strength=0.15)
+    assert predict(Case(text), model).warnings[-1].endswith("it would be Ireland.")

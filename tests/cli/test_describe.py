@@ -131,3 +131,11 @@ def test_a_name_that_the_terminal_cannot_show_becomes_a_question_mark():
     Path("texts/q.txt").rename("texts/q李.txt")
     result = CliRunner(charset="cp1252").invoke(main, "cluster texts", catch_exceptions=False)
     assert (result.exit_code, "q?" in result.stdout) == (0, True)
+
+
+@pytest.mark.parametrize(("method", "has_sides"), [("cov", False), ("rd", True)])
+def test_only_a_method_with_sides_prints_a_direction(method, has_sides):
+    sides = "--target texts/p.txt texts/r.txt --reference texts/q.txt texts/s.txt"
+    shown = run(f"characteristic {sides} --method {method}")
+    assert "30.0000 95.0000" in " ".join(shown.split())
+    assert ("Direction" in shown, "avoided" in shown) == (has_sides, has_sides)

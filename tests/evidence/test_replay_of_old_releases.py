@@ -7,14 +7,18 @@ from pathlib import Path
 import pytest
 
 from tests.evidence.cases import whowrote
+from tests.samples import SPANISH
+from tests.verification.writers import known_of, written
 from whowrote import wiring
 from whowrote.analysis.answers import Profile
 from whowrote.analysis.profile.question import ProfileQuestion
 from whowrote.analysis.registry import Registry
+from whowrote.analysis.verification.question import VerificationQuestion
 from whowrote.evidence import releases
 from whowrote.evidence.exhibits import Exhibit, Exhibits
 from whowrote.evidence.record import checksum
 from whowrote.evidence.recording import make_record
+from whowrote.evidence.redoing import Redoing
 from whowrote.storage.model_archive import write_archive
 from whowrote.storage.registry import RELEASED_VERSIONS, ReplacedModelError, bundled_folder
 
@@ -174,3 +178,31 @@ def test_a_record_lists_the_detectors_that_were_used(home, tmp_path):
     assert listed(letter, None, "modern", machine_written=False) == ["register", "genre", "machine"]
     assert listed(letter, "modern", "modern") == ["register", "genre"]
     assert listed("Too short.", "modern", "modern") == listed(letter, None, "literary") == ["register"]
+
+
+def test_a_sentence_that_only_became_plain_is_still_confirmed():
+    registry = Registry(STORED / "verifiers", bundled_folder())
+    known = [*known_of(1), SPANISH]
+    questioned = f"{written(1, 'asked')} {known[0][:120]}"
+    question = VerificationQuestion(model="club").pinned(registry)
+    sides = [*(Exhibit.of_text("known", text) for text in known), Exhibit.of_text("questioned", questioned, document=0)]
+    answer = question.answerer(registry, known)(questioned)
+    record = make_record(question, Exhibits(sides), answer, registry)
+
+    def redone(warnings):
+        saved = record.model_copy(update={"result": record.result | {"warnings": warnings}})
+        redoing = Redoing(releases.FIRST_RELEASE, registry)
+        return redoing.record(question, Exhibits(sides), saved)["result"]["warnings"] == warnings
+
+    then = [
+        "Known texts left out as not prose in 'en': 1.",
+        "Part of the questioned text is also in the known texts (see `copied`). It was left out: a copy is not style.",
+        *answer.warnings[2:],
+    ]
+    assert redone(then)
+    assert not redone([then[0].replace("'en'", "'es'"), *then[1:]])
+    detail = "The language was taken to be 'de', and only en, es can be read."
+    assert (
+        releases.in_present_words(detail)
+        == "The language was taken to be German, and only English, Spanish can be read."
+    )

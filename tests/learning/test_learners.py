@@ -60,6 +60,9 @@ def test_a_path_is_in_words_and_true_of_the_text():
     word = prediction.path[0].split('"')[1]
     rate = 100 * text.rstrip(".").split().count(word) / 120
     assert f'"{word}" occurs {rate:.3g} times per 100 words' in prediction.path[0]
+    first = prediction.steps[0]
+    assert (first.feature, first.is_rate, first.value) == (word, True, pytest.approx(rate, rel=1e-3))
+    assert [step.is_above for step in prediction.steps] == ["more than" in step for step in prediction.path]
     changes = sum(float(step.rpartition(": ")[2]) for step in prediction.path)
     assert prediction.base + changes == pytest.approx(prediction.score, abs=0.01)
 

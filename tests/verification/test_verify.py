@@ -115,9 +115,14 @@ def test_abstentions(verifier, known, questioned, reason):
     assert (found.status, found.reason, found.log10_lr, found.verbal) == ("abstained", reason, None, None)
     assert not found.features + found.methods + found.passages
     assert known != [NOVEL] or "--task verification" in found.detail
+    side = "questioned" if known is KNOWN else "known"
+    if known == [NOVEL]:
+        assert (found.cause, found.side) == ("no_population", None)
+    else:
+        assert (found.cause, found.side) == ("not_prose" if reason == "out_of_domain" else None, side)
 
 
 def test_the_advice_on_a_language_names_no_option_that_verification_lacks(verifier):
     assert verify(verifier, KNOWN, SPANISH).detail == (
-        "Questioned text: The language was taken to be 'es', and only en can be read. Train a model for it."
+        "Questioned text: The language was taken to be Spanish, and only English can be read. Train a model for it."
     )

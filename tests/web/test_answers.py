@@ -1,13 +1,18 @@
 """How answers are drawn and worded, apart from the forms that ask for them."""
 
+import html
+import random
 import re
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.evidence.cases import CANDIDATES, VERIFICATION, written
-from tests.samples import LETTER
-from tests.web.driving import check_layout, view
+from tests.samples import FOREIGN, LETTER, NOVEL, SOURCE_CODE
+from tests.verification.test_style_verifier import MORE_NOVEL
+from tests.web.driving import ask, check_layout, go, report, view
+from tests.web.test_case import start
+from whowrote.analysis.answers import Step
 from whowrote.analysis.attribution.answer import Attribution
 from whowrote.analysis.verification.answer import Verification
 from whowrote.api.context import past_limit
@@ -19,6 +24,11 @@ from whowrote.server.problem_details import problem_of
 MIXED = f"{written('Ash', 'new', 600)}\n{written('Birch', 'new', 600)}"
 ROLLING = {"candidates": CANDIDATES, "documents": [{"id": "mixed", "text": MIXED}], "window_words": 300}
 TREE = {"text": LETTER, "traits": ["age"], "models": {"age": "age-en-modern-tree"}}
+_OLD_WORDS = f"{NOVEL} {MORE_NOVEL}".split()
+NOVELISTS = {
+    f"w{writer}": [" ".join(random.Random(f"{writer} {n}").choices(_OLD_WORDS, k=120)) for n in range(4)]
+    for writer in range(6)
+}
 
 
 def drawn(page, expression, given):
@@ -76,17 +86,28 @@ def test_a_verifications_habits_have_rates_and_lines(page, client):
 
 
 def test_a_trees_path_reads_alike_on_screen_and_in_the_report(page, client):
-    for step, words in {
-        'word "said Ⓝ" occurs 0 times per 100 words, at most 0.2: -0.100': "“said ⟨a name⟩” (word or phrase) does not "
-        "occur. That speaks against Ann.",
-        'char "e"" occurs 1.5 times per 100 words, more than 0.1234: +0.020': '“[e"]” (run of characters) occurs 1.5 '
-        "times in 100 words, which is more than 0.123. That speaks for Ann.",
+    for fields, words in {
+        ("word", "said Ⓝ", True, 0, 0.2, False, -0.1): "“said ⟨a name⟩” (word or phrase) does not occur. That speaks "
+        "against Ann.",
+        ("char", 'e"', True, 1.5, 0.1234, True, 0.02): '“[e"]” (run of characters) occurs 1.5 times in 100 words, '
+        "which is more than 0.123. That speaks for Ann.",
+        ("stylometric", "yule", False, 0, 4, False, 1e-5): "“yule” (measure of style) is 0, which is at most 4. That "
+        "changes nothing.",
     }.items():
-        assert drawn(page, "it.pathStep(given, 'Ann')", step).inner_text() == wording.path_step(step, "Ann") == words
-    report = client.post("/v1/profile", json=TREE | {"evidence": "report"}).text
-    assert "path through the tree" in report
-    assert wording.METHODS["tree"] in report
-    assert "svm" not in report.partition("<script")[0].replace("age-en-modern-svm", "")
+        step = dict(zip(Step.model_fields, fields, strict=True))
+        assert drawn(page, "it.pathStep(given, 'Ann')", step).inner_text() == words
+        assert wording.path_step(Step(**step), "Ann") == words
+    found = client.post("/v1/profile", json=TREE).json["predictions"]["age"]
+    steps = [wording.path_step(Step(**step), found["label"]) for step in found["steps"]]
+    assert len(steps) == len(found["path"]) > 0
+    finding = "{task: 'profile', title: 'Age', answer: given, read: given}"
+    shown = drawn(page, f"it.findings([{finding}])", found | {"text": LETTER, "path": None})
+    shown.get_by_text("path through the tree").click()
+    expect(shown.locator("details ol li")).to_have_text(steps)
+    made = client.post("/v1/profile", json=TREE | {"evidence": "report"}).text
+    assert [step for step in steps if step not in html.unescape(made)] == []
+    assert wording.METHODS["tree"] in made
+    assert "svm" not in made.partition("<script")[0].replace("age-en-modern-svm", "")
 
 
 @pytest.mark.parametrize("beats_baseline", [True, False])
@@ -104,3 +125,42 @@ def test_a_limit_is_told_without_its_setting(page):
     shown = drawn(page, "it.problemBox(given)", problem)
     assert "takes up to 5,000 characters" in shown.inner_text()
     assert "WHOWROTE" not in shown.inner_text()
+
+
+def test_following_a_verifications_advice_leads_to_an_answer(page):
+    def declined(cause, why):
+        found = ask(page)
+        assert found["cause"] == cause
+        said = wording.why_declined(Verification.model_validate(found), None, None, None)
+        assert why in said
+        expect(verify.locator(".finding")).to_contain_text(f"Why: {said}")
+        assert not re.search("`|--|/v1/", verify.locator(".answer").inner_text())
+        made = html.unescape(report(page)).partition("<script")[0]
+        assert said in made
+        assert "What to do" in made
+
+    verify = go(page, "Verify")
+    questioned = verify.get_by_role("textbox", name="Questioned text")
+    verify.get_by_role("textbox", name="Known writing").fill(NOVEL)
+    questioned.fill(f"{MORE_NOVEL}\n{SOURCE_CODE * 2}")
+    declined("not_prose", "The questioned text does not read as running prose")
+    expect(verify.locator(".finding")).to_contain_text("What to do: Remove any code")
+
+    questioned.fill(MORE_NOVEL)
+    declined("no_population", "other writers of the same kind of text")
+    verify.get_by_role("link", name="Add such texts to the case").click()
+    expect(page.locator("#case")).to_be_visible()
+    start(page, NOVELISTS)
+    go(page, "Verify").get_by_role("checkbox", name="Weigh against").check()
+    found = ask(page)
+    assert (found["status"], found["population"]) == ("ok", f"the {len(NOVELISTS)} reference writers of this case")
+    expect(verify.locator(".verdict")).to_have_text(f"Weight of the evidence: {found['verbal']}")
+
+
+def test_a_report_speaks_plainly_and_says_how_it_is_checked(client):
+    known = [*VERIFICATION["known"], FOREIGN["de"]]
+    asked = {"known": known, "questioned": f"{LETTER} {known[0][:150]}", "evidence": "report"}
+    made = client.post("/v1/verify", json=asked).text.partition("<script")[0]
+    for words in ("not prose in English: 1.", "also in the known texts. It was left out", "This report can be checked"):
+        assert words in made
+    assert "`copied`" not in made

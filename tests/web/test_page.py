@@ -12,6 +12,7 @@ from tests.evidence.cases import VERIFICATION
 from tests.samples import LETTER
 from tests.web.driving import MARKUP, check_layout, go, profile, submit, view
 from whowrote.analysis.answers import Prediction, abstention
+from whowrote.analysis.names import GENRES
 from whowrote.analysis.verification.answer import Verification
 from whowrote.evidence import wording
 from whowrote.features.families import FAMILIES
@@ -127,7 +128,7 @@ def test_the_console_says_what_the_report_says(page, client):
     assert in_the_page("[words.limitsOf(null), words.limitsOf(false), words.GENRES, words.TOPIC, words.FAMILIES]") == [
         list(wording.limits(None)),
         list(wording.limits(False)),
-        wording.GENRES,
+        GENRES,
         wording.TOPIC,
         {name: family.title for name, family in FAMILIES.items()},
     ]

@@ -1,12 +1,15 @@
 import hashlib
+import json
 import re
 
 from playwright.sync_api import expect
 
 from tests.cli.profiles import PROFILE, check_cautions
 from tests.documents import docx_of
+from tests.evidence.cases import replayed
 from tests.samples import FOREIGN, LETTER, NOVEL, synthetic_text
 from tests.web.driving import MARKUP, ask, attach, check_layout, covered, marked, profile, report, submit, view
+from whowrote.evidence.report import embedded_record
 from whowrote.evidence.wording import chances, percent
 
 # Emoji take two UTF-16 units each, and the accent is a code point of its own.
@@ -171,3 +174,25 @@ def test_the_keyboard_alone_gets_from_a_text_to_a_features_place(page):
     tab_to(page.locator(".concordance button").last)
     page.keyboard.press("Enter")
     expect(page.locator(".sheet .current")).to_be_in_viewport()
+
+
+def test_each_sender_of_a_chat_has_a_report_that_replays_and_the_limits_stand_once(page, tmp_path):
+    said = [("Ann", LETTER[:300]), ("Bo", NOVEL), ("Ann", LETTER[300:])]
+    lines = [f"1/3/21, 09:1{at} - {name}: {' '.join(words.split())}" for at, (name, words) in enumerate(said)]
+    attach(view(page), {"chat.txt": "\n".join(lines)})
+    with page.expect_response("**/v1/profile") as answered:
+        submit(page)
+    senders = answered.value.json()["senders"]
+    expect(view(page).locator(".answer h2")).to_have_text(["A chat", "Ann", "Bo"])
+    expect(view(page).locator(".limits")).to_have_count(1)
+    for at, sender in enumerate(senders):
+        for what in ("report", "messages"):
+            with page.expect_download() as download:
+                view(page).get_by_role("button", name=f"Download the {what}").nth(at).click()
+            download.value.save_as(tmp_path / download.value.suggested_filename)
+        made = tmp_path / "whowrote-profile-report.html"
+        result = json.loads(embedded_record(made.read_text()))["result"]
+        assert result["text_sha256"] == sender["text_sha256"]
+        assert result["predictions"]["age"]["probabilities"] == sender["predictions"]["age"]["probabilities"]
+        assert replayed(made, tmp_path / "whowrote-messages.txt", home=tmp_path / "home") == set()
+    check_layout(page)

@@ -56,6 +56,18 @@ class Feature:
     ] = None
 
 
+class Step(BaseModel):
+    """One test of a tree, as a segment met it."""
+
+    family: str = Field(examples=["word"])
+    feature: str = Field(examples=["whilst"])
+    is_rate: bool = Field(description="Whether `value` and `threshold` are counts per 100 words.")
+    value: float
+    threshold: float
+    is_above: bool = Field(description="True for more than the threshold, and false for at most that.")
+    change: float = Field(description="What the test added to the label's score.")
+
+
 class Vote(BaseModel):
     """One segment's choice. `base` + the listed contributions + `rest` = its own `score`."""
 
@@ -94,6 +106,7 @@ class Prediction(BaseModel):
         default=None,
         description="For trees, the tests that the most typical segment met. In a forest, those of one tree.",
     )
+    steps: list[Step] | None = Field(default=None, description="The tests of `path`, as fields.")
     distance: float | None = Field(default=None, description="For Delta, the distance to the label.")
     votes: list[Vote] | None = Field(
         default=None, description="If segments vote, each one's choice. `score` is then the label's share of them."

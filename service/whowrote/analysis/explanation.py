@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from whowrote.analysis.answers import Feature, Vote
+from whowrote.analysis.answers import Feature, Step, Vote
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
 from whowrote.features.family import Kind
@@ -29,16 +29,29 @@ def explain(
     return {"score": score, "base": terms.base, "rest": rest, "features": features}
 
 
-def describe_path(extractor: Extractor, terms: Terms) -> list[str]:
+def explain_path(extractor: Extractor, terms: Terms) -> dict[str, Any]:
+    """A prediction's `steps`, and the same as sentences in `path`."""
     steps = []
     for test in terms.path:
         block, position = extractor.block_of(test.feature)
-        amount = f"occurs {test.value:.3g} times per 100 words" if block.is_count else f"is {test.value:.4g}"
-        side = "more than" if test.value > test.threshold else "at most"
         steps.append(
-            f'{block.spec.family} "{block.names[position]}" {amount}, {side} {test.threshold:.4g}: {test.change:+.3f}'
+            Step(
+                family=block.spec.family,
+                feature=block.names[position],
+                is_rate=block.is_count,
+                value=test.value,
+                threshold=test.threshold,
+                is_above=test.value > test.threshold,
+                change=test.change,
+            )
         )
-    return steps
+    return {"steps": steps, "path": [*map(_describe_step, steps)]}
+
+
+def _describe_step(step: Step) -> str:
+    amount = f"occurs {step.value:.3g} times per 100 words" if step.is_rate else f"is {step.value:.4g}"
+    side = "more than" if step.is_above else "at most"
+    return f'{step.family} "{step.feature}" {amount}, {side} {step.threshold:.4g}: {step.change:+.3f}'
 
 
 def explain_votes(text: Text, language: str, model: Model, counts: Counts, top: int) -> list[Vote]:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from whowrote.analysis.answers import Reason
+from whowrote.analysis.names import language_name, language_names
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
 from whowrote.learning.genres import GenreDetector, GenreShares
@@ -40,11 +41,12 @@ class Case:
         """What holds for every answer about the text."""
         found, stated, text = [], self._stated_language, self.text
         if stated and text.normal.words >= MIN_WORDS and text.language != stated:
-            found.append(f"The language was given as '{stated}', but the text seems to be in '{text.language}'.")
+            given, seeming = language_name(stated), language_name(text.language)
+            found.append(f"The language was given as {given}, but the text seems to be in {seeming}.")
         if len(mixed := languages_among(text.pieces) if len(text.pieces) > 1 else []) > 1:
             found.append(
-                f"The pooled texts seem to be in several languages ({', '.join(mixed)}), and were all read as "
-                f"'{self.language}'. Send each language's texts apart."
+                f"The pooled texts seem to be in several languages ({language_names(mixed)}), and were all read as "
+                f"{language_name(self.language or '')}. Send each language's texts apart."
             )
         return found
 
@@ -83,8 +85,8 @@ def screen_text(
         advice = "Set `language` if that is wrong, or train" if can_set_language else "Train"
         return Objection(
             "unsupported_language",
-            f"The language was taken to be '{case.language}', and only {', '.join(sorted(languages))} can be "
-            f"read. {advice} a model for it.",
+            f"The language was taken to be {language_name(case.language)}, and only {language_names(languages)} can "
+            f"be read. {advice} a model for it.",
         )
     if passage.words < min_words:
         if case.text.with_repeats.words >= max(min_words, 3 * passage.words):

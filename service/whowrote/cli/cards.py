@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from rich.console import RenderableType
 
 from whowrote.analysis.catalogue import ModelCard, ModelList, ModelSummary, StoredVersion
+from whowrote.analysis.names import genre_name
 from whowrote.cli.output import table
-from whowrote.evidence.wording import genre_name
 from whowrote.learning.card import Evaluation, Scores, TrialScores, VerifierValidation
 from whowrote.learning.genres import UNSEEN
 

@@ -89,12 +89,17 @@ def _render(result: CharacteristicFeatures, unit: str) -> Iterator[RenderableTyp
         yield f"No {unit} marks the target off by this method."
         return
     by_presence = result.method in ("zeta", "iota")
+    # CoV is of all the texts together, so a word is on neither side.
+    has_sides = result.method != "cov"
     yield table(
-        [unit.capitalize(), "Score", "Direction", "Target", "Reference"],
+        [unit.capitalize(), "Score", *["Direction"] * has_sides, "Target", "Reference"],
         (
-            [f.feature, f"{f.score:.3f}", f.direction, f"{f.target_share:.1%}", f"{f.reference_share:.1%}"]
-            if by_presence
-            else [f.feature, f"{f.score:.3f}", f.direction, f"{f.target_rate:.4f}", f"{f.reference_rate:.4f}"]
+            [f.feature, f"{f.score:.3f}", *[f.direction] * has_sides]
+            + (
+                [f"{f.target_share:.1%}", f"{f.reference_share:.1%}"]
+                if by_presence
+                else [f"{f.target_rate:.4f}", f"{f.reference_rate:.4f}"]
+            )
             for f in result.features
         ),
     )

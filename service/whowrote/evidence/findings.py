@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from whowrote.analysis.answers import Prediction, Profile
 from whowrote.analysis.attribution.answer import Attribution
+from whowrote.analysis.names import label_name
 from whowrote.analysis.verification.answer import Verification
 from whowrote.evidence import wording
 from whowrote.evidence.exhibits import Attributions
@@ -26,14 +27,14 @@ class Finding:
     target: str | None = None
 
     def name_of(self, label: str) -> str:
-        return wording.label_name(label, self.target)
+        return label_name(label, self.target)
 
     @property
     def path(self) -> list[str]:
         answer = self.answer
         if not isinstance(answer, Prediction) or answer.label is None:
             return []
-        return [wording.path_step(step, self.name_of(answer.label)) for step in answer.path or ()]
+        return [wording.path_step(step, self.name_of(answer.label)) for step in answer.steps or ()]
 
     @property
     def method(self) -> str | None:

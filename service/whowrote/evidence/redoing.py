@@ -7,8 +7,8 @@ from pydantic import BaseModel
 
 from whowrote.analysis.answers import Prediction, Profile, Trait, abstention
 from whowrote.analysis.attribution.question import AttributionQuestion
-from whowrote.analysis.profile.prediction import OWN_CANDIDATES, predict
-from whowrote.analysis.profile.question import ProfileQuestion
+from whowrote.analysis.profile.prediction import predict
+from whowrote.analysis.profile.question import ProfileQuestion, no_model
 from whowrote.analysis.question import Question, Writing, recipe_of
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.screening import Case
@@ -17,7 +17,7 @@ from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
 from whowrote.evidence.exhibits import Attributions, Exhibits, answer_from, content_of
 from whowrote.evidence.record import EvidenceRecord, RecordedModel
 from whowrote.evidence.recording import model_entries
-from whowrote.evidence.releases import Release, ReleasedRegistry, within
+from whowrote.evidence.releases import Release, ReleasedRegistry, in_present_words, within
 from whowrote.learning.card import ModelId
 from whowrote.storage.registry import RELEASED_VERSIONS, ReplacedModelError
 from whowrote.text.text import Text, text_sha256
@@ -111,8 +111,7 @@ class Redoing:
         if reference or name in self._registry.bundled_names:
             model = self._registry.get(reference or name)
             return predict(case, model, question.top_features, question.priors.get(trait))
-        detail = f"There is no bundled {question.method} model of {trait} for {of.register_} text in '{of.language}'."
-        return abstention("no_model", f"{detail} {OWN_CANDIDATES}" if trait == "author" else detail)
+        return no_model(trait, of.language, of.register_, question.method)
 
     def _attributions(self, question: AttributionQuestion, exhibits: Exhibits, saved: Attributions) -> Attributions:
         """The method of every earlier release was replaced, so the answers are only checked for consistency."""
@@ -177,7 +176,8 @@ class Redoing:
                 self._keep_unchecked(*pair)
         elif isinstance(again, dict) and isinstance(saved, dict):
             for key in [key for key in again if key in saved and again[key] != saved[key]]:
-                if key == "spans" and self._lacks_spans:
+                says_the_same = key in ("detail", "warnings") and in_present_words(saved[key]) == again[key]
+                if says_the_same or (key == "spans" and self._lacks_spans):
                     again[key] = saved[key]
                 elif key == "detail" and isinstance(again[key], str) and isinstance(saved[key], str):
                     self._skip("an abstention's detail", f'it now reads "{again[key]}"')

@@ -3,10 +3,12 @@
 After a release, add it here and to `RELEASED_VERSIONS`, with some of its evidence as fixtures.
 """
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
 from whowrote.analysis.kinds import AnyModel
+from whowrote.analysis.names import language_name, language_names
 from whowrote.analysis.question import Kind
 from whowrote.analysis.registry import Registry
 from whowrote.evidence.audit_trail import note_model
@@ -83,6 +85,19 @@ def within(shape: Shape | None, value: Any) -> Any:
     if shape is None or not isinstance(value, dict):
         return value
     return {key: within(shape.get(key, shape.get("*")), item) for key, item in value.items() if {key, "*"} & {*shape}}
+
+
+def in_present_words(said: Any) -> Any:
+    """A saved detail or list of warnings. Release 0.1.0 gave languages by their codes, and named a field."""
+    if isinstance(said, list):
+        return [*map(in_present_words, said)]
+    if not isinstance(said, str):
+        return said
+    said = re.sub("'([a-z]{2,3})'", lambda code: language_name(code[1]), said)
+    said = re.sub(
+        "(?<=, and only )[a-z, ]{2,200}(?= can be read)", lambda codes: language_names(codes[0].split(", ")), said
+    )
+    return said.replace(" (see `copied`)", "")
 
 
 class ReleasedRegistry(Registry):

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from whowrote.analysis.answers import Feature, Prediction
+from whowrote.analysis.answers import Feature, Prediction, Step
 from whowrote.analysis.attribution.answer import Attribution
 from whowrote.analysis.grounds.answer import CaseFeature, Counted, Habit, Line, Rates
+from whowrote.analysis.names import genre_name, label_name, language_name
 from whowrote.analysis.verification.answer import Verification
 from whowrote.features.families import FAMILIES
 from whowrote.learning.card import AppliedValidation
-from whowrote.learning.genres import UNSEEN
 from whowrote.text.characters import NAME_MASK
 
 NONE_OF_THEM = "none of them"
@@ -37,31 +37,6 @@ _MACHINE_LIMIT = (
     "Disguised or imitated style and machine-edited text are not tested for, and the check for machine-written text "
     "misses some. Any of them can make this result wrong."
 )
-GENRES = {
-    "academic": "academic writing",
-    "blog": "blog posts",
-    "chat": "chat messages",
-    "company-review": "reviews of companies",
-    "encyclopedia": "encyclopedia articles",
-    "essay": "essays",
-    "fiction": "present-day fiction",
-    "film-review": "reviews of films",
-    "group-chat": "group chats",
-    "hotel-review": "reviews of hotels",
-    "legal": "legal writing",
-    "letter": "letters",
-    "mailing-list": "posts to mailing lists",
-    "news": "news reports",
-    "novel": "old novels",
-    "product-review": "reviews of products",
-    "q-and-a": "posts on question-and-answer sites",
-    "speech": "speeches",
-    "statement": "witness statements",
-    "student-essay": "students' essays",
-    "travel-review": "travel reviews",
-    "work-email": "work emails",
-    UNSEEN: "kinds of writing that were left out of training",
-}
 METHODS = {
     "svm": "a support vector machine (SVM), which gives every word and run of letters a weight and adds them up",
     "rd": "a weighted sum (SVM) of RD words alone: those that are representative and distinctive, because one group "
@@ -70,10 +45,8 @@ METHODS = {
 }
 WEAK_MODEL = "When it was tested, this model was no better than always giving the commonest label."
 REGISTERS = {"modern": "present-day writing", "literary": "literary writing"}
-_PATH_STEP = re.compile(
-    r'(\S+) "(.*)" (?:occurs (\S+) times per 100 words|is (\S+)), (more than|at most) (\S+): (\S+)', re.DOTALL
-)
 _FEWEST_TEXTS = 20
+_LEAST_CHANGE = 0.0005
 _BREAKS = re.compile("[\r\n\u2028]+")
 # Odds under 2 to 1 are "no support" on the verbal scale of a verification, too.
 _CLEAR_LEAD = 2
@@ -83,6 +56,11 @@ _REASONS = {
     "no_model": "no model covers this text",
     "several_writers": "several people wrote the text",
     "out_of_domain": "the text is unlike those that the method was validated on",
+}
+_NEXT_STEPS: dict[str | None, str] = {
+    "not_prose": "Remove any code, logs, tables and repeated lines, and ask again.",
+    "no_population": "Gather texts of this kind by five or more other writers, and ask again with them as the "
+    "reference writers, or train a verifier on them.",
 }
 
 
@@ -210,26 +188,8 @@ def none_name(target: str | None) -> str:
     return ELSEWHERE if target == "nationality" else NONE_OF_THEM
 
 
-def genre_name(genre: str) -> str:
-    return GENRES.get(genre, genre)
-
-
 def family_title(name: str) -> str:
     return FAMILIES[name].title if name in FAMILIES else name
-
-
-def language_name(code: str) -> str:
-    from babel import Locale
-
-    return str(Locale("en").languages.get(code, code))
-
-
-def label_name(label: str, target: str | None) -> str:
-    if target != "nationality" or not re.fullmatch("[A-Z]{2}", label):
-        return label
-    from babel import Locale
-
-    return str(Locale("en").territories.get(label, label))
 
 
 def with_names(words: str) -> str:
@@ -249,16 +209,15 @@ def _visible(family: str, feature: str) -> str:
     return f"[{name}]" if family in FAMILIES and FAMILIES[family].is_bracketed else name
 
 
-def path_step(step: str, label: str) -> str:
-    """One test of a tree's `path`, and what it did for `label`."""
-    if (parts := _PATH_STEP.fullmatch(step)) is None:
-        raise ValueError("Not a step of a path.")
-    family, feature, rate, value, side, threshold, change = parts.groups()
-    figure = _figure(float(rate or value), 3)
-    amount = f"occurs {figure} times in 100 words" if rate else f"is {figure}"
-    found = "does not occur" if rate == "0" else f"{amount}, which is {side} {_figure(float(threshold), 3)}"
-    effect = f"speaks {'for' if float(change) > 0 else 'against'} {label}" if float(change) else "changes nothing"
-    return f"“{_visible(family, with_names(feature))}” ({family_title(family)}) {found}. That {effect}."
+def path_step(step: Step, label: str) -> str:
+    """One test of a tree, and what it did for `label`."""
+    figure, side = _figure(step.value, 3), "more than" if step.is_above else "at most"
+    amount = f"occurs {figure} times in 100 words" if step.is_rate else f"is {figure}"
+    is_absent = step.is_rate and not step.value
+    found = "does not occur" if is_absent else f"{amount}, which is {side} {_figure(step.threshold, 3)}"
+    speaks = f"speaks {'for' if step.change > 0 else 'against'} {label}"
+    effect = speaks if abs(step.change) >= _LEAST_CHANGE else "changes nothing"
+    return f"“{_visible(step.family, with_names(step.feature))}” ({family_title(step.family)}) {found}. That {effect}."
 
 
 def why_declined(
@@ -275,9 +234,20 @@ def why_declined(
     if answer.reason == "no_model":
         writing = f"{REGISTERS.get(register or '', 'writing')} in {language_name(language or '')}"
         return f"No built-in model of this kind tells the {trait} of {writing}."
-    if answer.reason == "out_of_domain" and isinstance(answer, Verification):
-        return "The texts are not running prose of a kind that the method was tested on."
+    if isinstance(answer, Verification) and answer.cause == "not_prose":
+        subject = "The known writing" if answer.side == "known" else "The questioned text"
+        return f"{subject} does not read as running prose: it has too much code, too many figures or too many repeats."
+    if isinstance(answer, Verification) and answer.cause == "no_population":
+        return (
+            "The method needs other writers of the same kind of text to compare with, and has none. The nearest are "
+            f"{answer.population}."
+        )
     return answer.detail
+
+
+def next_step(answer: Prediction | Verification) -> str | None:
+    """For a report. The console's advice names its own controls."""
+    return _NEXT_STEPS.get(answer.cause) if isinstance(answer, Verification) else None
 
 
 def of_changes(answer: Attribution) -> Iterator[str]:

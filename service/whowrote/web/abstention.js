@@ -20,13 +20,24 @@ const ADVICE = {
       attribute: "Add known texts in the questioned text's language for at least two candidates.",
       verify: ["If both are in one language, ", ownVerifier(), " on texts in it by five or more other writers."],
     })[task],
-  out_of_domain: (task) => [
+  out_of_domain: (task) =>
     task === "profile"
-      ? "Use running prose in the writer's own voice, such as mail or messages."
+      ? [
+          "Use running prose in the writer's own voice, such as mail or messages. ",
+          ["If this kind of text is what you study, ", ownModel(), " on it."],
+        ]
       : "Keep only the writer's running prose.",
-    task === "verify" &&
-      " If this kind of text is what you study, add such texts by five or more other writers, and verify against them.",
-    task === "profile" && [" If this kind of text is what you study, ", ownModel(), " on it."],
+  not_prose: () => [
+    "Remove any code, logs, tables and repeated lines, and ask again. If they belong to this kind of writing, ",
+    ownVerifier(),
+    " on it, and choose that under “Verifier”.",
+  ],
+  no_population: () => [
+    link("case", "Add such texts to the case"),
+    ", by five or more other writers. Then leave “Verifier” at “Bundled, by language”, tick the box to weigh against ",
+    "the other writers, and ask again. Or ",
+    ownVerifier(),
+    " on their texts.",
   ],
   no_model: (task, trait) =>
     trait === "author" ? ownCandidates() : ["With labelled texts of this kind, you can ", ownModel(), "."],
@@ -42,15 +53,21 @@ const WHY = {
       : "The texts are not all in a language that the model reads.",
   no_model: ({ trait, language, register }) =>
     `No built-in model of this kind tells the ${trait} of ${REGISTERS[register] ?? "writing"} in ${languageName(language)}.`,
-  out_of_domain: ({ task }) =>
-    task === "verify" && "The texts are not running prose of a kind that the method was tested on.",
+  not_prose: ({ side }) =>
+    `${side === "known" ? "The known writing" : "The questioned text"} does not read as running prose: it has too ` +
+    "much code, too many figures or too many repeats.",
+  no_population: ({ population }) =>
+    "The method needs other writers of the same kind of text to compare with, and has none. The nearest are " +
+    `${population}.`,
   several_writers: () => "This is a chat of several people. Each has an answer of their own.",
 };
 
 /** `read` has what was found of the text, where the answer itself does not. */
 export function abstention(answer, task, trait, read = answer) {
-  const { reason, detail } = answer;
-  const why = WHY[reason]?.({ task, trait, language: read.language, register: read.register }) || detail;
+  // A verification's cause is a narrower reason.
+  const reason = answer.cause ?? answer.reason;
+  const { language, register } = read;
+  const why = WHY[reason]?.({ ...answer, task, trait, language, register }) ?? answer.detail;
   return [
     // The verdict has said why nobody is named.
     reason !== "unknown_author" && el("p", {}, el("strong", {}, "Why: "), why),

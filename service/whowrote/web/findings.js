@@ -80,7 +80,7 @@ function path(steps, label) {
 }
 
 /** A bundled model's name ends in its method. */
-function method({ path: steps, model }) {
+function method({ steps, model }) {
   const name = steps ? "tree" : model?.name.match(/-(?:modern|literary)-(svm|rd|tree)$/)?.[1];
   return name && note(`The method is ${METHODS[name]}.`);
 }
@@ -97,7 +97,7 @@ function grounds(finding) {
     side === null ? plainText(read) : evidence(answer, read, side),
     wordsAndHabits(answer),
     method(answer),
-    answer.path && disclosure("The text's path through the tree", () => path(answer.path, side)),
+    answer.steps && disclosure("The text's path through the tree", () => path(answer.steps, side)),
     answer.votes && disclosure("How each segment voted", () => votes(answer, trait)),
     finding.last?.(),
   ];

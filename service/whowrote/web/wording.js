@@ -25,6 +25,7 @@ export const GENRES = {
   "company-review": "reviews of companies",
   encyclopedia: "encyclopedia articles",
   essay: "essays",
+  "essay-or-story": "essays or stories",
   fiction: "present-day fiction",
   "film-review": "reviews of films",
   "group-chat": "group chats",
@@ -32,14 +33,18 @@ export const GENRES = {
   legal: "legal writing",
   letter: "letters",
   "mailing-list": "posts to mailing lists",
+  "negotiation-chat": "chats that negotiate",
   news: "news reports",
   novel: "old novels",
+  "old-essay": "old essays",
+  "persuasion-chat": "chats that persuade",
   "product-review": "reviews of products",
   "q-and-a": "posts on question-and-answer sites",
   speech: "speeches",
   statement: "witness statements",
   "student-essay": "students' essays",
   "travel-review": "travel reviews",
+  tweets: "tweets",
   "work-email": "work emails",
   unseen: "kinds of writing that were left out of training",
 };
@@ -69,7 +74,7 @@ export const HABITS =
   "Habits are found by rule and may be misread, so check the lines. They describe the texts, and are not to be added " +
   "to the score. The most striking are listed: two writers can share some by chance, and a short text lacks most.";
 export const REGISTERS = { modern: "present-day writing", literary: "literary writing" };
-const PATH_STEP = /^(\S+) "(.*)" (?:occurs (\S+) times per 100 words|is (\S+)), (more than|at most) (\S+): (\S+)$/s;
+const LEAST_CHANGE = 0.0005;
 const languages = new Intl.DisplayNames("en", { type: "language" });
 const countries = new Intl.DisplayNames("en", { type: "region" });
 const NO_FINDING = "This is not a finding, and is no evidence for or against anyone.";
@@ -219,15 +224,14 @@ export function featureName({ family, feature, value }) {
   return value === 0 ? `${name} (absent)` : name;
 }
 
-/** One test of a tree's `path`, and what it did for `label`. */
-export function pathStep(step, label) {
-  const [, family, feature, rate, value, side, threshold, change] = step.match(PATH_STEP);
+/** One test of a tree, and what it did for `label`. */
+export function pathStep({ family, feature, is_rate: isRate, value, threshold, is_above: isAbove, change }, label) {
   const name = `“${featureName({ family, feature })}” (${FAMILIES[family] ?? family})`;
-  const figure = (number) => rounded(Number(number), 3);
-  const amount = rate ? `occurs ${figure(rate)} times in 100 words` : `is ${figure(value)}`;
-  const found = Number(rate) === 0 ? "does not occur" : `${amount}, which is ${side} ${figure(threshold)}`;
-  const effect = [`speaks against ${label}`, "changes nothing", `speaks for ${label}`][Math.sign(Number(change)) + 1];
-  return `${name} ${found}. That ${effect}.`;
+  const amount = isRate ? `occurs ${rounded(value, 3)} times in 100 words` : `is ${rounded(value, 3)}`;
+  const side = isAbove ? "more than" : "at most";
+  const found = isRate && value === 0 ? "does not occur" : `${amount}, which is ${side} ${rounded(threshold, 3)}`;
+  const speaks = `speaks ${change > 0 ? "for" : "against"} ${label}`;
+  return `${name} ${found}. That ${Math.abs(change) < LEAST_CHANGE ? "changes nothing" : speaks}.`;
 }
 
 const isVerification = (answer) => "log10_lr" in answer;

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from whowrote.analysis.attribution.known import Overlap, Shared
+from whowrote.analysis.names import genre_name, language_name
 
 if TYPE_CHECKING:
     from whowrote.analysis.attribution.model import CandidateModel
@@ -33,11 +34,14 @@ def of_shared(shared: Sequence[Shared]) -> Iterator[str]:
 
 def of_model(model: "CandidateModel", left_out: Sequence[str], language: str) -> Iterator[str]:
     if left_out:
-        yield f"Not compared, and so not ruled out, for want of writing in '{language}': {'; '.join(left_out)}."
+        names = "; ".join(left_out)
+        yield f"Not compared, and so not ruled out, for want of writing in {language_name(language)}: {names}."
     if divided := [label for label, flag in zip(model.labels, model.known.is_divided, strict=True) if flag]:
         yield f"Known from one text or group, whose topic may pass for style: {'; '.join(divided)}."
     if model.styles and (genres := model.styles.differing_genres()):
-        listed = "; ".join(f"{', '.join(model.labels[row] for row in rows)}: {genre}" for genre, rows in genres.items())
+        listed = "; ".join(
+            f"{', '.join(model.labels[row] for row in rows)}: {genre_name(genre)}" for genre, rows in genres.items()
+        )
         yield (
             f"The candidates' known texts differ in genre ({listed}). A text may then go to whoever is known in its "
             "genre. Use known texts of one kind, like the questioned one."

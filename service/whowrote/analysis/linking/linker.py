@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from threadpoolctl import threadpool_limits
 
 from whowrote.analysis.linking.answer import LinkedPair, Linking
+from whowrote.analysis.names import language_name
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.verification.comparison import in_words
 from whowrote.analysis.verification.model import Verifier
@@ -46,8 +47,11 @@ def link(registry: Registry, accounts: Reference, progress: Progress) -> Linking
     language = Counter(languages.values()).most_common(1)[0][0]
     verifier = bundled_verifier(registry, language)
     if language not in verifier.languages:
-        raise InvalidInputError(f"Most accounts seem to be in '{language}', which cannot be linked.", "accounts")
-    left_out = {name: f"It seems to be in '{found}'." for name, found in languages.items() if found != language}
+        detail = f"Most accounts seem to be in {language_name(language)}, which cannot be linked."
+        raise InvalidInputError(detail, "accounts")
+    left_out = {
+        name: f"It seems to be in {language_name(found)}." for name, found in languages.items() if found != language
+    }
     characters = min(_CHARACTERS_IN_ALL // len(names), _MOST_CHARACTERS)
     sample: list[list[list[Passage]]] = []
     compared, counts = [], []

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from whowrote.analysis.answers import Prediction, abstention
-from whowrote.analysis.explanation import describe_path, explain, explain_votes
+from whowrote.analysis.explanation import explain, explain_path, explain_votes
+from whowrote.analysis.names import genre_name, label_name
 from whowrote.analysis.question import TOP_FEATURES
 from whowrote.analysis.screening import Case, Objection, screen
 from whowrote.arrays import Floats
@@ -40,7 +41,7 @@ def predict(
         if declined := model.adaptation.declined_genre(genres):
             objection = Objection(
                 "out_of_domain",
-                f"The text reads as {declined} writing, in which the model has no validated signal of "
+                f"The text reads as {genre_name(declined)}, in which the model has no validated signal of "
                 f"{model.recipe.target}. Send the person's own mail, messages or posts.",
             )
     if objection:
@@ -75,9 +76,8 @@ def predict(
     by_style = calibrate(evidence.without(lambda features: extractor.is_topic(features, language)), words)
     by_style = by_style[: len(among)] if priors is None else _with_priors(by_style[: len(among)], model, priors)
     if (other := int(by_style.argmax())) != label:
-        warnings.append(
-            f"The answer rests on the text's topic. Without its topic features it would be {model.labels[other]}."
-        )
+        rival = label_name(model.labels[other], model.recipe.target)
+        warnings.append(f"The answer rests on the text's topic. Without its topic features it would be {rival}.")
     text, terms = case.text, evidence.terms(label)
     is_voted = model.classifier.votes and top_features
     return Prediction(
@@ -88,7 +88,7 @@ def predict(
         **explain(
             text, extractor.spec.read(text), language, extractor, terms, evidence.scores.item(label), top_features
         ),
-        path=describe_path(extractor, terms) if terms.path and top_features else None,
+        **(explain_path(extractor, terms) if terms.path and top_features else {}),
         distance=None if terms.distances is None else float(terms.distances.sum()),
         votes=explain_votes(text, language, model, counts, top_features) if is_voted else None,
         model=model.identity,
@@ -98,17 +98,18 @@ def predict(
 
 
 def _none_of_them(model: Model, none: float) -> Objection:
-    if model.recipe.target == "nationality" and none < 0.5:
-        return Objection(
-            "other_nationality",
-            f"No one of {', '.join(model.labels)} stands out, and none is likelier than some other country. That does "
-            "not show that the writer is from elsewhere. More text may settle it.",
-        )
     if model.recipe.target == "nationality":
+        countries = ", ".join(label_name(label, "nationality") for label in model.labels)
+        if none < 0.5:
+            return Objection(
+                "other_nationality",
+                f"No one of {countries} stands out, and none is likelier than some other country. That does not show "
+                "that the writer is from elsewhere. More text may settle it.",
+            )
         return Objection(
             "other_nationality",
-            f"Another country, or another first language, is likelier than any one of {', '.join(model.labels)}. If "
-            "the writer is known to be from one of these, `probabilities` says which is likeliest.",
+            f"Another country, or another first language, is likelier than any one of {countries}. If the writer is "
+            "known to be from one of these, the probabilities say which is likeliest.",
         )
     if model.recipe.target == "author":
         return Objection(

@@ -8,6 +8,7 @@ from typing import Annotated, Self, cast, get_args
 from pydantic import Field
 
 from whowrote.analysis.answers import Method, Prediction, Profile, Register, Trait, abstention
+from whowrote.analysis.names import language_name
 from whowrote.analysis.profile.prediction import OWN_CANDIDATES, predict
 from whowrote.analysis.question import TOP_FEATURES, LanguageTag, Question, TopFeatures, Writing, pinned_reference
 from whowrote.analysis.registry import Registry
@@ -92,7 +93,7 @@ class _Profiler:
             if model is None and declined is None and name in self.registry.bundled_names:
                 model = self.registry.get(name)
             if model is None:
-                silent = declined or _no_model(trait, case, register, question.method)
+                silent = declined or no_model(trait, case.language, register, question.method)
                 predictions[trait] = silent.model_copy(update={"warnings": [*case.warnings]})
             else:
                 predictions[trait] = predict(case, model, question.top_features, question.priors.get(trait))
@@ -142,6 +143,6 @@ def _languages(bundled_names: frozenset[str]) -> set[str]:
     return {name.removeprefix(_REGISTER_MODEL) for name in bundled_names if name.startswith(_REGISTER_MODEL)}
 
 
-def _no_model(trait: Trait, case: Case, register: Register | None, method: str) -> Prediction:
-    detail = f"There is no bundled {method} model of {trait} for {register} text in '{case.language}'."
+def no_model(trait: Trait, language: str | None, register: Register | None, method: str) -> Prediction:
+    detail = f"There is no bundled {method} model of {trait} for {register} text in {language_name(language or '')}."
     return abstention("no_model", f"{detail} {OWN_CANDIDATES}" if trait == "author" else detail)

@@ -8,6 +8,8 @@ from whowrote.analysis.answers import Reason
 from whowrote.analysis.grounds.answer import CaseFeatures, Grounds
 from whowrote.learning.card import ModelId, VerifierValidation
 
+Side = Literal["known", "questioned"]
+
 
 class Propositions(BaseModel):
     """The ratio is how much more probable the evidence is under `same` than under `different`."""
@@ -40,6 +42,10 @@ class _Ratio(BaseModel):
     status: Literal["ok", "abstained"]
     reason: Reason | None = None
     detail: str | None = Field(default=None, description="Why it abstained, and what to do.")
+    cause: Literal["not_prose", "no_population"] | None = Field(
+        default=None, description="For `out_of_domain`: a side is not prose, or no population is of the texts' genre."
+    )
+    side: Side | None = Field(default=None, description="The side that it abstained for, if it was one alone.")
     log10_lr: float | None = Field(default=None, description="Positive for one writer, negative for two.")
     verbal: str | None = Field(default=None, examples=["moderate support for the same writer"])
     bounded: bool = Field(default=False, description="Whether `score` lay beyond what the validation supports.")

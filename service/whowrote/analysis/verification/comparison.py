@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from whowrote.analysis.grounds.habits import compare_habits
+from whowrote.analysis.names import language_name
 from whowrote.analysis.screening import Case, Objection, screen_text
-from whowrote.analysis.verification.answer import Propositions, Verification
+from whowrote.analysis.verification.answer import Propositions, Side, Verification
 from whowrote.analysis.verification.explanation import explain_score, read_sides
 from whowrote.analysis.verification.model import Verifier
 from whowrote.analysis.verification.weighing import CohortScorer
@@ -28,6 +29,7 @@ VERBAL_SCALE = (
 )
 # Short shared runs recur by habit, and are evidence, unless they cover so much that they must be an edited copy.
 _EDITED_SHARE = 0.25
+_SIDES: dict[Side, str] = {"known": "Known texts", "questioned": "Questioned text"}
 _HOW_TO_TRAIN = (
     "Train a verifier on five or more writers of this kind of text: `whowrote train CORPUS --name NAME --task "
     'verification`, or `"task": "verification"` in POST /v1/models/NAME/versions. Then ask for it as the model.'
@@ -53,7 +55,10 @@ def verify(
         "copied": sides.copied,
         "model": ModelId(name=verifier.name, version=verifier.version),
     }
-    if objection := _screen(verifier, texts, passages):
+    for side, text, passage in zip(_SIDES, texts, passages, strict=True):
+        if not (objection := _screen(verifier, _SIDES[side], text, passage)):
+            continue
+        answer |= {"side": side, "cause": "not_prose" if objection.reason == "out_of_domain" else None}
         answer |= _basis(verifier.card.population, verifier.card.validation)
         # Too little text for a ratio can still show a habit. Another language or a log cannot.
         if top_features and objection.reason == "too_short" and all(passage.words for passage in passages):
@@ -69,6 +74,7 @@ def verify(
         detail = (
             f"The texts are unlike those of the reference population ({weighing.population}), so no ratio would hold. "
         ) + _advice(verifier)
+        answer["cause"] = "no_population"
         return Verification(status="abstained", reason="out_of_domain", detail=detail, warnings=warnings, **answer)
     warnings += weighing.warnings
     if not weighing.validation.beats_silence:
@@ -112,7 +118,8 @@ def _in_the_language(verifier: Verifier, known: Sequence[str], warnings: list[st
     own = [text for text in known if Case(text).language in (None, *verifier.languages)] if len(known) > 1 else known
     if len(own) == len(known) or (pooled := Text(own)).normal.words < verifier.min_words:
         return Text(known)
-    warnings.append(f"Known texts left out as not prose in '{verifier.languages[0]}': {len(set(known) - set(own))}.")
+    language = language_name(verifier.languages[0])
+    warnings.append(f"Known texts left out as not prose in {language}: {len(set(known) - set(own))}.")
     return pooled
 
 
@@ -144,15 +151,13 @@ def separate(spec: FeatureSpec, known: Text, questioned: Text) -> Separated:
 def _describe_copy(sides: Separated) -> str:
     if sides.is_known:
         return "The questioned text is also among the known texts. It was taken out of them: a copy is not style."
-    return (
-        "Part of the questioned text is also in the known texts (see `copied`). It was left out: a copy is not style."
-    )
+    return "Part of the questioned text is also in the known texts. It was left out: a copy is not style."
 
 
 def _within_validation(verifier: Verifier, sides: Separated, warnings: list[str]) -> list[Passage]:
     passages = []
     most_words = verifier.scorer.most_words.tolist()
-    for side, whole, most in zip(("known", "questioned"), (sides.known, sides.questioned), most_words, strict=True):
+    for side, whole, most in zip(_SIDES, (sides.known, sides.questioned), most_words, strict=True):
         passages.append(whole.sample(most))
         if passages[-1].words < whole.words:
             warnings.append(
@@ -162,20 +167,19 @@ def _within_validation(verifier: Verifier, sides: Separated, warnings: list[str]
     return passages
 
 
-def _screen(verifier: Verifier, texts: Sequence[Text], passages: Sequence[Passage]) -> Objection | None:
-    for side, text, passage in zip(("Known texts", "Questioned text"), texts, passages, strict=True):
-        if objection := screen_text(Case(text), verifier.languages, verifier.min_words, can_set_language=False):
-            return Objection(objection.reason, f"{side}: {objection.detail}")
-        if passage.words < verifier.min_words:
-            return Objection(
-                "too_short",
-                f"{side}: without what is also on the other side, {passage.words} words are left, and at least "
-                f"{verifier.min_words} are needed.",
-            )
-        if cause := verifier.domain.objection(passage):
-            return Objection(
-                "out_of_domain",
-                f"{side}: the text {cause} than those that the verifier was validated on. Remove any code, logs "
-                f"and tables. If they belong to the genre: {_HOW_TO_TRAIN}",
-            )
+def _screen(verifier: Verifier, side: str, text: Text, passage: Passage) -> Objection | None:
+    if objection := screen_text(Case(text), verifier.languages, verifier.min_words, can_set_language=False):
+        return Objection(objection.reason, f"{side}: {objection.detail}")
+    if passage.words < verifier.min_words:
+        return Objection(
+            "too_short",
+            f"{side}: without what is also on the other side, {passage.words} words are left, and at least "
+            f"{verifier.min_words} are needed.",
+        )
+    if cause := verifier.domain.objection(passage):
+        return Objection(
+            "out_of_domain",
+            f"{side}: the text {cause} than those that the verifier was validated on. Remove any code, logs "
+            f"and tables. If they belong to the genre: {_HOW_TO_TRAIN}",
+        )
     return None

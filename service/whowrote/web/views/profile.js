@@ -4,16 +4,16 @@ import { answerHeading, extractionNotes, limits, reportButton } from "../answer.
 import { cardOf, get, modelPath, pinned, post } from "../api.js";
 import { bodyOf, onAsk } from "../asking.js";
 import { pooledNotice } from "../case/pooling.js";
-import { disclosure, isolated, list, note, notice, withCode } from "../dom.js";
+import { button, disclosure, isolated, list, note, notice, withCode } from "../dom.js";
+import { download } from "../download.js";
 import { findings } from "../findings.js";
 import { cardLink, modelChoice } from "../model-choice.js";
 import { counted } from "../numbers.js";
 import { priorsForm } from "../priors.js";
 import { problemBox } from "../problems.js";
-import { capitalised, ofText, sharedWarnings, trackRecord } from "../wording.js";
+import { capitalised, languageName, ofText, sharedWarnings, trackRecord } from "../wording.js";
 
 const TRAITS = ["author", "nationality", "gender", "age"];
-const languages = new Intl.DisplayNames("en", { type: "language" });
 
 function aboutModel(model, card) {
   return [
@@ -40,7 +40,17 @@ async function finding(trait, answer, read, title, shared) {
   };
 }
 
-/** `read` has the texts, if they came from the case. */
+/** A sender's report is of their messages, and not of the chat's file, so checking it takes those. */
+function senderButtons(body, { text }) {
+  const own = new FormData();
+  for (const [name, value] of body) if (name !== "file") own.append(name, value);
+  // As JSON, because a form would change the line breaks of plain text.
+  own.set("texts", JSON.stringify([text]));
+  const save = button({ onclick: () => download("whowrote-messages.txt", text) }, "Download the messages");
+  return [save, reportButton("v1/profile", own, "profile")];
+}
+
+/** Gives what is `shown`, and the `profiles` in it. `read` has the texts, if they came from the case. */
 async function profile(body, model, signal, { title = "Profile", read, priors }) {
   if (model) {
     // A model of any other label stands in for a trait.
@@ -49,14 +59,18 @@ async function profile(body, model, signal, { title = "Profile", read, priors })
     body.set("models", JSON.stringify({ [trait]: pinned(model) }));
   }
   const found = { ...(await post("v1/profile", body, signal)), ...read };
-  priors.offer(found.senders ?? [found]);
-  if (!found.senders) return shownProfile(found, model, title, reportButton("v1/profile", body, "profile"));
-  const each = await Promise.all(found.senders.map((own) => shownProfile(own, model, isolated(own.sender))));
+  const profiles = found.senders ?? [found];
+  priors.offer(profiles);
+  if (!found.senders) {
+    return { shown: await shownProfile(found, model, title, reportButton("v1/profile", body, "profile")), profiles };
+  }
+  const each = profiles.map((own) => shownProfile(own, model, isolated(own.sender), senderButtons(body, own)));
   const heading = answerHeading("A chat", note(`${counted(found.senders.length, "sender")}, each profiled apart`));
-  return [heading, extractionNotes(found), ...each.flat()];
+  const checking = note("Keep a sender's messages with their report: it is checked against those.");
+  return { shown: [heading, checking, extractionNotes(found), await Promise.all(each)], profiles };
 }
 
-async function shownProfile(found, model, title, report = null) {
+async function shownProfile(found, model, title, buttons) {
   const predictions = Object.entries(found.predictions);
   const shared = sharedWarnings(Object.fromEntries(predictions.map(([trait, { warnings }]) => [trait, warnings])));
   const about = ofText(found.genre, found.machine_written);
@@ -65,15 +79,14 @@ async function shownProfile(found, model, title, report = null) {
     return finding(target, answer, found, capitalised(target), shared);
   });
   const register = !model && found.register && `${found.register} writing`;
-  const read = [counted(found.words, "word"), found.language && languages.of(found.language), register];
+  const read = [counted(found.words, "word"), found.language && languageName(found.language), register];
   return [
-    answerHeading(title, note(read.filter(Boolean).join(" · ")), report),
+    answerHeading(title, note(read.filter(Boolean).join(" · ")), buttons),
     pooledNotice(found),
     about && note(about),
     extractionNotes(found),
     [...shared.values()].map((warning) => notice(warning)),
     findings(await Promise.all(each)),
-    limits({ machineWritten: found.machine_written }),
   ];
 }
 
@@ -85,7 +98,7 @@ async function predict(body, model, signal, { title, read }) {
   const removed = results.flatMap((result) => (result.removed ?? []).map((what) => `${result.id}: ${what}`));
   const each = results.map((result) => finding(model.target, result, read ?? result, result.id));
   const heading = answerHeading(capitalised(model.target));
-  return [heading, extractionNotes({ removed }), findings(await Promise.all(each)), limits()];
+  return { shown: [heading, extractionNotes({ removed }), findings(await Promise.all(each))], profiles: [] };
 }
 
 /** A copy of the body for each of its files. */
@@ -99,7 +112,13 @@ const eachFile = (body) =>
 /** One file that cannot be used does not cost the others their answers. */
 function unreadable(title, error) {
   if (error.status !== 422) throw error;
-  return [answerHeading(title), problemBox(error)];
+  return { shown: [answerHeading(title), problemBox(error)], profiles: [] };
+}
+
+/** The limits stand once, and count on the check for a machine's text only if every profile had it. */
+function withLimits(answers) {
+  const checks = answers.flatMap(({ profiles }) => profiles.map((each) => each.machine_written));
+  return [answers.map(({ shown }) => shown), limits({ machineWritten: checks.includes(null) ? null : checks[0] })];
 }
 
 export function profileView(view) {
@@ -125,13 +144,13 @@ export function profileView(view) {
     const isApart = apart.checked && body.getAll("file").length > 1;
     const model = chosen.value ? await get(modelPath(chosen.value)) : null;
     const answer = model?.target === "register" ? predict : profile;
-    if (!isApart) return [stated, await answer(body, model, signal, about)];
+    if (!isApart) return [stated, withLimits([await answer(body, model, signal, about)])];
     const answers = [];
     for (const own of eachFile(body)) {
       const title = isolated(own.get("file").name);
       answers.push(await answer(own, model, signal, { title, priors }).catch((error) => unreadable(title, error)));
     }
-    return [stated, answers];
+    return [stated, withLimits(answers)];
   });
   return modelChoice(chosen, "classification");
 }

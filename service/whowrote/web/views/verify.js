@@ -33,7 +33,7 @@ function verdict(found, prior) {
     el("p", { class: "verdict" }, headline),
     el("p", { class: "meaning" }, meaning),
     styleAlone(found),
-    found.warnings.map((warning) => notice(warning.replace(" (see `copied`)", ""))),
+    found.warnings.map((warning) => notice(warning)),
     isAnswered ? prior > 0 && posterior(found, prior) : abstention(found, "verify"),
     facts([
       isAnswered && ["First hypothesis", found.propositions.same],
