@@ -3052,6 +3052,14 @@ components:
               type: string
           - type: 'null'
           description: For trees, the tests that the most typical segment met. In a forest, those of one tree.
+        steps:
+          title: Steps
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Step'
+          - type: 'null'
+          description: The tests of `path`, as fields.
         distance:
           title: Distance
           anyOf:
@@ -3150,6 +3158,47 @@ components:
           title: Text
           type: string
           description: The sender's own messages, which spans index.
+    Step:
+      title: Step
+      required:
+      - family
+      - feature
+      - is_rate
+      - value
+      - threshold
+      - is_above
+      - change
+      type: object
+      properties:
+        family:
+          title: Family
+          type: string
+          examples:
+          - word
+        feature:
+          title: Feature
+          type: string
+          examples:
+          - whilst
+        is_rate:
+          title: Is Rate
+          type: boolean
+          description: Whether `value` and `threshold` are counts per 100 words.
+        value:
+          title: Value
+          type: number
+        threshold:
+          title: Threshold
+          type: number
+        is_above:
+          title: Is Above
+          type: boolean
+          description: True for more than the threshold, and false for at most that.
+        change:
+          title: Change
+          type: number
+          description: What the test added to the label's score.
+      description: One test of a tree, as a segment met it.
     Vote:
       title: Vote
       required:
@@ -4346,6 +4395,14 @@ components:
               type: string
           - type: 'null'
           description: For trees, the tests that the most typical segment met. In a forest, those of one tree.
+        steps:
+          title: Steps
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Step'
+          - type: 'null'
+          description: The tests of `path`, as fields.
         distance:
           title: Distance
           anyOf:
@@ -5061,6 +5118,24 @@ components:
           - type: string
           - type: 'null'
           description: Why it abstained, and what to do.
+        cause:
+          title: Cause
+          anyOf:
+          - enum:
+            - not_prose
+            - no_population
+            type: string
+          - type: 'null'
+          description: 'For `out_of_domain`: a side is not prose, or no population is of the texts'' genre.'
+        side:
+          title: Side
+          anyOf:
+          - enum:
+            - known
+            - questioned
+            type: string
+          - type: 'null'
+          description: The side that it abstained for, if it was one alone.
         log10_lr:
           title: Log10 Lr
           anyOf:
@@ -7505,6 +7580,14 @@ components:
               type: string
           - type: 'null'
           description: For trees, the tests that the most typical segment met. In a forest, those of one tree.
+        steps:
+          title: Steps
+          anyOf:
+          - type: array
+            items:
+              $ref: '#/components/schemas/Step'
+          - type: 'null'
+          description: The tests of `path`, as fields.
         distance:
           title: Distance
           anyOf:

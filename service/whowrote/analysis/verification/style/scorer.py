@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whowrote.analysis.grounds.usage import NOBODY, Usage, Writers
+from whowrote.analysis.names import genre_name
 from whowrote.analysis.verification.background import TextFeatures
 from whowrote.analysis.verification.style.calibration import Mismatch, StyleCalibrator
 from whowrote.analysis.verification.style.measure import (
@@ -151,8 +152,8 @@ class StyleScorer:
             )
         if not self.reference and len(set(own := genre_scores.argmax(axis=1).tolist())) > 1:
             warnings.append(
-                f"The known texts read as {self.genres[own[0]]} and the questioned one as {self.genres[own[1]]}. "
-                "One writer's texts of two genres can pass for two writers'."
+                f"The known texts read as {genre_name(self.genres[own[0]])}, and the questioned one is more like "
+                f"{genre_name(self.genres[own[1]])}. One writer's texts of two genres can pass for two writers'."
             )
         return Weighing(
             population=population.description,
