@@ -2,8 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from whowrote.analysis.registry import Registry
 from whowrote.features.families import FAMILIES
 from whowrote.features.family import FamilySpec, NameList
+from whowrote.storage.registry import bundled_folder
 from whowrote.text.function_words import function_words
 from whowrote.text.text import Text
 
@@ -115,3 +117,11 @@ def test_a_missing_language_is_named(family):
 def test_features_are_style_or_topic(family, style, topic):
     block = FAMILIES[family](FamilySpec(family=family, language="en", longest=5), NameList.of(style + topic))
     assert [name for name in style + topic if block.is_topic(name, "en")] == topic
+
+
+@pytest.mark.parametrize("name", ["gender-en-modern-svm", "gender-es-modern-svm", "verifier-en-modern"])
+def test_a_whole_vocabulary_has_the_topics_of_its_single_features(name):
+    model = Registry(bundled_folder() / "none", bundled_folder()).get_any(name)
+    extractor, language = model.extractor, model.languages[0]
+    singly = [block.is_topic(name, language) for block in extractor.blocks for name in block.names]
+    assert extractor.topic_flags(language).tolist() == singly

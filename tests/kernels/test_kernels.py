@@ -57,6 +57,13 @@ def test_tokens_and_their_keys(text, shortest, more):
         agreed("ngram_keys", units, shortest, shortest + more)
 
 
+@given(st.text("a1 =(/_é中", max_size=12))
+def test_oddities(text):
+    tokens = tokenise(encode(text))
+    _, numbers = agreed("count_oddities", tokens.codes, tokens.kinds, tokens.starts, tokens.ends)
+    assert numbers == len(re.findall(r"(?<![a1é])1", text))
+
+
 @given(KEYS, KEYS, st.integers(1, 13))
 def test_finding_and_counting_keys(known, others, length):
     index, keys = KeyIndex(np.unique(np.array(known, np.uint64))), np.array(others + known, np.uint64)
@@ -77,6 +84,9 @@ def test_scoring(seed, sizes, classes):
     values, sums = agreed("weigh", features, damped, np.array(sizes, np.int32), rows)
     for column, total in enumerate(sums, 1):
         assert agreed("terms", features, values, rows, column, -1)[0].sum() == pytest.approx(-total, abs=1e-9)
+    flags = random.integers(0, 2, 50, np.uint8)
+    parts = [agreed("flagged_sums", features, values, rows, own) for own in (flags, 1 - flags)]
+    assert sum(parts) == pytest.approx(sums, abs=1e-9)
 
 
 @given(SEEDS, st.integers(2, 12), st.sampled_from([0.1, 3, 200]))
@@ -143,6 +153,9 @@ ROWS = np.ones((3, 2), np.float32)
         ("weigh", ([0], [1], [1], ROWS[0])),
         ("terms", ([3], [1], ROWS, 1, 1)),
         ("terms", ([0], [1], ROWS, 2, 1)),
+        ("flagged_sums", ([3], [1], ROWS, [1, 1, 1])),
+        ("flagged_sums", ([2], [1], ROWS, [1])),
+        ("count_oddities", ([97], [3], [1], [2])),
         ("calibrate", ([0, 0], [1], [1], 0, BREAKPOINTS)),
         ("find_spans", ([5], 5, 1, [0], [1], 1)),
         ("map_spans", ([(0, 2)], [0], [1])),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from whowrote.languages import LANGUAGES
 from whowrote.learning.genres import UNSEEN
@@ -59,8 +60,11 @@ def language_names(codes: Iterable[str]) -> str:
 
 
 def label_name(label: str, target: str | None) -> str:
-    if target != "nationality" or not re.fullmatch("[A-Z]{2}", label):
-        return label
+    return _country_name(label) if target == "nationality" and re.fullmatch("[A-Z]{2}", label) else label
+
+
+@cache
+def _country_name(code: str) -> str:
     from babel import Locale
 
-    return str(Locale("en").territories.get(label, label))
+    return str(Locale("en").territories.get(code, code))

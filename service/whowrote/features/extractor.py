@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from pydantic import ConfigDict, Field, field_validator
 
-from whowrote.arrays import Flags, Ints
+from whowrote.arrays import Flags
 from whowrote.errors import InvalidInputError
 from whowrote.features.counts import Counts
 from whowrote.features.families import FAMILIES
@@ -100,7 +100,7 @@ class Extractor:
         self.spec = spec
         self.blocks = blocks
         self.edges = [0, *accumulate(len(block.names) for block in blocks)]
-        self._topic_memos: dict[str, Ints] = {}
+        self._topic_flags: dict[str, Flags] = {}
 
     @classmethod
     def learn(cls, spec: FeatureSpec, by_author: Sequence[Iterable[Passage]]) -> Self:
@@ -136,19 +136,13 @@ class Extractor:
         block = bisect_right(self.edges, feature) - 1
         return self.blocks[block], feature - self.edges[block]
 
-    def is_topic(self, features: Ints, language: str) -> Flags:
-        """Each feature is looked up when it is first asked for, since a text has few of a vocabulary's."""
-        if (memo := self._topic_memos.get(language)) is None:
-            memo = self._topic_memos[language] = np.full(len(self), -1, np.int8)
-        if (found := memo.take(features)).min(initial=0) < 0:
-            for feature in features[found < 0].tolist():
-                block, position = self.block_of(feature)
-                memo[feature] = block.is_topic(block.names[position], language)
-            found = memo.take(features)
-        return found.view(np.bool_)
+    def topic_flags(self, language: str) -> Flags:
+        if language not in self._topic_flags:
+            self._topic_flags[language] = np.concatenate([block.topic_flags(language) for block in self.blocks])
+        return self._topic_flags[language]
 
     def _count_one(self, segment: Passage) -> Counts:
-        features, values = zip(*(block.count(segment) for block in self.blocks), strict=True)
+        features, values = zip(*[block.count(segment) for block in self.blocks], strict=True)
         return Counts(
             np.concatenate([local + first for local, first in zip(features, self.edges, strict=False)], dtype=np.int32),
             np.concatenate(values, dtype=np.float32, casting="unsafe"),

@@ -10,7 +10,7 @@ from typing import Annotated, ClassVar, Literal, Self
 import numpy as np
 from pydantic import AfterValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
-from whowrote.arrays import Array, Ints
+from whowrote.arrays import Array, Flags, Ints
 from whowrote.languages import LANGUAGES, get_language
 from whowrote.text.characters import encode
 from whowrote.text.passage import Passage, Span
@@ -139,6 +139,10 @@ class Family(ABC):
     def is_topic(self, name: str, language: str) -> bool:
         """Whether a feature tells what a text is about, and not how it is written."""
         return False
+
+    def topic_flags(self, language: str) -> Flags:
+        """`is_topic` of every feature."""
+        return np.fromiter((self.is_topic(name, language) for name in self.names), bool, len(self.names))
 
     @cached_property
     def tie_breakers(self) -> Ints:

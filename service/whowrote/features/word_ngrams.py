@@ -2,15 +2,18 @@
 
 from functools import cache
 
-from whowrote.arrays import Array, Ints
+import numpy as np
+
+from whowrote.arrays import Array, Flags, Ints
 from whowrote.features.family import FamilySpec, NameList
 from whowrote.features.ngrams import NgramFamily
 from whowrote.kernels import loops
 from whowrote.text.characters import encode
 from whowrote.text.function_words import function_word_forms
+from whowrote.text.hashing import KeyIndex
 from whowrote.text.passage import Passage, Span
 from whowrote.text.spelling import variant_spellings
-from whowrote.text.tokens import tokenise
+from whowrote.text.tokens import token_keys, tokenise
 
 
 class WordNgrams(NgramFamily):
@@ -43,6 +46,13 @@ class WordNgrams(NgramFamily):
     def is_topic(self, name: str, language: str) -> bool:
         return has_other_word(name, _style_words(language))
 
+    def topic_flags(self, language: str) -> Flags:
+        tokens = tokenise(encode(self.names.lines.replace("\n", " ").replace("’", "'")))
+        is_topic = np.strings.isalnum(tokens.codes.take(tokens.starts).view("U1"))
+        is_topic[_style_index(language).find(tokens.keys)[0]] = False
+        flags: Flags = np.logical_or.reduceat(is_topic, tokens.starts.searchsorted(self.names.starts))
+        return flags
+
 
 def has_other_word(name: str, words: frozenset[str]) -> bool:
     """Signs and masked names are not words here."""
@@ -53,3 +63,10 @@ def has_other_word(name: str, words: frozenset[str]) -> bool:
 def _style_words(language: str) -> frozenset[str]:
     """A word that is spelt differently in another country is there for its spelling."""
     return function_word_forms(language).union(*variant_spellings(language).items())
+
+
+@cache
+def _style_index(language: str) -> KeyIndex:
+    """Only a single token in lower case can be a word of a name."""
+    words = (word for word in _style_words(language) if word.replace("'", "").isalnum() and word == word.lower())
+    return KeyIndex(np.unique(token_keys(" ".join(words))))

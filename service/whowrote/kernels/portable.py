@@ -5,17 +5,19 @@ on the processor.
 """
 
 from whowrote.kernels.counting import count_keys, distinct_keys, find_keys, ngram_keys, run_keys, window_keys
-from whowrote.kernels.reading import single_spaces, token_edges, unwrapped
-from whowrote.kernels.scoring import calibrate, strongest, terms, weigh
+from whowrote.kernels.reading import count_oddities, single_spaces, token_edges, unwrapped
+from whowrote.kernels.scoring import calibrate, flagged_sums, strongest, terms, weigh
 from whowrote.kernels.spans import claim_tokens, find_spans, map_spans
 
 __all__ = [
     "calibrate",
     "claim_tokens",
     "count_keys",
+    "count_oddities",
     "distinct_keys",
     "find_keys",
     "find_spans",
+    "flagged_sums",
     "map_spans",
     "ngram_keys",
     "run_keys",

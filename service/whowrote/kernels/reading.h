@@ -51,3 +51,30 @@ KERNEL(token_edges) {
     ends.at[ended] = codes.size;
     return finish(&scope, Py_BuildValue("ONN", kinds.object, cut(starts.object, started), cut(ends.object, started)));
 }
+
+KERNEL(count_oddities) {
+    enum { ALWAYS = 1, WHEN_TIGHT };
+    static const uint8_t syntax_of[128] = {
+        ['='] = ALWAYS, ['{'] = ALWAYS, ['}'] = ALWAYS, ['['] = ALWAYS, [']'] = ALWAYS, ['_'] = ALWAYS, ['\\'] = ALWAYS,
+        ['`'] = ALWAYS, ['('] = WHEN_TIGHT, ['<'] = WHEN_TIGHT, ['>'] = WHEN_TIGHT, ['/'] = WHEN_TIGHT,
+    };
+    PARSE("OOOO", &given[0], &given[1], &given[2], &given[3]);
+    INPUT(Codes, codes, given[0], 1);
+    INPUT(Bytes, kinds, given[1], 1);
+    INPUT(Places, starts, given[2], 1);
+    INPUT(Places, ends, given[3], 1);
+    if (kinds.size != codes.size || ends.size != starts.size) FAIL(PyExc_ValueError, "the arrays do not match");
+    Py_ssize_t syntax = 0, numbers = 0;
+    for (npy_intp i = 0; i < starts.size; i++) {
+        CHECK_INDEX(starts.at[i], codes.size);
+        numbers += kinds.at[starts.at[i]] == DIGIT;
+    }
+    for (npy_intp i = 1; i + 1 < starts.size; i++) {
+        npy_intp before = starts.at[i - 1], after = starts.at[i + 1];
+        uint32_t own = codes.at[starts.at[i]];
+        if (own >= sizeof syntax_of || !syntax_of[own] || own == codes.at[before]) continue;
+        int is_tight = ends.at[i - 1] == starts.at[i] && ends.at[i] == after && own != codes.at[after];
+        syntax += syntax_of[own] == ALWAYS || (is_tight && (kinds.at[before] >= UNSPACED || kinds.at[after] >= UNSPACED));
+    }
+    return finish(&scope, Py_BuildValue("nn", syntax, numbers));
+}

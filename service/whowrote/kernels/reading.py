@@ -10,6 +10,7 @@ BLANK, SIGN, UNSPACED, LETTER, DIGIT = range(5)
 # Only the raw form has the curly one.
 _APOSTROPHE, _CURLY_APOSTROPHE = ord("'"), ord("’")
 _SPACE, _HYPHEN = ord(" "), ord("-")
+_SYNTAX, _SYNTAX_WHEN_TIGHT = [*b"={}[]_\\`"], [*b"(<>/"]
 
 
 def single_spaces(codes: Ints) -> Flags:
@@ -41,3 +42,15 @@ def token_edges(codes: Ints, kind_table: Ints) -> tuple[Ints, Ints, Ints]:
     is_break[1:-1] = ~(in_word[1:] & in_word[:-1])
     visible = kinds != BLANK
     return kinds, (visible & is_break[:-1]).nonzero()[0], (visible & is_break[1:]).nonzero()[0] + 1
+
+
+def count_oddities(codes: Ints, kinds: Ints, starts: Ints, ends: Ints) -> tuple[int, int]:
+    """The tokens that are signs of program syntax, and those that begin with a digit.
+
+    Some signs count only between two other tokens with no space. A rule or an ellipsis repeats one, and counts once.
+    """
+    initials, is_word = codes.take(starts), kinds.take(starts) >= UNSPACED
+    inner, touches_next = initials[1:-1], ends[:-1] == starts[1:]
+    is_tight = touches_next[:-1] & touches_next[1:] & (is_word[:-2] | is_word[2:]) & (inner != initials[2:])
+    is_syntax = np.isin(inner, _SYNTAX) | (is_tight & np.isin(inner, _SYNTAX_WHEN_TIGHT))
+    return int(np.count_nonzero(is_syntax & (inner != initials[:-2]))), int(np.sum(kinds.take(starts) == DIGIT))

@@ -64,6 +64,31 @@ KERNEL(terms) {
     return finish(&scope, PyTuple_Pack(2, products.object, weights.object));
 }
 
+static inline void add_flagged(Ints features, const double *values, const float *rows, npy_intp width,
+                               const uint8_t *flags, double *restrict sums) {
+    for (npy_intp i = 0; i < features.size; i++) {
+        double value = values[i] * flags[features.at[i]];
+        for (npy_intp column = 1; column < width; column++)
+            sums[column - 1] += value * rows[features.at[i] * width + column];
+    }
+}
+
+KERNEL(flagged_sums) {
+    PARSE("OOOO", &given[0], &given[1], &given[2], &given[3]);
+    INPUT(Ints, features, given[0], 1);
+    INPUT(Doubles, values, given[1], 1);
+    INPUT(Floats, rows, given[2], 2);
+    INPUT(Bytes, flags, given[3], 1);
+    OUTPUT(Doubles, sums, rows.width - 1);
+    if (values.size != features.size || flags.size != rows.size) FAIL(PyExc_ValueError, "the arrays do not match");
+    for (npy_intp i = 0; i < features.size; i++) CHECK_INDEX(features.at[i], rows.size);
+    memset(sums.at, 0, sums.size * sizeof *sums.at);
+#undef RUN
+#define RUN(width) add_flagged(features, values.at, rows.at, width, flags.at, sums.at)
+    IF_WIDTH(2) IF_WIDTH(6) IF_WIDTH(7) IF_WIDTH(8) RUN(rows.width);
+    return finish(&scope, Py_NewRef(sums.object));
+}
+
 KERNEL(calibrate) {
     double beyond;
     PARSE("OOOdO", &given[0], &given[1], &given[2], &beyond, &given[3]);

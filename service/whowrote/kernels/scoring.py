@@ -29,6 +29,13 @@ def terms(features: Ints, values: Floats, rows: Floats, column: int, sign: int) 
     return values * weights, weights
 
 
+def flagged_sums(features: Ints, values: Floats, rows: Floats, flags: Ints) -> Floats:
+    """For each column of `rows` but the first, the sum of the features' entries times their values and `flags`."""
+    products = (values * flags.take(features))[:, None] * rows.take(features, axis=0)[:, 1:]
+    sums: Floats = np.vstack([np.zeros(rows.shape[1] - 1), products]).cumsum(axis=0)[-1]
+    return sums
+
+
 def calibrate(scores: Floats, starts: Floats, rises: Floats, beyond: float, bends: Floats) -> Floats:
     """The two steps of `Calibration`, whose slopes, offsets and curve are `starts + rises * beyond`.
 

@@ -130,7 +130,10 @@ def _hide_contacts(passage: Passage) -> Passage:
             passage = passage.substitute(_EMAIL, lambda _: HANDLE)
         passage = passage.substitute(_HANDLE, lambda _: HANDLE)
     digits = (passage.codes - ord("0") < 10).nonzero()[0]
-    if (digits[_PHONE_DIGITS - 1 :] - digits[: 1 - _PHONE_DIGITS] <= _PHONE_REACH).any():
+    if (
+        len(digits) >= _PHONE_DIGITS
+        and (digits[_PHONE_DIGITS - 1 :] - digits[: 1 - _PHONE_DIGITS] <= _PHONE_REACH).any()
+    ):
         passage = passage.substitute(_LONG_NUMBER, lambda _: "0" * _PHONE_DIGITS)
     return passage
 

@@ -73,7 +73,7 @@ def predict(
             warnings=warnings,
             validation=validation,
         )
-    by_style = calibrate(evidence.without(lambda features: extractor.is_topic(features, language)), words)
+    by_style = calibrate(evidence.without(extractor.topic_flags(language)), words)
     by_style = by_style[: len(among)] if priors is None else _with_priors(by_style[: len(among)], model, priors)
     if (other := int(by_style.argmax())) != label:
         rival = label_name(model.labels[other], model.recipe.target)

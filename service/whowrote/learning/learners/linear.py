@@ -1,6 +1,5 @@
 """The linear scorer: a weight for each feature and class, applied to unit-length tf-idf blocks."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -71,8 +70,8 @@ class LinearScorer:
             products = loops.terms(features, values, self._rows, column, sign)
             return Terms(self.base.item(label), features, values, *products)
 
-        def part(is_counted: Callable[[Ints], Flags]) -> Floats:
-            return mirrored((values * is_counted(features)).dot(self._rows.take(features, axis=0))[1:])
+        def part(is_counted: Flags) -> Floats:
+            return mirrored(loops.flagged_sums(features, values, self._rows, is_counted.view(np.uint8)))
 
         return ExplainedScores(mirrored(sums) + self.base, terms, part)
 

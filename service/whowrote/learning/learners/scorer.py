@@ -110,15 +110,15 @@ class Terms(NamedTuple):
 class ExplainedScores(NamedTuple):
     scores: Floats
     terms: Callable[[int], Terms]
-    # Given which of some features to count, their part of every class's score. A shortcut past `terms`.
-    part: Callable[[Callable[[Ints], Flags]], Floats] | None = None
+    # Given a flag for every feature of the vocabulary, the flagged ones' part of each score. A shortcut past `terms`.
+    part: Callable[[Flags], Floats] | None = None
 
-    def without(self, is_dropped: Callable[[Ints], Flags]) -> Floats:
+    def without(self, is_dropped: Flags) -> Floats:
         """The scores, less the contributions of some features."""
         if self.part:
             return self.scores - self.part(is_dropped)
         every = map(self.terms, range(len(self.scores)))
-        dropped: Floats = np.array([terms.contributions[is_dropped(terms.features)].sum() for terms in every])
+        dropped: Floats = np.array([terms.contributions[is_dropped[terms.features]].sum() for terms in every])
         return self.scores - dropped
 
 
