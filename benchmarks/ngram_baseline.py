@@ -42,6 +42,13 @@ def create_app():
         vector = vectoriser.transform([request.get_json()["text"]])
         return {trait: str(classifier.predict(vector)[0]) for trait, classifier in classifiers.items()}
 
+    @app.post("/v1/profile/batch")
+    def profile_batch():
+        documents = request.get_json()["documents"]
+        matrix = vectoriser.transform([document["text"] for document in documents])
+        labels = {trait: classifier.predict(matrix).tolist() for trait, classifier in classifiers.items()}
+        return {"results": [{"id": d["id"]} | {t: labels[t][n] for t in TRAITS} for n, d in enumerate(documents)]}
+
     @app.get("/health/ready")
     def ready():
         return {}

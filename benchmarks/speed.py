@@ -5,7 +5,9 @@ import json
 import statistics
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
+from pathlib import Path
 
 import psutil
 
@@ -19,6 +21,8 @@ from whowrote.text.text import Text
 from whowrote.wiring import open_registry
 
 WORDS, ROUNDS, TEXTS_A_ROUND = 500, 5, 300
+ONE_EXPLAINED = "One text with explanations", {}
+BATCHES = "Batches of 100 without explanations", {"batch": 100, "top_features": 0}
 
 
 def distinct_texts():
@@ -26,28 +30,37 @@ def distinct_texts():
     return (" ".join(each[:WORDS]) for each in words if len(each) >= WORDS)
 
 
-def requests_a_second(port, texts, clients, **options):
-    bodies = [json.dumps({"text": text, **options}).encode() for text in texts]
+def cpu_seconds(server):
+    """Of its one worker. The kernel's own count is in nanoseconds, where psutil's is in ticks."""
+    (worker,) = psutil.Process(server.process.pid).children()
+    return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{worker.pid}/task").glob("*/schedstat")) / 1e9
 
-    def send(share):
-        connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
-        for body in share:
-            connection.request("POST", "/v1/profile", body, {"Content-Type": "application/json"})
+
+def served_a_second(server, texts, batch=None, **options):
+    """Texts a CPU second of the server, one to a request or in batches."""
+    if batch:
+        documents = [{"id": n, "text": text} for n, text in enumerate(texts)]
+        bodies = [{"documents": documents[n : n + batch]} for n in range(0, len(texts), batch)]
+    else:
+        bodies = [{"text": text} for text in texts]
+    path, headers = "/v1/profile/batch" if batch else "/v1/profile", {"Content-Type": "application/json"}
+    with closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=30)) as connection:
+        # A thread's time is lost when it ends, so both readings are taken while the connection is open.
+        connection.request("GET", "/health/ready")
+        connection.getresponse().read()
+        started = cpu_seconds(server)
+        for body in bodies:
+            connection.request("POST", path, json.dumps(body | options).encode(), headers)
             response = connection.getresponse()
             response.read()
             assert response.status == 200
-        connection.close()
-
-    started = time.perf_counter()
-    with ThreadPoolExecutor(clients) as pool:
-        list(pool.map(send, [bodies[first::clients] for first in range(clients)]))
-    return len(bodies) / (time.perf_counter() - started)
+        return len(texts) / (cpu_seconds(server) - started)
 
 
 def texts_a_second(vectorise, texts):
-    started = time.perf_counter()
+    started = time.process_time()
     vectorise(texts)
-    return len(texts) / (time.perf_counter() - started)
+    return len(texts) / (time.process_time() - started)
 
 
 def compare(title, ours, theirs, texts):
@@ -63,7 +76,7 @@ def report(title, rounds):
     mine, other = map(statistics.median, zip(*rounds, strict=True))
     ratios = sorted(a / b for a, b in rounds)
     print(
-        f"{title}: {mine:.0f} against {other:.0f} a second, "
+        f"{title}: {mine:.0f} against {other:.0f} a CPU second, "
         f"{statistics.median(ratios):.1f} times ({ratios[0]:.1f} to {ratios[-1]:.1f})",
         flush=True,
     )
@@ -87,14 +100,15 @@ def compare_features(texts):
     )
 
 
-def compare_cache(title, port, texts):
-    for method in ("svm", "tree", "rd"):
+def compare_cache(store, server):
+    texts = distinct_texts()
+    for title, options in (ONE_EXPLAINED, ("One text without explanations", {"top_features": 0}), BATCHES):
 
-        def miss_then_hit(batch, method=method):
-            return [requests_a_second(port, batch, 1, method=method) for _ in range(2)]
+        def miss_then_hit(some, options=options):
+            return [served_a_second(server, some, **options) for _ in range(2)]
 
         rounds = [miss_then_hit([next(texts) for _ in range(TEXTS_A_ROUND)])[::-1] for _ in range(ROUNDS)]
-        report(f"{title}, {method}, hits against misses", rounds)
+        report(f"{title}, hits {store} against misses", rounds)
 
 
 def main():
@@ -107,28 +121,19 @@ def main():
         memory = worker.memory_full_info()
         print(f"Idle worker: {memory.pss / 1e6:.0f} MB PSS, {memory.rss / 1e6:.0f} MB RSS")
         for method in ("tree", "rd"):
-            compare(
-                f"Method {method}, against svm",
-                lambda batch, method=method: requests_a_second(ours.port, batch, 1, method=method, cache=False),
-                lambda batch: requests_a_second(ours.port, batch, 1, cache=False),
-                texts,
-            )
+            own, usual = (partial(served_a_second, ours, method=each, cache=False) for each in (method, "svm"))
+            compare(f"Method {method}, against svm", own, usual, texts)
         port = free_port()
-        command = [sys.executable, "-m", ngram_baseline.__name__, f"127.0.0.1:{port}"]
-        with serving(command, port, patience=600):
-            for clients in (1, 4):
-                compare(
-                    f"Requests, {clients} at a time",
-                    lambda batch, clients=clients: requests_a_second(ours.port, batch, clients),
-                    lambda batch, clients=clients: requests_a_second(port, batch, clients),
-                    texts,
-                )
-        compare_cache("Cache in the process", ours.port, texts)
+        with serving([sys.executable, "-m", ngram_baseline.__name__, f"127.0.0.1:{port}"], port, patience=600) as peer:
+            for title, options in (ONE_EXPLAINED, BATCHES):
+                compare(title, *(partial(served_a_second, server, **options) for server in (ours, peer)), texts)
+    with running_service(workers=1) as ours:
+        compare_cache("in the process", ours)
     with (
         running_redis(free_port()) as redis,
         running_service(workers=1, redis_url=f"redis://127.0.0.1:{redis.port}") as ours,
     ):
-        compare_cache("Cache in Redis", ours.port, distinct_texts())
+        compare_cache("in Redis", ours)
     compare_features(distinct_texts())
 
 

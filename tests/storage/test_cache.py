@@ -8,6 +8,8 @@ import redis
 
 from tests.processes import running_redis, running_service, wait_until
 from tests.samples import LETTER, synthetic_text
+from whowrote.api.app import create_app
+from whowrote.settings import Settings
 from whowrote.storage.cache import FeatureCache, MemoryStore
 from whowrote.storage.redis_store import RedisLink, RedisStore
 from whowrote.text.text import Text
@@ -142,3 +144,34 @@ def test_pieces_and_a_string_with_the_same_digest_have_their_own_counts(extracto
     joined = "\n".join(sorted(pieces))
     assert Text(pieces).sha256 == Text(joined).sha256
     assert (extractor.check(cache, pieces), extractor.check(cache, joined)) == (1, 2)
+
+
+def test_redis_keeps_an_unexplained_profile_whole(redis_server, tmp_path, monkeypatch):
+    url = f"redis://127.0.0.1:{redis_server.port}"
+    http = create_app(Settings(home=tmp_path, redis_url=url, redis_timeout_seconds=5)).test_client()
+    bodies = [{"text": LETTER}, {"text": LETTER, "traits": ["age"]}, {"texts": [LETTER]}, {"text": "Too short."}]
+    bodies += [{"text": LETTER, "priors": {"gender": {"female": 1, "male": 9}}}, {"text": LETTER, "method": "rd"}]
+
+    def answers(**options):
+        return [http.post("/v1/profile", json=body | {"top_features": 0} | options).data for body in bodies]
+
+    afresh = answers(cache=False)
+    assert answers() == afresh
+    with monkeypatch.context() as patch:
+        patch.delattr("whowrote.analysis.profile.question.Case")
+        assert answers() == afresh
+    with redis.Redis.from_url(url) as client:
+        for key in client.keys("whowrote:counts:*"):
+            client.setrange(key, 40, "!")
+    assert answers() == afresh
+
+
+def test_every_entry_of_a_text_ends_in_the_hash_that_its_answer_gives(redis_server, tmp_path):
+    url = f"redis://127.0.0.1:{redis_server.port}"
+    http = create_app(Settings(home=tmp_path, redis_url=url, redis_timeout_seconds=5)).test_client()
+    with redis.Redis.from_url(url) as client:
+        client.flushall()
+        digest = http.post("/v1/profile", json={"texts": [LETTER, " Zoo.", LETTER], "top_features": 0}).json[
+            "text_sha256"
+        ]
+        assert len(client.keys(f"whowrote:counts:*:{digest}")) == len(client.keys("whowrote:counts:*")) == 2

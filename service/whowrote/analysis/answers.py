@@ -1,6 +1,8 @@
 """Answers, as the API and the command line give them."""
 
 from dataclasses import dataclass
+from functools import partial
+from operator import is_
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -140,23 +142,23 @@ class Profile(BaseModel):
     model_config = {"serialize_by_alias": True}
 
 
-def _is_none(value: object) -> bool:
-    return value is None
+# Not a function of ours, because it is called for several fields of every answer in a batch.
+is_none = partial(is_, None)
 
 
 class Extraction(BaseModel):
     """What was read from files. These fields are absent when the request had none."""
 
-    text: str | None = Field(default=None, exclude_if=_is_none, description="One file's prose, which spans index.")
-    texts: list[str] | None = Field(default=None, exclude_if=_is_none, description="The prose of pooled files.")
-    files: list[str] | None = Field(default=None, exclude_if=_is_none, description="The file of each of `texts`.")
+    text: str | None = Field(default=None, exclude_if=is_none, description="One file's prose, which spans index.")
+    texts: list[str] | None = Field(default=None, exclude_if=is_none, description="The prose of pooled files.")
+    files: list[str] | None = Field(default=None, exclude_if=is_none, description="The file of each of `texts`.")
     removed: list[str] | None = Field(
         default=None,
-        exclude_if=_is_none,
+        exclude_if=is_none,
         description="What was left out as not the writer's prose, after the file's name if there are several.",
     )
     skipped: list[str] | None = Field(
-        default=None, exclude_if=_is_none, description="Each file that could not be read, with the cause."
+        default=None, exclude_if=is_none, description="Each file that could not be read, with the cause."
     )
 
 
@@ -168,7 +170,7 @@ class SenderProfile(Profile):
 class ProfileResponse(Extraction, Profile):
     senders: list[SenderProfile] | None = Field(
         default=None,
-        exclude_if=_is_none,
+        exclude_if=is_none,
         description="For a chat of several people, the profile of each. The chat's own predictions then abstain.",
     )
 

@@ -1,13 +1,13 @@
 """A text under analysis, and the reasons to decline it before it is scored."""
 
 from collections.abc import Collection, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from whowrote.analysis.answers import Reason
 from whowrote.analysis.names import language_name, language_names
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
+from whowrote.lazy import cached_property
 from whowrote.learning.genres import GenreDetector, GenreShares
 from whowrote.learning.model import MIN_WORDS, Model
 from whowrote.storage.cache import FeatureCache

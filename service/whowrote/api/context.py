@@ -260,16 +260,18 @@ def answer_each(
 ) -> list[_Result | FailedResult]:
     """`lane` is the lock to hold, if the length of a document does not tell how long it takes."""
 
+    own = service()
+
     def attempt(document: _Document | Rejected) -> _Result | FailedResult:
         if isinstance(document, Rejected):
             return FailedResult(id=document.id, error=problem_of(document.error))
         try:
-            by_length = service().turn(document.content)
+            by_length = own.turn(document.content)
             with lane or by_length:
                 result = answer(document)
         except WhowroteError as error:
             return FailedResult(id=document.id, error=problem_of(error))
-        service().metrics.note_answer(result)
+        own.metrics.note_answer(result)
         return result
 
     results = [attempt(document) for document in documents]

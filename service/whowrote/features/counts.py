@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from whowrote.arrays import Floats, Ints
+from whowrote.lazy import cached_property
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import islice
+from operator import itemgetter
 from typing import Any, NamedTuple, cast
 
 from whowrote.arrays import Floats
@@ -45,8 +46,8 @@ class GenreDetector:
         spec = self.extractor.spec
         counts = self.extractor.count(islice(spec.read(text).segments(spec.segment_words), _MOST_SEGMENTS))
         pairs = zip([*self.genres, UNSEEN], self.classifier.classify(counts)[1].tolist(), strict=True)
-        likeliest, *others = sorted(pairs, key=lambda pair: -pair[1])
-        return dict([likeliest, *(pair for pair in others if pair[1] >= _LEAST_SHARE)])
+        likeliest, *others = sorted(pairs, key=itemgetter(1), reverse=True)
+        return dict([likeliest] + [pair for pair in others if pair[1] >= _LEAST_SHARE])
 
 
 class Mixture(NamedTuple):
@@ -77,7 +78,7 @@ class GenreAdaptation:
 
     def declined_genre(self, shares: GenreShares) -> str | None:
         declined = [genre for genre in shares if genre in self.declined]
-        return declined[0] if 2 * sum(shares[genre] for genre in declined) > sum(shares.values()) else None
+        return declined[0] if declined and 2 * sum(shares[genre] for genre in declined) > sum(shares.values()) else None
 
     def adapt(self, general: Classifier, shares: GenreShares) -> tuple[Classifier | Mixture, str]:
         """A genre's own classifier or the calibration to use, and the genre whose validation applies most."""

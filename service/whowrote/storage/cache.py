@@ -1,24 +1,28 @@
-"""Feature counts by text and extractor. Whatever goes wrong here, the counts are computed afresh."""
+"""Feature counts, and answers that quote nothing, by text. Whatever goes wrong here, they are computed afresh."""
 
 import struct
 import threading
 import zlib
 from collections.abc import Callable
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import numpy as np
 from cachetools import TTLCache
+from pydantic import BaseModel
 
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
-from whowrote.text.text import Text
+from whowrote.text.text import Text, text_sha256
 
 _CHECKSUM = struct.Struct("<I")
 _SHAPE = struct.Struct("<III")
 _LARGEST_ENTRY = 8 * 2**20
+_Answer = TypeVar("_Answer", bound=BaseModel)
 
 
 class Store(Protocol):
+    is_shared: bool
+
     def get(self, key: str) -> bytes | None: ...
 
     def put(self, key: str, value: bytes) -> None: ...
@@ -27,6 +31,8 @@ class Store(Protocol):
 
 
 class MemoryStore:
+    is_shared = False
+
     def __init__(self, seconds: float, capacity_bytes: int) -> None:
         self._entries: TTLCache[str, bytes] = TTLCache(capacity_bytes, seconds, getsizeof=len)
         self._lock = threading.Lock()
@@ -52,7 +58,7 @@ class FeatureCache:
         self.store, self._note_hit = store, note_hit
 
     def counts(self, extractor: Extractor, text: Text) -> Counts:
-        key = f"whowrote:counts:{extractor.fingerprint[:32]}:{text.string_sha256}"
+        key = _key(extractor.fingerprint, text)
         if (entry := self.store.get(key)) and (counts := _unpack(key, entry)):
             self._note_hit(True)
             return counts
@@ -61,6 +67,21 @@ class FeatureCache:
         if len(entry := _pack(key, counts)) <= _LARGEST_ENTRY:
             self.store.put(key, entry)
         return counts
+
+    def answer(self, kind: type[_Answer], question: str, text: Text, compute: Callable[[], _Answer]) -> _Answer:
+        """`question` must name all else that the answer depends on."""
+        key = _key(text_sha256(f"{question}{text.piece_starts}"), text)
+        if (entry := self.store.get(key)) and entry[: _CHECKSUM.size] == _checksum(key, entry[_CHECKSUM.size :]):
+            self._note_hit(True)
+            return kind.model_validate_json(entry[_CHECKSUM.size :])
+        body = kind.__pydantic_serializer__.to_json(answer := compute())
+        self.store.put(key, _checksum(key, body) + body)
+        return answer
+
+
+def _key(digest: str, text: Text) -> str:
+    """It ends in the hash that the caller knows, by which an operator can remove a text's entries."""
+    return f"whowrote:counts:{digest[:32]}:{text.string_sha256}{f':{text.sha256}' * text.is_pooled}"
 
 
 def _checksum(key: str, body: bytes | memoryview) -> bytes:

@@ -82,6 +82,8 @@ def _watch(held: "weakref.ref[RedisLink]", seconds: float) -> None:
 
 
 class RedisStore:
+    is_shared = True
+
     def __init__(self, link: RedisLink, seconds: int) -> None:
         self._link, self._seconds = link, seconds
 

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from whowrote.arrays import Flags, Ints
 from whowrote.kernels import loops
+from whowrote.lazy import cached_property
 from whowrote.text.characters import LOWER, decode, encode
 from whowrote.text.tokens import Tokens, tokenise
 

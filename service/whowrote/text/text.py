@@ -3,10 +3,10 @@
 import hashlib
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import accumulate
 from typing import Literal
 
+from whowrote.lazy import cached_property
 from whowrote.text.detection import detect_language
 from whowrote.text.normal_form import (
     as_typed,

@@ -1,12 +1,12 @@
 """Words and signs as arrays of offsets."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from whowrote.arrays import Flags, Ints, Keys
 from whowrote.kernels import loops
+from whowrote.lazy import cached_property
 from whowrote.text.characters import BLANK, KIND, LOWER, UNSPACED, encode
 from whowrote.text.hashing import run_keys, window_keys
 

@@ -17,6 +17,7 @@ from whowrote.errors import InvalidInputError
 from whowrote.learning.genres import UNSEEN
 from whowrote.learning.model import MIN_WORDS, Model
 from whowrote.storage.cache import FeatureCache
+from whowrote.text.text import Text, text_sha256
 
 TRAITS: tuple[Trait, ...] = get_args(Trait)
 _REGISTER_MODEL = "register-"
@@ -59,7 +60,17 @@ class ProfileQuestion(Question):
         return self.model_copy(update={"language": language or self.language})
 
     def answerer(self, registry: Registry, cache: FeatureCache | None = None) -> Callable[[Writing], Profile]:
-        return _Profiler(self, self._chosen_models(registry), registry, cache).answer
+        profiler = _Profiler(self, models := self._chosen_models(registry), registry, cache)
+        # Features would quote the text. And one worker alone too seldom sees a text twice to repay the keeping.
+        if self.top_features or not (cache and cache.store.is_shared):
+            return profiler.answer
+        options = self.model_dump_json(include={*ProfileQuestion.model_fields})
+        question = f"{_release(registry)}{options}{[model.identity for model in models.values()]}"
+
+        def answer(content: Writing) -> Profile:
+            return cache.answer(Profile, question, text := Text(content), lambda: profiler.answer(text))
+
+        return answer
 
     def _chosen_models(self, registry: Registry) -> dict[Trait, Model]:
         models = {trait: registry.get(reference) for trait, reference in self.models.items()}
@@ -82,7 +93,7 @@ class _Profiler:
     registry: Registry
     cache: FeatureCache | None
 
-    def answer(self, content: Writing) -> Profile:
+    def answer(self, content: Writing | Text) -> Profile:
         question = self.question
         case = Case(content, self.cache, question.language)
         register, declined = self._route(case, question.register_)
@@ -136,6 +147,15 @@ class _Profiler:
             return stated, None
         probabilities = detector.classify(case.counts(detector.extractor)).probabilities
         return cast(Register, detector.labels[probabilities.argmax()]), None
+
+
+@functools.lru_cache(4)
+def _release(registry: Registry) -> str:
+    """Replicas of two releases may share a cache during an upgrade."""
+    from importlib import metadata  # Slow to import.
+
+    versions = [registry.get_any(name).version for name in sorted(registry.bundled_names)]
+    return text_sha256(f"{metadata.version('whowrote')}{versions}")
 
 
 @functools.cache

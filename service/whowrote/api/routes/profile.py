@@ -84,6 +84,7 @@ def profile_batch(body: BatchRequest) -> Response:
     profiler = functools.cache(lambda language: question.in_language(language).answerer(registry, cache))
 
     def answer(document: BatchDocument) -> ProfileResult:
-        return ProfileResult.model_construct(id=document.id, **dict(profiler(document.language)(document.content)))
+        fields = vars(profiler(document.language)(document.content))
+        return ProfileResult.model_validate(fields | {"id": document.id}, by_alias=False, by_name=True)
 
     return reply(BatchResponse(results=with_metadata(answer_each(body.documents, answer), body.documents)))

@@ -17,7 +17,7 @@ from pydantic import (
 )
 from pydantic_core import from_json
 
-from whowrote.analysis.answers import Extraction, Prediction, ProfileResponse
+from whowrote.analysis.answers import Extraction, Prediction, ProfileResponse, is_none
 from whowrote.analysis.profile.question import ProfileQuestion
 from whowrote.analysis.question import TOP_FEATURES, LanguageTag, Options, TopFeatures, allow_null
 from whowrote.errors import WhowroteError
@@ -156,7 +156,7 @@ class ModelPath(BaseModel):
 
 class WithMetadata(BaseModel):
     metadata: dict[str, Any] | None = Field(
-        default=None, exclude_if=lambda sent: sent is None, description="The document's, if it had any."
+        default=None, exclude_if=is_none, description="The document's, if it had any."
     )
 
 
@@ -165,7 +165,8 @@ _Result = TypeVar("_Result", bound=WithMetadata)
 
 def with_metadata(results: list[_Result], documents: Sequence[BatchDocument | Rejected]) -> list[_Result]:
     for result, document in zip(results, documents, strict=True):
-        result.metadata = document.metadata
+        if document.metadata is not None:
+            result.metadata = document.metadata
     return results
 
 
