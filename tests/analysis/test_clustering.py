@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from rich.progress import Progress
 from scipy.spatial.distance import pdist, squareform
 from sklearn.decomposition import PCA
 
@@ -83,6 +84,58 @@ def test_a_consensus_finds_the_authors_and_counts_no_tree_twice():
     assert sum(edge.weight for edge in study.edges) == 4 * len(rows) * (3 + 2 + 1)
 
 
+def test_a_consensus_ranges_over_cullings(tmp_path):
+    # Only a and b have "x", which joins them until it is culled.
+    texts = {"a": "x " * 8 + "y z z z", "b": "x " * 8 + "y y y z", "c": "y z z z z z", "d": "y y y y y z"}
+    study = whowrote.cluster(texts, culling=[100, 0, 50])
+    assert study.title.endswith("2 to 3 words, culled at 0 to 100%, complete linkage, consensus of 2")
+    alone = [whowrote.cluster(texts, culling=culling) for culling in (0, 100)]
+    assert (study.features, study.distances) == (alone[0].features, alone[0].distances)
+    assert sum(edge.weight for edge in study.edges) == sum(edge.weight for each in alone for edge in each.edges)
+    for name, text in texts.items():
+        (tmp_path / f"{name}.txt").write_text(text)
+    arguments = ["cluster", str(tmp_path), "--culling", "0:100:50", "--most-frequent", "1,3", "--json"]
+    assert json.loads(CliRunner().invoke(main, arguments).stdout)["title"].endswith("consensus of 4")
+
+
+@pytest.mark.parametrize(
+    ("names", "authors"),
+    [
+        (["Ash_Gate.txt", "Birch_Door.txt", "note.txt"], ["Ash", "Birch", None]),
+        (["all/Ash/a_b.txt", "all/Birch/old/c_d.txt", "all/e_f.txt"], ["Ash", "Birch", None]),
+        (["my_note.txt", "one.txt", "two.txt"], [None] * 3),
+    ],
+)
+def test_uploads_have_the_authors_that_a_folder_of_them_has(client, tmp_path, names, authors):
+    for name, text in zip(names, TEXTS.values(), strict=False):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    files = [(io.BytesIO((tmp_path / name).read_bytes()), name) for name in names]
+    assert [row["author"] for row in client.post("/v1/cluster", data={"file": files}).json["documents"]] == authors
+    assert [row.author for row in whowrote.cluster(tmp_path).documents] == authors
+
+
+def test_the_command_shows_its_progress_on_a_terminal_only(tmp_path, monkeypatch):
+    (corpus := tmp_path / "corpus.jsonl").write_text("\n".join(map(json.dumps, synthetic_rows(2))))
+    arguments = ["cluster", str(corpus), "--most-frequent", "10,20", "--json"]
+    piped = CliRunner().invoke(main, arguments)
+    steps, update = [], Progress.update
+
+    def draw_every_step(bar, task, **state):
+        steps.append((state["completed"], state["description"].split()[0].rstrip(":")))
+        update(bar, task, refresh=True, **state)
+
+    monkeypatch.setattr(Progress, "update", draw_every_step)
+    terminal = {"TTY_COMPATIBLE": "1", "TERM": "xterm"}
+    shown = CliRunner().invoke(main, [*arguments, "--newick", str(tmp_path / "tree.nwk")], env=terminal)
+    shares, names = zip(*steps, strict=True)
+    assert [*dict.fromkeys(names)] == ["reading", "counting", "clustering", "mapping", "writing"]
+    assert [*shares] == sorted(shares)
+    assert 0.9 <= shares[-1] <= 1
+    assert all(name in shown.stderr and name not in piped.stderr for name in names)
+    assert json.loads(shown.stdout) == json.loads(piped.stdout)
+
+
 def test_pca_agrees_with_scikit_learn_and_mds_recovers_a_plane():
     rates = np.random.default_rng(0).random((7, 12))
     ours, theirs = maps.principal_components(rates), PCA(2).fit(z_scores(rates))
@@ -153,6 +206,10 @@ def test_too_many_texts_are_refused_unless_they_are_pooled(client):
         {"unit": "characters", "remove_pronouns": True},
         {"ngram": 3},
         {"culling": 100},
+        {"culling": [0, 100]},
+        {"culling": [0, 101]},
+        {"culling": []},
+        {"culling": [0, 1, 2], "most_frequent": [*range(1, 35)]},
         {"sample_words": 50},
         {"words": []},
     ],

@@ -33,17 +33,15 @@ _OUTPUTS = {
 }
 
 
-def _sizes(value: str) -> int | list[int]:
+def _numbers(value: str, number: Callable[[str], float] = int) -> float | list[float]:
     try:
         if ":" in value:
             first, last, step = map(int, value.split(":"))
             # One more than a consensus takes is enough to be refused.
             return [*range(first, last + 1, step)[:51]]
-        return [*map(int, value.split(","))] if "," in value else int(value)
+        return [*map(number, value.split(","))] if "," in value else number(value)
     except ValueError:
-        raise click.BadParameter(
-            "Give a number, a list such as 100,200,500, or a range such as 100:1000:100."
-        ) from None
+        raise click.BadParameter("Give a number, a list such as 20,50,100, or a range such as 20:100:20.") from None
 
 
 def _output_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -60,7 +58,7 @@ def _output_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--linkage", type=click.Choice(get_args(Linkage)), default="complete", show_default=True)
 @click.option(
     "--most-frequent",
-    type=_sizes,
+    type=_numbers,
     metavar="N",
     help=f"How many features to compare: {MOST_FREQUENT}. N,N,... or FIRST:LAST:STEP asks for a consensus tree.",
 )
@@ -73,7 +71,12 @@ def _output_options(command: Callable[..., None]) -> Callable[..., None]:
 )
 @click.option("--unit", type=click.Choice(get_args(Unit)), default="words", show_default=True)
 @click.option("--ngram", type=_POSITIVE, default=1, help="How many units in a row make a feature: 1.")
-@click.option("--culling", type=click.FloatRange(0, 100), help="Keep features that this percentage of the texts hold.")
+@click.option(
+    "--culling",
+    type=lambda value: _numbers(value, float),
+    metavar="N",
+    help="Keep features that this percentage of the texts hold. A list or a range asks for a consensus tree.",
+)
 @click.option("--remove-pronouns", is_flag=True, help="Leave out personal pronouns.")
 @click.option("--language", metavar="CODE", help="Whose pronouns to remove. By default it is detected.")
 @click.option("--mask-names", is_flag=True, help="Leave out words capitalised inside a sentence.")

@@ -44,7 +44,7 @@ class ClusterStudy(BaseModel):
     documents: list[ClusteredDocument] = Field(description="The rows, in the order of the documents.")
     features: list[str] = Field(description="The words or n-grams compared, commonest first.")
     distances: list[list[float]] = Field(
-        description="A square table of the rows. A consensus gives its largest size's."
+        description="A square table of the rows. A consensus gives its largest size's, at its lowest culling."
     )
     newick: str = Field(description="The tree, whose leaves are ids. A consensus has each branch's support as a label.")
     branches: list[ConsensusBranch] = Field(description="The groups of a consensus tree. Otherwise it is empty.")

@@ -31,11 +31,11 @@ class Row:
 
 @dataclass(frozen=True)
 class Frequencies:
-    """`ranked` has the columns of `counts` that may be compared, commonest first."""
+    """For each culling, lowest first, `ranked` has the columns of `counts` that may be compared, commonest first."""
 
     rows: list[Row]
     counts: WordCounts
-    ranked: Ints
+    ranked: list[Ints]
     warnings: list[str]
 
 
@@ -86,9 +86,7 @@ def count_frequencies(
     warnings = [f"Left out, because they are shorter than one sample: {_some(too_short)}"] if too_short else []
     if few := [row.id for row in rows if row.words < _FEW_WORDS]:
         warnings.append(f"Under {_FEW_WORDS} words, rates are mostly chance. These are shorter: {_some(few)}")
-    ranked = counts.most_frequent(min_share=options.culling / 100)
-    if options.culling and not len(ranked):
-        raise InvalidInputError("No feature is in that many of the texts. Lower the culling.", "culling")
+    ranked = counts.most_frequent(min_share=options.cullings[0] / 100)
     if options.words is not None:
         listed = {word.lower() for word in options.words}
         ranked = ranked[np.isin(ranked, counts.columns(listed))]
@@ -96,7 +94,11 @@ def count_frequencies(
             warnings.append(f"Left out, because no text has them: {', '.join(unseen)}")
     if pronouns:
         ranked = ranked[np.array([pronouns.isdisjoint(counts.words[column].split()) for column in ranked], bool)]
-    return Frequencies(rows, counts, ranked, warnings)
+    shares = counts.shares[ranked]
+    culled = [ranked[shares >= culling / 100] for culling in options.cullings]
+    if options.cullings[-1] and not len(culled[-1]):
+        raise InvalidInputError("No feature is in that many of the texts. Lower the culling.", "culling")
+    return Frequencies(rows, counts, culled, warnings)
 
 
 def _sources(documents: Sequence[ClusterDocument], pool: bool) -> list[_Source]:

@@ -18,7 +18,7 @@ from whowrote.analysis.clustering.distances import DISTANCE_NAMES
 from whowrote.analysis.clustering.frequencies import Frequencies, count_frequencies
 from whowrote.analysis.clustering.hierarchy import MOST_FREQUENT, cluster_columns, consensus
 from whowrote.analysis.clustering.options import ClusterDocument, ClusterOptions
-from whowrote.arrays import Floats
+from whowrote.arrays import Floats, Ints
 from whowrote.errors import LimitError
 from whowrote.formats.newick import Fork, leaves_under, newick
 from whowrote.formats.reports.cluster_plots import scatter_svg, tree_svg
@@ -86,23 +86,24 @@ class ClusterQuestion(ClusterOptions):
         self, documents: Sequence[ClusterDocument], most_rows: int = MOST_ROWS, progress: Progress = silent
     ) -> Findings:
         table = count_frequencies(documents, self, most_rows, part(progress, 0, 0.6))
-        ids, sizes = [row.id for row in table.rows], self._sizes(table, most_rows)
+        ids, chosen = [row.id for row in table.rows], self._columns(table, most_rows)
+        sizes = sorted({len(columns) for columns in chosen})
         trees, weights = [], Counter[tuple[int, int]]()
-        for size in tracked(sizes, part(progress, 0.6, 0.9), "clustering"):
-            last = cluster_columns(table.counts, table.ranked[:size], self.distance, self.linkage)
+        for columns in tracked(chosen, part(progress, 0.6, 0.9), "clustering"):
+            last = cluster_columns(table.counts, columns, self.distance, self.linkage)
             trees.append(last.forks())
             weights += maps.links(last.distances)
         progress(0.9, "mapping")
-        is_consensus = isinstance(self.most_frequent, list)
+        is_consensus = isinstance(self.most_frequent, list) or isinstance(self.culling, list)
         forks = consensus(trees, len(ids), self.consensus_strength) if is_consensus else trees[0]
-        rates, nearest = table.counts.rates(table.ranked[: sizes[-1]]), maps.neighbours(last.distances)[:, 0].tolist()
+        rates, nearest = table.counts.rates(chosen[-1]), maps.neighbours(last.distances)[:, 0].tolist()
         warnings = [*table.warnings]
         if isinstance(self.most_frequent, list) and max(self.most_frequent) > sizes[-1]:
             warnings.append(f"There are only {sizes[-1]:,} features, so the larger sizes count as one tree.")
         linkage = self.linkage.replace("ward", "Ward")
         answer = ClusterStudy.model_construct(
-            title=f"{DISTANCE_NAMES[self.distance]} on {self._basis(sizes)}, {linkage} linkage"
-            + (f", consensus of {len(sizes)}" if is_consensus else ""),
+            title=f"{DISTANCE_NAMES[self.distance]} on {self._basis(sizes, self.cullings)}, {linkage} linkage"
+            + (f", consensus of {len(chosen)}" if is_consensus else ""),
             warnings=warnings,
             documents=[
                 ClusteredDocument(**vars(row), nearest=ids[other], nearest_distance=distances[other])
@@ -120,17 +121,21 @@ class ClusterQuestion(ClusterOptions):
             pca=maps.principal_components(rates),
             edges=[NetworkEdge(source=ids[a], target=ids[b], weight=w) for (a, b), w in sorted(weights.items())],
         )
-        findings = Findings(answer, forks, rates, self._basis(sizes[-1:]))
+        findings = Findings(answer, forks, rates, self._basis(sizes[-1:], self.cullings[:1]))
         if self.files:
             made = {name: make() for name, make in findings.exports().items()}
             answer.plots = ClusterPlots(**{name: made.pop(f"{name}.svg") for name in ClusterPlots.model_fields})
             answer.files = made
         return findings
 
-    def _sizes(self, table: Frequencies, most_rows: int) -> list[int]:
-        """Rising and without repeats, since the same tree twice would pass for agreement."""
-        asked = self.most_frequent or (MOST_FREQUENT if self.words is None else len(table.ranked))
-        sizes = sorted({min(size, len(table.ranked)) for size in (asked if isinstance(asked, list) else [asked])})
+    def _columns(self, table: Frequencies, most_rows: int) -> list[Ints]:
+        """Each tree's, ending with the largest size at the lowest culling."""
+        asked = self.most_frequent or (MOST_FREQUENT if self.words is None else len(table.ranked[0]))
+        falling = sorted(asked, reverse=True) if isinstance(asked, list) else [asked]
+        # The same tree twice would pass for agreement.
+        distinct = {ranked[:size].tobytes(): ranked[:size] for ranked in table.ranked for size in falling}
+        chosen = [*reversed(distinct.values())]
+        sizes = [*map(len, chosen)]
         spare = most_rows / len(table.rows)
         for count, limit, where in (
             (sizes[-1], int(_MOST_FEATURES * spare), "a tree"),
@@ -141,12 +146,13 @@ class ClusterQuestion(ClusterOptions):
                     f"With {len(table.rows):,} texts, {where} may compare {limit:,} features, not {count:,}.",
                     "most_frequent",
                 )
-        return sizes
+        return chosen
 
-    def _basis(self, sizes: Sequence[int]) -> str:
+    def _basis(self, sizes: Sequence[int], cullings: Sequence[float]) -> str:
         span = f"{sizes[0]:,} to {sizes[-1]:,}" if len(sizes) > 1 else f"{sizes[0]:,}"
         unit = self.unit if self.ngram == 1 else f"{self.unit.removesuffix('s')} {self.ngram}-grams"
-        culled = f", culled at {self.culling:g}%" if self.culling else ""
+        lowest = f"{cullings[0]:g} to " if len(cullings) > 1 else ""
+        culled = f", culled at {lowest}{cullings[-1]:g}%" if cullings[-1] else ""
         return f"{span} {unit}{culled}{', without pronouns' if self.remove_pronouns else ''}"
 
 

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from whowrote.analysis.answers import Extraction
 from whowrote.analysis.clustering.answer import ClusterStudy
-from whowrote.analysis.clustering.options import ClusterDocument
+from whowrote.analysis.clustering.options import ClusterDocument, authors_by_path
 from whowrote.analysis.clustering.question import ClusterQuestion
 from whowrote.api.context import limits_own_documents, reply, service
 from whowrote.api.problems import documented
@@ -51,12 +51,17 @@ class ClusterResponse(ClusterStudy):
 
 
 class _Documents(Batch):
-    description = "Each file is a document whose id is its name. An unreadable one is listed in `skipped`."
+    description = (
+        "Each file is a document whose id is its name. Its author is its subfolder, or the first part of a name such "
+        "as `Author_Title.txt`. An unreadable one is listed in `skipped`."
+    )
 
     def body(self, files: Sequence[UploadedFile]) -> dict[str, Any]:
-        if not any(isinstance(file.outcome, Extracted) for file in files):
+        if not (read := [file for file in files if isinstance(file.outcome, Extracted)]):
             raise next(file.outcome for file in files if isinstance(file.outcome, Exception))
-        return {self.field: [row for row in super().body(files)[self.field] if isinstance(row, dict)]}
+        named = iter(authors_by_path([file.name for file in read if not file.sender]))
+        rows = zip(super().body(read)[self.field], read, strict=True)
+        return {self.field: [row | {"author": file.sender or next(named)} for row, file in rows]}
 
 
 @takes_files(routes, _Documents("file", "documents"))
