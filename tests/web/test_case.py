@@ -1,6 +1,7 @@
 """One case, carried from page to page."""
 
 import hashlib
+import json
 
 from playwright.sync_api import expect
 
@@ -84,6 +85,48 @@ def test_the_case_is_profiled_attributed_verified_and_linked(page):
     check_layout(page)
 
 
+def save(page):
+    with page.expect_download() as download:
+        go(page, "Case").get_by_role("button", name="Save the case").click()
+    return download.value.path().read_text()
+
+
+def test_answers_are_saved_with_the_case_and_shown_again(page):
+    start(page, {name: ACCOUNTS[name] for name in [*ACCOUNTS][:12]})
+    save(page)
+    content = f"café {ACCOUNTS['w0b'][0]}".encode("utf-16")
+    attach(go(page, "Verify").get_by_role("group", name="Questioned text"), {"note.txt": content})
+    view(page).get_by_label("Known writing comes from").select_option("w0a")
+    go(page, "Attribute").get_by_label("Questioned text comes from").select_option("w0b")
+    go(page, "Compare").get_by_role("textbox", name="Target texts").fill(f"{MARKUP} {LETTER}")
+    view(page).get_by_role("textbox", name="Reference texts").fill(NOVEL)
+    shown = {}
+    for name in ("Verify", "Attribute", "Link", "Cluster", "Compare"):
+        go(page, name)
+        ask(page)
+        shown[name] = view(page).locator(".answer").text_content()
+    expect(go(page, "Case")).to_contain_text("Not saved")
+    saved = save(page)
+    page.reload()
+    choose(page, "Open a saved case", "case.json", saved)
+    for name, text in shown.items():
+        expect(go(page, name)).to_contain_text("from the saved case")
+        assert view(page).locator(".answer").text_content() == text
+    assert not warns_on_leaving(page)
+    go(page, "Verify")
+    assert hashlib.sha256(content).hexdigest() in report(page)
+    assert json.loads(save(page))["answers"] == json.loads(saved)["answers"]
+
+    writers = {key: value for key, value in json.loads(saved).items() if key != "answers"}
+    choose(page, "Open a saved case", "damaged.json", json.dumps(writers | {"answers": {"link": {"body": []}}}))
+    expect(go(page, "Link")).to_contain_text("cannot be shown")
+    expect(page.locator(".answer h2")).to_have_count(0)
+    go(page, "Case")
+    choose(page, "Open a saved case", "older.json", json.dumps(writers))
+    expect(view(page)).to_contain_text("Opened older.json")
+    expect(view(page).locator("tbody tr")).to_have_count(12)
+
+
 def test_the_case_gives_the_candidates(page):
     case = start(page, CANDIDATES)
     choose(page, "Add files", "note.txt", written("Ash", "new"))
@@ -143,12 +186,19 @@ def test_priors_shift_the_answer(page):
 
 
 def test_the_case_is_clustered_into_plots_and_files(page):
-    start(page, CANDIDATES)
+    files = {f"{name}_Work{'ABCDEF'[at]}.txt": text for name, own in CANDIDATES.items() for at, text in enumerate(own)}
+    with page.expect_file_chooser() as chooser:
+        go(page, "Case").get_by_role("button", name="Add files").click()
+    chooser.value.set_files([{"name": n, "mimeType": "text/plain", "buffer": t.encode()} for n, t in files.items()])
+    expect(view(page).locator("tbody tr")).to_have_count(len(CANDIDATES))
     cluster = go(page, "Cluster")
     cluster.get_by_label("Most frequent words").fill("20")
     cluster.get_by_label("Consensus up to").fill("38")
+    cluster.get_by_text("More options").click()
+    cluster.get_by_label("Culling up to").fill("50")
     found = ask(page)
     assert found["branches"]
+    assert "culled at 0 to 50%" in found["title"]
     assert {each["author"] for each in found["documents"]} == set(CANDIDATES)
     assert cluster.locator("img").evaluate_all("all => Promise.all(all.map(each => each.decode()))") == [None] * 5
     with page.expect_download() as download:

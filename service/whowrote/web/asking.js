@@ -1,5 +1,7 @@
 // A form's round trip: waiting, stopping, failing, and showing an answer.
 
+import { unpacked } from "./case/answers.js";
+import { theCase } from "./case/store.js";
 import { button, el, fill, notice } from "./dom.js";
 import { problemBox } from "./problems.js";
 
@@ -13,8 +15,12 @@ export function bodyOf(form) {
 
 export const jsonBody = (value) => new Blob([JSON.stringify(value)], { type: "application/json" });
 
-/** `ask(signal)` gives what to show under the form, if anything. */
-export function onAsk(form, waiting, ask) {
+/**
+ * `ask(signal)` gives an answer, which the case keeps, and `draw(answer)` what to show for it under the form. Without
+ * `draw`, `ask` gives what to show, and nothing is kept. Returns what shows and keeps another answer.
+ */
+export function onAsk(form, waiting, ask, draw) {
+  const page = form.closest(".view").id;
   const submit = form.querySelector("button.primary");
   const status = el("span", { role: "status", class: "waiting" });
   const [alert, stale] = [el("div", { role: "alert" }), el("div", { role: "status" })];
@@ -38,6 +44,25 @@ export function onAsk(form, waiting, ask) {
     fill(stale, notice("The form has changed. The answer below is for what was sent before."));
   }
 
+  async function show(found, isNew = true) {
+    fill(answer, draw ? await draw(found) : found);
+    if (draw) theCase.keep(page, found, isNew);
+    if (isNew) answer.querySelector("h2")?.focus({ preventScroll: true });
+  }
+
+  async function reopen({ detail: answers }) {
+    running?.abort();
+    for (const part of [alert, stale, answer]) fill(part);
+    if (!answers[page]) return;
+    try {
+      await show(unpacked(answers[page]), false);
+      fill(stale, notice("The answer below is from the saved case, and may not be for what the form holds."));
+    } catch {
+      fill(stale, notice("The answer in the saved case cannot be shown. Ask again."));
+    }
+  }
+
+  if (draw) theCase.addEventListener("open", reopen);
   submit.after(stop, status, progress);
   form.after(alert, stale, answer);
   form.addEventListener("input", () => {
@@ -52,10 +77,9 @@ export function onAsk(form, waiting, ask) {
     isEdited = false;
     setRunning(new AbortController());
     try {
-      fill(answer, await ask(running.signal));
+      await show(await ask(running.signal));
       fill(stale);
       sayIfStale();
-      answer.querySelector("h2")?.focus({ preventScroll: true });
       if (answer.hasChildNodes()) answer.scrollIntoView();
     } catch (error) {
       isEdited ||= wasEdited;
@@ -65,4 +89,5 @@ export function onAsk(form, waiting, ask) {
       setRunning(null);
     }
   });
+  return show;
 }

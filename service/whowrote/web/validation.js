@@ -68,15 +68,15 @@ export function genreLengthTable(rows) {
   );
 }
 
-export function confusionTable(confusion) {
+export function confusionTable(confusion, nameOf) {
   const rows = Object.entries(confusion).map(([truth, given]) => [truth, new Map(Object.entries(given))]);
   const answers = [...new Set([...rows.map(([truth]) => truth), ...rows.flatMap(([, given]) => [...given.keys()])])];
   const cell = (truth, answer, texts) => el(truth === answer ? "strong" : "span", {}, count(texts));
   return table(
     "Confusion matrix",
-    ["True label, by answer", ...answers.map(isolated)],
+    ["True label, by answer", ...answers.map(nameOf)],
     rows.map(([truth, given]) => [
-      isolated(truth),
+      nameOf(truth),
       ...answers.map((answer) => cell(truth, answer, given.get(answer) ?? 0)),
     ]),
   );

@@ -1,6 +1,7 @@
-// The case that the pages share: writers and their texts, held in this tab and in the file that the user saves.
+// The case that the pages share: writers, texts and answers, held in this tab and in the file that the user saves.
 
 import { missingInput } from "../problems.js";
+import { packed } from "./answers.js";
 
 const FORMAT = "whowrote-case";
 const VERSION = 1;
@@ -18,7 +19,7 @@ const isText = (each) => isString(each?.id) && isString(each.text) && isString(e
 const isWriter = (each) =>
   isString(each?.name) && each.name && Array.isArray(each.texts) && each.texts.length && each.texts.every(isText);
 
-/** The writers of a saved case. */
+/** The writers of a saved case, and its answers as they were packed. */
 export async function readCase(file) {
   const saved = await new Response(file).json().catch(() => null);
   if (saved?.format === FORMAT && saved.version > VERSION) {
@@ -27,7 +28,8 @@ export async function readCase(file) {
   if (saved?.format !== FORMAT || !Array.isArray(saved.writers) || !saved.writers.every(isWriter)) {
     throw missingInput(`${file.name} is not a saved case, or is damaged. To add writing, use “Add files”.`);
   }
-  return saved.writers.map(({ name, texts, questioned }) => writerOf(name, texts, questioned === true));
+  const writers = saved.writers.map(({ name, texts, questioned }) => writerOf(name, texts, questioned === true));
+  return { writers, answers: saved.answers ?? {} };
 }
 
 /** As the service takes candidates, reference writers and accounts. */
@@ -36,6 +38,7 @@ export const byName = (writers) =>
 
 class Case extends EventTarget {
   #writers = new Map();
+  #answers = new Map();
   #isSaved = true;
 
   /** Those who wrote most come first. */
@@ -43,8 +46,12 @@ class Case extends EventTarget {
     return [...this.#writers.values()].sort((one, other) => other.words - one.words);
   }
 
+  get isEmpty() {
+    return this.#writers.size + this.#answers.size === 0;
+  }
+
   get isUnsaved() {
-    return !this.#isSaved && this.#writers.size > 0;
+    return !this.#isSaved && !this.isEmpty;
   }
 
   find(name) {
@@ -91,15 +98,27 @@ class Case extends EventTarget {
     this.#changed();
   }
 
-  open(writers) {
-    this.#writers = new Map(writers.map((writer) => [writer.name, writer]));
-    this.#changed(true);
+  /** Holds a page's last answer. One that came from the saved file leaves nothing new to save. */
+  keep(page, answer, isNew) {
+    this.#answers.set(page, answer);
+    if (isNew) this.#isSaved = false;
+    this.dispatchEvent(new Event("answer"));
   }
 
-  save() {
+  /** Each page then shows and keeps its own answer. */
+  open({ writers, answers }) {
+    this.#writers = new Map(writers.map((writer) => [writer.name, writer]));
+    this.#answers.clear();
+    this.#changed(true);
+    this.dispatchEvent(new CustomEvent("open", { detail: answers }));
+  }
+
+  async save() {
+    const answers = {};
+    for (const [page, answer] of this.#answers) answers[page] = await packed(answer);
     const writers = this.writers.map(({ name, texts, isQuestioned }) => ({ name, questioned: isQuestioned, texts }));
     this.#isSaved = true;
-    return JSON.stringify({ format: FORMAT, version: VERSION, writers });
+    return JSON.stringify({ format: FORMAT, version: VERSION, writers, answers });
   }
 
   /** Two texts are not one writer's because their files have one name. */

@@ -124,6 +124,19 @@ async function documentsOf(body, writer, isPooled, signal) {
   return { documents: [{ id: writer?.name ?? "The pooled texts", texts: read.texts }], read, notes };
 }
 
+/** `read` has the texts that were pooled, and `texts` those that were sent one by one from the case. */
+function attribution({ found, body, read, notes, texts }) {
+  const readFor = (answer, at) => read ?? { text: texts?.[at] ?? answer.text };
+  const windowWords = Number(body.get("window_words"));
+  return [
+    answerHeading("Attribution", reportButton("v1/attribute", body, "attribution")),
+    read && [pooledNotice(read), extractionNotes(notes)],
+    extractionNotes(found),
+    findings(found.results.map((answer, at) => finding(answer, readFor(answer, at), windowWords))),
+    limits({ more: ["Who wrote the known texts is taken from you. It was not checked."] }),
+  ];
+}
+
 export function attributeView(view) {
   const parts = ["form", "text-source", "#attribute-pooled", "#case-candidates", "#own-candidates"];
   const [form, questioned, pooled, fromCase, own] = parts.map((each) => view.querySelector(each));
@@ -145,7 +158,7 @@ export function attributeView(view) {
   form.addEventListener("input", showCandidates);
   theCase.watch(form, usesCase, showCandidates);
 
-  onAsk(form, "Comparing with the candidates…", async (signal) => {
+  async function ask(signal) {
     const body = bodyOf(form);
     if (usesCase()) body.set("candidates", JSON.stringify(byName(known())));
     else addCandidates(body, groups);
@@ -155,14 +168,7 @@ export function attributeView(view) {
       body.set("documents", JSON.stringify(documents));
     }
     const found = await post("v1/attribute", body, signal);
-    const readFor = (answer, at) => read ?? { text: documents?.[at].text ?? answer.text };
-    const windowWords = Number(body.get("window_words"));
-    return [
-      answerHeading("Attribution", reportButton("v1/attribute", body, "attribution")),
-      read && [pooledNotice(read), extractionNotes(notes)],
-      extractionNotes(found),
-      findings(found.results.map((answer, at) => finding(answer, readFor(answer, at), windowWords))),
-      limits({ more: ["Who wrote the known texts is taken from you. It was not checked."] }),
-    ];
-  });
+    return { found, body, read, notes, texts: read ? null : documents?.map(({ text }) => text) };
+  }
+  onAsk(form, "Comparing with the candidates…", ask, attribution);
 }

@@ -16,10 +16,11 @@ import {
   verifierValidation,
 } from "../validation.js";
 import { deleteButton, newerNotice, switchButton, whenModelsChange } from "../versions.js";
-import { featureName, genreName } from "../wording.js";
+import { featureName, genreName, labelName } from "../wording.js";
 
 const TREES = { c45: "Decision tree (C4.5)", ladtree: "LADTree", forest: "Random forest" };
-const LEARNERS = { ...TREES, svm: "Linear SVM", delta: "Burrows' Delta", cosine_delta: "Cosine Delta" };
+const SVM = "Linear SVM, which adds up a weight for each feature";
+const LEARNERS = { ...TREES, svm: SVM, delta: "Burrows' Delta", cosine_delta: "Cosine Delta" };
 const MOST_LABELS_OPEN = 20;
 const languageNames = new Intl.DisplayNames("en", { type: "language" });
 
@@ -54,7 +55,7 @@ function overview(card) {
   );
 }
 
-function accuracy({ validation, labels }) {
+function accuracy({ validation, labels, target }) {
   const [overall] = validation.scores;
   const { breakdown } = validation;
   const interval = overall.accuracy_interval
@@ -64,14 +65,16 @@ function accuracy({ validation, labels }) {
   const crops = validation.scores.filter((row) => row.words !== null && row.genre !== null);
   const genreOf = (row) => isolated(genreName(row.genre));
   const lengths = [...byLength(validation), overall];
+  const confusion = () => confusionTable(breakdown.confusion, (label) => isolated(labelName(label, target)));
   return [
     el(
       "p",
       { class: "meaning" },
       el("strong", {}, `Right for ${share(overall.accuracy)}${interval}`),
       ` of ${count(overall.texts)} test texts at full length, from ${count(validation.groups)} independent writers or works. `,
-      `Always giving the commonest label is right for ${share(overall.majority_baseline)}. ${validation.method}`,
+      `Always giving the commonest label is right for ${share(overall.majority_baseline)}.`,
     ),
+    el("p", { class: "meaning note" }, "How it was tested: ", withCode(validation.method)),
     el("div", { class: "columns" }, lengthPlot(validation), reliabilityPlot(breakdown.reliability)),
     scoreTable("Scores by length", "Words", lengths, (row) => (row.words === null ? "Whole texts" : count(row.words))),
     note(
@@ -80,21 +83,27 @@ function accuracy({ validation, labels }) {
     ),
     genres.length > 0 && disclosure("By genre", () => scoreTable("Scores by genre", "Genre", genres, genreOf), true),
     crops.length > 0 && disclosure("Right answers by genre and length", () => genreLengthTable(crops)),
-    disclosure("Confusion matrix", () => confusionTable(breakdown.confusion), labels.length <= MOST_LABELS_OPEN),
+    disclosure("Confusion matrix", confusion, labels.length <= MOST_LABELS_OPEN),
   ];
 }
 
-function labelTable({ labels, priors, top_features: strongest, validation }) {
+function labelTable({ labels, target, priors, top_features: strongest, validation }) {
   const [recall, features] = [validation.scores[0].recall, strongest].map(
     (byLabel) => new Map(Object.entries(byLabel)),
   );
   const row = (label) => [
-    isolated(label),
+    isolated(labelName(label, target)),
     spaced((features.get(label) ?? []).map((feature) => el("code", {}, isolated(featureName(feature))))),
     share(priors[label]),
     recall.has(label) ? share(recall.get(label)) : "not tested",
   ];
-  return table("Labels", ["Label", "Strongest features for it", "Assumed share", "Recognised"], labels.map(row), 2);
+  return [
+    table("Labels", ["Label", "Strongest features for it", "Assumed share", "Recognised"], labels.map(row), 2),
+    note(
+      "Square brackets hold a run of characters, which may be part of a word. “Assumed share” is how common the " +
+        "model takes a label to be, and “Recognised” is how many of its test texts were given it.",
+    ),
+  ];
 }
 
 function provenance(card) {

@@ -21,7 +21,7 @@ function account({ writers, unattributed, reading }) {
 }
 
 const mayDiscard = async (question, verb) =>
-  !theCase.isUnsaved || confirmed(question, "The present case has changes that are not saved.", verb);
+  !theCase.isUnsaved || confirmed(question, "The present case has writing or answers that are not saved.", verb);
 
 export function caseView(view) {
   const parts = ["#case-adding", "form", "#case-news", "#case-writers"];
@@ -46,28 +46,32 @@ export function caseView(view) {
   });
 
   const open = telling(async ([{ file }]) => {
-    const writers = await readCase(file);
+    const saved = await readCase(file);
     if (!(await mayDiscard("Open another case?", "Open"))) return null;
-    theCase.open(writers);
+    theCase.open(saved);
     return el("p", {}, `Opened ${file.name}.`);
   });
 
   const save = button({ class: "primary", onclick: saveCase }, "Save the case");
   const close = button({ onclick: closeCase }, "Close the case");
 
-  function saveCase() {
-    download("whowrote-case.json", theCase.save());
+  async function saveCase() {
+    try {
+      download("whowrote-case.json", await theCase.save());
+    } catch (error) {
+      fill(news, problemBox(error));
+    }
     showState();
   }
 
   async function closeCase() {
     if (!(await mayDiscard("Close the case?", "Close"))) return;
-    theCase.open([]);
+    theCase.open({ writers: [], answers: {} });
     fill(news);
   }
 
   function showState() {
-    save.hidden = close.hidden = state.hidden = !theCase.writers.length;
+    save.hidden = close.hidden = state.hidden = theCase.isEmpty;
     fill(state, theCase.isUnsaved ? "Not saved" : "Saved");
   }
 
@@ -85,6 +89,6 @@ export function caseView(view) {
     view.addEventListener(type, () => adding.classList.toggle("dropping", type === "dragover"));
   }
   listing.append(writersPanel());
-  theCase.addEventListener("change", showState);
+  for (const type of ["change", "answer"]) theCase.addEventListener(type, showState);
   showState();
 }

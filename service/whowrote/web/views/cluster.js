@@ -7,9 +7,10 @@ import { wholeCase } from "../case/choice.js";
 import { button, disclosure, el, isolated, note, notice, table } from "../dom.js";
 import { download } from "../download.js";
 import { count, fixed } from "../numbers.js";
-import { missingInput } from "../problems.js";
+import { labelOf, missingInput } from "../problems.js";
 
-const CONSENSUS_SIZES = 10;
+// What a consensus may range over, with the field that holds the range's end.
+const RANGES = { most_frequent: { upTo: "#consensus-to", steps: 10 }, culling: { upTo: "#culling-to", steps: 6 } };
 const PLOTS = {
   tree: ["Tree", "Texts that join early are alike. In a consensus, a branch's number is its support among the trees."],
   pca: ["Principal components", "The two directions in which the texts' word frequencies differ most."],
@@ -28,11 +29,15 @@ function optionsOf(form) {
   const valueOf = (field) => ({ checkbox: field.checked, number: field.valueAsNumber })[field.type] ?? field.value;
   const filled = [...form.elements].filter((field) => field.name && field.value !== "");
   const options = Object.fromEntries(filled.map((field) => [field.name, valueOf(field)]));
-  const [from, to] = [options.most_frequent, form.querySelector("#consensus-to").valueAsNumber];
-  if (Number.isNaN(to)) return options;
-  if (to <= from) throw missingInput("“Consensus up to” must be more than “Most frequent words”.");
-  const size = (_, at) => Math.round(from + ((to - from) * at) / (CONSENSUS_SIZES - 1));
-  return { ...options, most_frequent: [...new Set(Array.from({ length: CONSENSUS_SIZES }, size))] };
+  for (const [name, { upTo, steps }] of Object.entries(RANGES)) {
+    const [from, last] = [options[name] ?? 0, form.querySelector(upTo)];
+    const to = last.valueAsNumber;
+    if (Number.isNaN(to)) continue;
+    if (to <= from) throw missingInput(`“${labelOf(last)}” must be more than “${labelOf(form.elements[name])}”.`);
+    const step = (_, at) => Math.round(from + ((to - from) * at) / (steps - 1));
+    options[name] = [...new Set(Array.from({ length: steps }, step))];
+  }
+  return options;
 }
 
 /** Files from different places may have one name, and the service needs each id once. */
@@ -71,20 +76,24 @@ function neighbours({ documents }) {
   return table("Nearest neighbours", ["Text", "Writer", "Nearest", "Distance", "Words"], documents.map(row), 3);
 }
 
+function clusters({ found }) {
+  const saver = ([name, words]) => button({ onclick: () => download(`whowrote-${name}`, found.files[name]) }, words);
+  return [
+    answerHeading("Clusters", note(found.title)),
+    found.warnings.map((warning) => notice(warning)),
+    el("p", { class: "meaning" }, "Texts also cluster by genre, subject and period, so a branch names no writer."),
+    el("div", { class: "actions" }, "Download:", Object.entries(FILES).map(saver)),
+    disclosure("Each text's nearest neighbour", () => neighbours(found)),
+    Object.entries(PLOTS).map((plot) => figure(plot, found.plots[plot[0]])),
+  ];
+}
+
 export function clusterView(view) {
   const form = view.querySelector("form");
   const writers = wholeCase(form);
-  onAsk(form, "Measuring the distances…", async (signal) => {
+  async function ask(signal) {
     const body = jsonBody({ ...optionsOf(form), documents: documentsOf(writers()), files: true });
-    const found = await post("v1/cluster", body, signal);
-    const saver = ([name, words]) => button({ onclick: () => download(`whowrote-${name}`, found.files[name]) }, words);
-    return [
-      answerHeading("Clusters", note(found.title)),
-      found.warnings.map((warning) => notice(warning)),
-      el("p", { class: "meaning" }, "Texts also cluster by genre, subject and period, so a branch names no writer."),
-      el("div", { class: "actions" }, "Download:", Object.entries(FILES).map(saver)),
-      disclosure("Each text's nearest neighbour", () => neighbours(found)),
-      Object.entries(PLOTS).map((plot) => figure(plot, found.plots[plot[0]])),
-    ];
-  });
+    return { found: await post("v1/cluster", body, signal) };
+  }
+  onAsk(form, "Measuring the distances…", ask, clusters);
 }

@@ -4,7 +4,7 @@ import { download } from "../download.js";
 import { answerHeading, extractionNotes } from "../answer.js";
 import { post } from "../api.js";
 import { bodyOf, onAsk } from "../asking.js";
-import { button, el, fill, isolated, note, notice, table } from "../dom.js";
+import { button, el, isolated, note, notice, table } from "../dom.js";
 import { count, counted, rounded, wholePercent } from "../numbers.js";
 import { actionButton } from "../versions.js";
 
@@ -73,14 +73,17 @@ function saveCsv(found, names, unit) {
   download("whowrote-comparison.csv", `\ufeff${lines.map((line) => `${line.map(csvCell).join(",")}\r\n`).join("")}`);
 }
 
-/** Fills `shown` once the answer has come. A swap asks again for what is shown, whatever the form now holds. */
-async function compare(shown, body, names, signal) {
-  const found = await post("v1/characteristic-features", body, signal);
+async function compare(body, names, signal) {
+  return { found: await post("v1/characteristic-features", body, signal), body, names };
+}
+
+/** A swap asks again for what is shown, whatever the form now holds. */
+function comparison({ found, body, names }, show) {
   const unit = body.get("phrase_words") === "1" ? "Word" : "Phrase";
   const swap = async () => {
     const swapped = new FormData();
     for (const [name, value] of body) swapped.append(OTHER_SIDE[name] ?? name, value);
-    (await compare(shown, swapped, names.toReversed())).querySelector("h2").focus();
+    await show(await compare(swapped, names.toReversed()));
   };
   const sizes = note(
     `${counted(found.features_compared, unit.toLowerCase())} compared. Texts or segments: `,
@@ -89,8 +92,9 @@ async function compare(shown, body, names, signal) {
   );
   const save = button({ onclick: () => saveCsv(found, names, unit) }, "Download as CSV");
   const panels = lists(found, names).map((each) => panel(each, names, unit, Number(body.get("top"))));
-  return fill(
-    shown,
+  return el(
+    "div",
+    { class: "comparison" },
     answerHeading([isolated(names[0]), " against ", isolated(names[1])], sizes),
     el("div", { class: "actions" }, actionButton("Swap the sides", swap), found.features.length > 0 && save),
     extractionNotes(found),
@@ -109,14 +113,16 @@ export function compareView(view) {
   const form = view.querySelector("form");
   // The names have no `name`, as the service does not need them.
   const nameInputs = Object.values(SIDES).map((placeholder) => el("input", { placeholder, maxlength: 40 }));
-  const nameFields = Object.keys(SIDES).map((side, at) => el("label", {}, `Name of the ${side}`, nameInputs[at]));
-  form.prepend(el("div", { class: "columns names" }, nameFields));
+  for (const [at, side] of Object.keys(SIDES).entries()) {
+    form.querySelector(`[data-part=${side}]`).before(el("label", {}, `Name of the ${side}`, nameInputs[at]));
+  }
   form.elements.method.labels[0].after(phraseField());
   form.elements.top.after(el("small", {}, "For each side."));
-  onAsk(form, "Counting words…", (signal) => {
+  function ask(signal) {
     const body = bodyOf(form);
     body.set("each_direction", body.get("method") !== "cov");
     const names = nameInputs.map((input) => input.value.trim() || input.placeholder);
-    return compare(el("div", { class: "comparison" }), body, names, signal);
-  });
+    return compare(body, names, signal);
+  }
+  const show = onAsk(form, "Counting words…", ask, (answer) => comparison(answer, show));
 }

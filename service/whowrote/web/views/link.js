@@ -11,7 +11,8 @@ import { verifierValidation } from "../validation.js";
 
 const MEANING =
   "Read the probability first: it allows for how many pairs were tried, and the ratio does not. For the grounds of " +
-  "a pair, and a report, choose the two on Verify.";
+  "a pair, and a report, choose the two on Verify. A log10 ratio of +1 means that the styles are 10 times as " +
+  "probable with one writer as with two, and −1 the reverse.";
 const LIMITS = [
   "No link does not show that the writers differ.",
   "Accounts that share a subject or a template that the others lack can look alike.",
@@ -43,18 +44,20 @@ function pairs(found) {
   );
 }
 
+function links({ found }) {
+  const leftOut = Object.entries(found.left_out).map(([name, why]) => `${name}: ${why}`);
+  return [
+    answerHeading("Links", note(`${counted(found.compared, "account")} compared`)),
+    listedNotice("Accounts that were left out", leftOut),
+    groups(found),
+    pairs(found),
+    limits({ more: LIMITS }),
+  ];
+}
+
 export function linkView(view) {
   const form = view.querySelector("form");
   const writers = wholeCase(form);
-  onAsk(form, "Comparing the accounts…", async (signal) => {
-    const found = await post("v1/link", jsonBody({ accounts: byName(writers()) }), signal);
-    const leftOut = Object.entries(found.left_out).map(([name, why]) => `${name}: ${why}`);
-    return [
-      answerHeading("Links", note(`${counted(found.compared, "account")} compared`)),
-      listedNotice("Accounts that were left out", leftOut),
-      groups(found),
-      pairs(found),
-      limits({ more: LIMITS }),
-    ];
-  });
+  const ask = async (signal) => ({ found: await post("v1/link", jsonBody({ accounts: byName(writers()) }), signal) });
+  onAsk(form, "Comparing the accounts…", ask, links);
 }

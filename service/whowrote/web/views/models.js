@@ -8,6 +8,12 @@ import { problemAlert } from "../problems.js";
 import { deleteButton, newerNotice, whenModelsChange } from "../versions.js";
 
 const HEADINGS = ["Model", "Predicts", "Languages", "Labels", "Right", "Commonest label"];
+const FIGURES =
+  "“Right” is measured on whole texts that the model had not seen, and short texts fare worse. “Commonest label” is " +
+  "how often always giving that label is right. A verifier's Cllr is 0 if it is perfect, and 1 if it tells nothing.";
+const METHODS =
+  "A name ends in its method: “svm” weighs every feature, “rd” weighs only words that mark a group off, and “tree” " +
+  "asks yes-no questions.";
 
 const languageNames = new Intl.DisplayNames("en", { type: "language" });
 
@@ -26,7 +32,7 @@ const group = (title, models, ifNone, isOwn = false) =>
     "section",
     { class: "panel" },
     el("h2", {}, title),
-    isOwn && models.map((model) => newerNotice(model, model.version)),
+    isOwn ? models.map((model) => newerNotice(model, model.version)) : note(METHODS),
     models.length
       ? table(title, isOwn ? [...HEADINGS, "Manage"] : HEADINGS, models.map(isOwn ? ownRow : row), 3)
       : note(ifNone),
@@ -44,6 +50,7 @@ export function modelsView(view) {
       : ["There are none yet. ", el("a", { href: "#/train" }, "Train one"), "."];
     fill(
       listing,
+      note(FIGURES),
       found.damaged.map(({ detail }) => notice(detail)),
       group(
         "Your models",
@@ -56,7 +63,6 @@ export function modelsView(view) {
         matching.filter((model) => model.bundled),
         ifNone,
       ),
-      note("“Right” is measured on whole held-out texts. Short texts fare worse: see the card."),
     );
     return matching.length;
   }

@@ -85,6 +85,8 @@ export function verifyView(view) {
     if (usesCase()) body.set("reference", JSON.stringify(byName(others())));
     const found = { ...(await post("v1/verify", body, signal)), ...read };
     body.set("model", pinned(found.model));
+    return { found, body, stated };
+  }, ({ found, body, stated }) => {
     const model = note("Answered by ", cardLink(found.model), `, version ${found.model.version}.`);
     return [
       answerHeading("Verification", reportButton("v1/verify", body, "verification")),
