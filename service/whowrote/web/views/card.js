@@ -18,7 +18,7 @@ import {
 import { deleteButton, newerNotice, switchButton, whenModelsChange } from "../versions.js";
 import { featureName, genreName, labelName } from "../wording.js";
 
-const TREES = { c45: "Decision tree (C4.5)", ladtree: "LADTree", forest: "Random forest" };
+const TREES = { c45: "Decision tree (C4.5)", ladtree: "Decision tree (LADTree)", forest: "Random forest" };
 const SVM = "Linear SVM, which adds up a weight for each feature";
 const LEARNERS = { ...TREES, svm: SVM, delta: "Burrows' Delta", cosine_delta: "Cosine Delta" };
 const MOST_LABELS_OPEN = 20;
