@@ -981,7 +981,8 @@ paths:
                   items:
                     type: string
                     format: binary
-                  description: Each file is a document whose id is its name. An unreadable one is listed in `skipped`.
+                  description: Each file is a document whose id is its name. Its author is its subfolder, or the
+                    first part of a name such as `Author_Title.txt`. An unreadable one is listed in `skipped`.
                 distance:
                   enum:
                   - manhattan
@@ -1037,10 +1038,18 @@ paths:
                   description: How many units in a row make a feature.
                   default: 1
                 culling:
-                  maximum: 100
-                  minimum: 0.0
-                  type: number
-                  description: Keep the features that this percentage of the rows hold.
+                  anyOf:
+                  - maximum: 100
+                    minimum: 0.0
+                    type: number
+                  - maxItems: 50
+                    minItems: 1
+                    type: array
+                    items:
+                      maximum: 100
+                      minimum: 0.0
+                      type: number
+                  description: Keep the features that this percentage of the rows hold. A list asks for a consensus.
                   default: 0
                 remove_pronouns:
                   type: boolean
@@ -6109,7 +6118,7 @@ components:
             type: array
             items:
               type: number
-          description: A square table of the rows. A consensus gives its largest size's.
+          description: A square table of the rows. A consensus gives its largest size's, at its lowest culling.
         newick:
           title: Newick
           type: string
@@ -6365,11 +6374,19 @@ components:
         culling:
           title: Culling
           anyOf:
-          - maximum: 100
-            minimum: 0.0
-            type: number
+          - anyOf:
+            - maximum: 100
+              minimum: 0.0
+              type: number
+            - maxItems: 50
+              minItems: 1
+              type: array
+              items:
+                maximum: 100
+                minimum: 0.0
+                type: number
           - type: 'null'
-          description: Keep the features that this percentage of the rows hold.
+          description: Keep the features that this percentage of the rows hold. A list asks for a consensus.
           default: 0
         remove_pronouns:
           title: Remove Pronouns

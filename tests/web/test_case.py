@@ -100,8 +100,9 @@ def test_answers_are_saved_with_the_case_and_shown_again(page):
     go(page, "Attribute").get_by_label("Questioned text comes from").select_option("w0b")
     go(page, "Compare").get_by_role("textbox", name="Target texts").fill(f"{MARKUP} {LETTER}")
     view(page).get_by_role("textbox", name="Reference texts").fill(NOVEL)
+    go(page, "Profile").get_by_label("Text comes from").select_option("w0a")
     shown = {}
-    for name in ("Verify", "Attribute", "Link", "Cluster", "Compare"):
+    for name in ("Profile", "Verify", "Attribute", "Link", "Cluster", "Compare"):
         go(page, name)
         ask(page)
         shown[name] = view(page).locator(".answer").text_content()

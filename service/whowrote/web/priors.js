@@ -1,6 +1,6 @@
 // How common each label is among the possible writers. The labels are those of the last answer.
 
-import { button, el, fill, isolated, note, notice } from "./dom.js";
+import { button, el, fill, isolated, note } from "./dom.js";
 import { missingInput } from "./problems.js";
 import { capitalised, labelName } from "./wording.js";
 
@@ -35,7 +35,7 @@ export function priorsForm(details) {
     draw();
   }
 
-  /** Gives the notice that belongs with the answer, if any prior is set. */
+  /** Gives the sentence that belongs with the answer, if any prior is set. */
   function addTo(body) {
     const set = [...traits].filter(([, fields]) => [...fields.values()].some((field) => field.value));
     if (!set.length) return null;
@@ -46,7 +46,7 @@ export function priorsForm(details) {
       return [trait, Object.fromEntries([...fields].map(([label, field]) => [label, field.valueAsNumber]))];
     });
     body.set("priors", JSON.stringify(Object.fromEntries(numbers)));
-    return notice(`These probabilities rest on your priors for ${set.map(([trait]) => trait).join(" and ")}.`);
+    return `These probabilities rest on your priors for ${set.map(([trait]) => trait).join(" and ")}.`;
   }
 
   function clear() {

@@ -114,8 +114,8 @@ def _population(verifier: Verifier, scorer: StyleScorer, sample: Writings, accou
     profiles = scorer.encoder.profiles(*sample.pool(sample.whole))
     if (nearest := scorer.choose(scorer.genre_scores(profiles), profiles.words)).lead <= 0:
         raise InvalidInputError(
-            f"{verifier.name} has no population for this kind of text. With {_FEWEST_AS_POPULATION} accounts or more "
-            f"of {2 * MIN_WORDS} words each, they are their own.",
+            f"No other writers of this kind of text are bundled, so linking needs {_FEWEST_AS_POPULATION} accounts or "
+            f"more, of {2 * MIN_WORDS} words each, to show what is usual in it.",
             "accounts",
         )
     few = "The accounts are too few to be their own population, so a bundled one stood in. More would say more."

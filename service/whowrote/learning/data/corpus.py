@@ -75,15 +75,15 @@ def no_labels(target: str, documents: Iterable[CorpusDocument], field: str | Non
     if target == "author":
         lack = "has an author"
         ways = (
-            "Give each writer a subfolder (Austen/emma.txt), name the files Author_Title.txt, or add an `author` "
-            "column to the table or to a metadata.csv that has a `file` column. For a column of another name, pass "
-            "--author-column (`author_column` in a form or in Python)."
+            "Give each writer a subfolder (Austen/emma.txt), name the files Author_Title.txt, or add a column called "
+            "'author' to the table or to a metadata.csv that has a column 'file'. For a column of another name, set "
+            "`author_column` (--author-column)."
         )
     else:
         lack = f"has a value for '{target}'"
         ways = (
             f"Give each label a subfolder (LABEL/letter.txt), or add a column called '{target}' to the table or to a "
-            "metadata.csv that has a `file` column."
+            "metadata.csv that has a column 'file'."
         )
     return InvalidInputError(f"No document of the corpus {lack}. Its keys: {keys or 'none'}. {ways}", field)
 

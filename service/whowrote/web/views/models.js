@@ -10,7 +10,8 @@ import { deleteButton, newerNotice, whenModelsChange } from "../versions.js";
 const HEADINGS = ["Model", "Predicts", "Languages", "Labels", "Right", "Commonest label"];
 const FIGURES =
   "“Right” is measured on whole texts that the model had not seen, and short texts fare worse. “Commonest label” is " +
-  "how often always giving that label is right. A verifier's Cllr is 0 if it is perfect, and 1 if it tells nothing.";
+  "how often always giving that label is right, which can be “none of them”. " +
+  "A verifier's Cllr is 0 if it is perfect, and 1 if it tells nothing.";
 const METHODS =
   "A name ends in its method: “svm” weighs every feature, “rd” weighs only words that mark a group off, and “tree” " +
   "asks yes-no questions.";

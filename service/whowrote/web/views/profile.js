@@ -50,17 +50,9 @@ function senderButtons(body, { text }) {
   return [save, reportButton("v1/profile", own, "profile")];
 }
 
-/** Gives what is `shown`, and the `profiles` in it. `read` has the texts, if they came from the case. */
-async function profile(body, model, signal, { title = "Profile", read, priors }) {
-  if (model) {
-    // A model of any other label stands in for a trait.
-    const trait = TRAITS.includes(model.target) ? model.target : "author";
-    body.set("traits", trait);
-    body.set("models", JSON.stringify({ [trait]: pinned(model) }));
-  }
-  const found = { ...(await post("v1/profile", body, signal)), ...read };
+/** Gives what is `shown`, and the `profiles` in it. */
+async function profile(found, body, model, title = "Profile") {
   const profiles = found.senders ?? [found];
-  priors.offer(profiles);
   if (!found.senders) {
     return { shown: await shownProfile(found, model, title, reportButton("v1/profile", body, "profile")), profiles };
   }
@@ -90,11 +82,7 @@ async function shownProfile(found, model, title, buttons) {
   ];
 }
 
-/** A profile takes no model of register, so that is asked directly, and has no report. */
-async function predict(body, model, signal, { title, read }) {
-  for (const name of ["language", "texts", "priors"]) body.delete(name);
-  if (read) body.set("documents", JSON.stringify([{ id: title, texts: read.texts }]));
-  const { results } = await post(`${modelPath(pinned(model))}/predict`, body, signal);
+async function prediction({ results }, model, read) {
   const removed = results.flatMap((result) => (result.removed ?? []).map((what) => `${result.id}: ${what}`));
   const each = results.map((result) => finding(model.target, result, read ?? result, result.id));
   const heading = answerHeading(capitalised(model.target));
@@ -109,16 +97,38 @@ const eachFile = (body) =>
     return own;
   });
 
-/** One file that cannot be used does not cost the others their answers. */
-function unreadable(title, error) {
-  if (error.status !== 422) throw error;
-  return { shown: [answerHeading(title), problemBox(error)], profiles: [] };
+/** Completes the body for `model`, and gives the path to send it to. `read` has the texts, if they are the case's. */
+function address(body, model, title, read) {
+  // A profile takes no model of register, so that is asked directly, and has no report.
+  if (model?.target === "register") {
+    for (const name of ["language", "texts", "priors"]) body.delete(name);
+    if (read) body.set("documents", JSON.stringify([{ id: title, texts: read.texts }]));
+    return `${modelPath(pinned(model))}/predict`;
+  }
+  if (model) {
+    // A model of any other label stands in for a trait.
+    const trait = TRAITS.includes(model.target) ? model.target : "author";
+    body.set("traits", trait);
+    body.set("models", JSON.stringify({ [trait]: pinned(model) }));
+  }
+  return "v1/profile";
 }
 
 /** The limits stand once, and count on the check for a machine's text only if every profile had it. */
 function withLimits(answers) {
   const checks = answers.flatMap(({ profiles }) => profiles.map((each) => each.machine_written));
   return [answers.map(({ shown }) => shown), limits({ machineWritten: checks.includes(null) ? null : checks[0] })];
+}
+
+async function answers({ replies, body, isApart, model, title, read, stated }) {
+  const bodies = isApart ? eachFile(body) : [body];
+  const each = replies.map(({ found, problem }, at) => {
+    const heading = isApart ? isolated(bodies[at].get("file").name) : title;
+    if (problem) return { shown: [answerHeading(heading), problemBox(problem)], profiles: [] };
+    if (found.results) return prediction(found, model, read);
+    return profile({ ...found, ...read }, bodies[at], model, heading);
+  });
+  return [stated && notice(stated), withLimits(await Promise.all(each))];
 }
 
 export function profileView(view) {
@@ -134,23 +144,29 @@ export function profileView(view) {
   chosen.addEventListener("input", () => {
     method.disabled = register.disabled = chosen.value !== "";
   });
-  onAsk(form, "Reading the text…", async (signal) => {
+  async function ask(signal) {
     const body = bodyOf(form);
     body.delete("model");
     // Counts can give a short text away, and one reader gains nothing from the cache.
     body.set("cache", "false");
     const stated = priors.addTo(body);
-    const about = { title: source.writer?.name, read: source.read, priors };
+    const [title, read] = [source.writer?.name, source.read];
     const isApart = apart.checked && body.getAll("file").length > 1;
     const model = chosen.value ? await get(modelPath(chosen.value)) : null;
-    const answer = model?.target === "register" ? predict : profile;
-    if (!isApart) return [stated, withLimits([await answer(body, model, signal, about)])];
-    const answers = [];
-    for (const own of eachFile(body)) {
-      const title = isolated(own.get("file").name);
-      answers.push(await answer(own, model, signal, { title, priors }).catch((error) => unreadable(title, error)));
+    const [path, replies] = [address(body, model, title, read), []];
+    for (const own of isApart ? eachFile(body) : [body]) {
+      try {
+        const found = await post(path, own, signal);
+        if (!found.results) priors.offer(found.senders ?? [found]);
+        replies.push({ found });
+      } catch (error) {
+        // One file that cannot be used does not cost the others their answers.
+        if (!isApart || error.status !== 422) throw error;
+        replies.push({ problem: { ...error } });
+      }
     }
-    return [stated, withLimits(answers)];
-  });
+    return { replies, body, isApart, model, title, read, stated };
+  }
+  onAsk(form, "Reading the text…", ask, answers);
   return modelChoice(chosen, "classification");
 }
