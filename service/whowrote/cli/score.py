@@ -9,6 +9,7 @@ from typing import IO, Any, get_args
 import click
 
 from whowrote.analysis.answers import Method, Register, Trait
+from whowrote.cli.cores import write_scores
 from whowrote.cli.inputs import (
     corpus_options,
     models_by_trait,
@@ -84,7 +85,7 @@ def score(
     with progress_bar() as progress, _writing(out) as opened:
         file = plain_on_terminal(opened)
         file.write(header(work))
-        failed = scorer.write(entries(progress), file)
+        failed = write_scores(scorer, entries(progress), file)
     report_reading(reading)
     errors = f" {failed:,} failed, and have an error in their line." if failed else ""
     click.echo(f"Documents scored: {reading.documents - failed:,}.{errors}", err=True)

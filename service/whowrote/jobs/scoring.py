@@ -127,11 +127,13 @@ class BulkScorer:
 
 
 def _json(entry: Entry, answer: Profile | Prediction | Failure) -> str:
-    fields = {"error": answer.model_dump()} if isinstance(answer, Failure) else answer.model_dump()
-    if entry.metadata is not None:
-        fields["metadata"] = entry.metadata
     # In ASCII, because some readers also break lines at U+2028 and U+0085.
-    return json.dumps({"id": entry.id, **fields}) + "\n"
+    if isinstance(answer, Failure):
+        fields = json.dumps({"error": answer.model_dump()})
+    else:
+        fields = answer.model_dump_json(ensure_ascii=True)
+    metadata = "" if entry.metadata is None else f',"metadata":{json.dumps(entry.metadata)}'
+    return f'{{"id":{json.dumps(entry.id)},{fields[1:-1]}{metadata}}}\n'
 
 
 def _columns(work: Scoring) -> list[str]:
