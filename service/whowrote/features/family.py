@@ -4,7 +4,6 @@ import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from heapq import nsmallest
 from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
@@ -121,7 +120,8 @@ class Family(ABC):
     def commonest(cls, spec: FamilySpec, passage: Passage, most: int) -> tuple[dict[str, float], int]:
         """The largest counts, with equal ones in order of name, and how many distinct features there are in all."""
         values, total = cls._top_candidates(spec, passage, most)
-        return dict(nsmallest(most, values.items(), key=lambda item: (-item[1], item[0]))), total
+        ranked = sorted(sorted(values), key=values.__getitem__, reverse=True)
+        return {name: values[name] for name in ranked[:most]}, total
 
     @classmethod
     def _top_candidates(cls, spec: FamilySpec, passage: Passage, most: int) -> tuple[dict[str, float], int]:

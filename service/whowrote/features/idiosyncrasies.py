@@ -5,10 +5,10 @@ A misspelling is named by the edit that separates it from its suggested correcti
 
 import re
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import accumulate, chain
+from itertools import chain, filterfalse, pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -16,10 +16,13 @@ import numpy as np
 from whowrote.arrays import Ints
 from whowrote.features.family import Family, FamilySpec, NameList
 from whowrote.languages import get_language
+from whowrote.languages.patterns import cues_of
+from whowrote.text.hashing import first_of_each, tally
 from whowrote.text.passage import Passage, Span
 from whowrote.text.sentences import sentence_starts
 from whowrote.text.spelling import WordList, suggest, word_list, word_list_digest
-from whowrote.text.tagging import tagger_digest, tags
+from whowrote.text.tagging import tag_types, tagger_digest
+from whowrote.text.tokens import Types
 
 _MIN_PASSAGES = 2
 _VOWELS = "aeiouáéíóúü"
@@ -46,16 +49,22 @@ class _Error(NamedTuple):
 
 
 class _TokenList:
-    """A passage's tokens as lists, which rules index far faster than arrays."""
+    """A passage's tokens. Rules pick theirs by type, and then look at those few one by one."""
 
-    def __init__(self, passage: Passage, language: str, sentence_starts: list[int]) -> None:
-        self.string = passage.string
-        self.language = language
-        self.starts: list[int] = passage.tokens.starts.tolist()
-        self.ends: list[int] = passage.tokens.ends.tolist()
-        lower = passage.lower.replace("’", "'")
-        self.words = [lower[start:end] for start, end in zip(self.starts, self.ends, strict=True)]
-        self.sentence_starts = set(sentence_starts)
+    def __init__(self, passage: Passage, language: str) -> None:
+        self.string, self.language = passage.string, language
+        self.starts, self.ends = passage.tokens.starts.data, passage.tokens.ends.data
+        self.keys, self.written = passage.tokens.keys, passage.types
+        self.lower = Types([word.replace("’", "'") for word in passage.lower_types.strings], self.written.numbers)
+        self.sentence_starts = sentence_starts(passage, language)
+
+    def where(self, test: Callable[[str, str], object]) -> Ints:
+        """The tokens that pass a test of their lower case and of how they are written."""
+        passes = np.fromiter(map(test, self.lower.strings, self.written.strings), bool, len(self.lower.strings))
+        return passes.take(self.lower.numbers).nonzero()[0]
+
+    def word(self, token: int) -> str:
+        return self.lower.strings[self.lower.numbers.item(token)]
 
     def as_written(self, token: int) -> str:
         return self.string[self.starts[token] : self.ends[token]]
@@ -117,33 +126,36 @@ def _errors(spec: FamilySpec, passage: Passage) -> dict[str, list[_Error]]:
     """By feature name, in text order."""
     language = spec.required_language()
     if ("errors", language) not in passage.views:
-        tokens = _TokenList(passage, language, sentence_starts(passage, language).tolist())
-        found = chain(_misspellings(tokens), _typing_errors(tokens), _grammar_errors(tokens, tags(passage, language)))
+        tokens = _TokenList(passage, language)
+        grammar_errors = _grammar_errors(tokens, tag_types(passage, language))
+        found = chain(_misspellings(tokens), _typing_errors(tokens), grammar_errors)
         by_name: dict[str, list[_Error]] = {}
-        for error in sorted(set(found)):
+        for error in dict.fromkeys(found):
             by_name.setdefault(error.name, []).append(error)
-        passage.views["errors", language] = by_name
+        passage.views["errors", language] = {name: sorted(by_name[name]) for name in sorted(by_name)}
     errors: dict[str, list[_Error]] = passage.views["errors", language]
     return errors
 
 
 def _misspellings(tokens: _TokenList) -> Iterator[_Error]:
     language, words = tokens.language, word_list(tokens.language)
-    suspects = [at for at, word in enumerate(tokens.words) if word not in words.rank and word[0].isalpha()]
-    capitalised = {at for at in suspects if not tokens.as_written(at).islower()}
-    names = {tokens.words[at] for at in capitalised - tokens.sentence_starts}
-    for at in suspects:
-        word = tokens.words[at]
-        if word in words.rules.abbreviations or tokens.is_in_identifier(at):
-            continue
-        if at in capitalised and (word in names or not tokens.as_written(at)[1:].islower()):
-            continue
+    is_inside = np.ones(len(tokens.starts), bool)
+    is_inside[tokens.sentence_starts] = False
+    inside = np.bincount(tokens.lower.numbers[is_inside]).nonzero()[0].tolist()
+    names = {tokens.lower.strings[each] for each in inside if not tokens.written.strings[each].islower()}
+
+    def is_misspelt(word: str, written: str) -> bool:
+        if word in words.rank or not word[0].isalpha() or word in words.rules.abbreviations:
+            return False
+        if not written.islower() and (word in names or not written[1:].islower()):
+            return False
         if (suggestion := suggest(word, language)) is None or _UNREGULATED.fullmatch(word):
-            continue
-        is_variant = word in words.standard_spelling
-        if at in capitalised and not is_variant and _may_be_name(word, suggestion, words):
-            continue
-        if is_variant:
+            return False
+        return written.islower() or word in words.standard_spelling or not _may_be_name(word, suggestion, words)
+
+    for at in filterfalse(tokens.is_in_identifier, tokens.where(is_misspelt).tolist()):
+        suggestion = suggest(word := tokens.word(at), language) or ""
+        if word in words.standard_spelling:
             yield tokens.error(f"{words.rules.variety} spelling", at, at, suggestion)
         for name in _edit_kinds(word, suggestion):
             yield tokens.error(name, at, at, suggestion)
@@ -218,16 +230,17 @@ def _omission(expected: str) -> str:
 
 
 def _typing_errors(tokens: _TokenList) -> Iterator[_Error]:
-    known, previous = word_list(tokens.language), ""
+    known = word_list(tokens.language)
     abbreviations, rightly_doubled = known.rules.abbreviations, known.rules.rightly_doubled
-    for at, word in enumerate(tokens.words):
-        if word == previous and word.isalpha() and word not in rightly_doubled and tokens.as_written(at).islower():
-            yield tokens.error("repeated word", at - 1, at, word)
-        previous = word
-        if word in abbreviations:
-            if not tokens.is_in_identifier(at) and (len(word) > 1 or _is_lone_small_letter(tokens, at)):
-                yield tokens.error("abbreviated word", at, at, abbreviations[word])
-        elif tokens.as_written(at).isupper() and _is_ordinary(word, known) and not tokens.is_in_identifier(at):
+    may_repeat = tokens.where(lambda word, written: word.isalpha() and word not in rightly_doubled and written.islower())
+    for at in may_repeat[(may_repeat > 0) & (tokens.keys[may_repeat] == tokens.keys[may_repeat - 1])].tolist():
+        yield tokens.error("repeated word", at - 1, at, tokens.word(at))
+    for at in filterfalse(tokens.is_in_identifier, tokens.where(lambda word, _: word in abbreviations).tolist()):
+        if len(word := tokens.word(at)) > 1 or _is_lone_small_letter(tokens, at):
+            yield tokens.error("abbreviated word", at, at, abbreviations[word])
+    shouted = tokens.where(lambda word, written: written.isupper() and _is_ordinary(word, known))
+    for at in filterfalse(tokens.is_in_identifier, shouted.tolist()):
+        if (word := tokens.word(at)) not in abbreviations:
             yield tokens.error("ALL CAPS word", at, at, word)
     for match in _REPEATED_SIGN.finditer(tokens.string):
         if match[1]:
@@ -251,21 +264,48 @@ def _is_lone_small_letter(tokens: _TokenList, at: int) -> bool:
 
 
 @cache
-def _grammar_patterns(language: str) -> list[tuple[str, re.Pattern[str]]]:
+def _grammar_patterns(language: str) -> list[tuple[str, re.Pattern[str], list[list[str]]]]:
     table = get_language(language).grammar
-    return [(name, re.compile(pattern, re.MULTILINE)) for name, patterns in table.items() for pattern in patterns]
+    return [(name, re.compile(each, re.MULTILINE), cues_of(each)) for name, own in table.items() for each in own]
 
 
-def _grammar_errors(tokens: _TokenList, tags: list[str]) -> Iterator[_Error]:
-    cells = [f" {word}/{tag}" for word, tag in zip(tokens.words, tags, strict=True)]
-    for first in tokens.sentence_starts - {0}:
-        cells[first - 1] += "\n"
-    ends, tagged = list(accumulate(map(len, cells))), "".join(cells)
-    common = word_list(tokens.language).rank
-    for name, pattern in _grammar_patterns(tokens.language):
-        for match in pattern.finditer(tagged):
+def _grammar_errors(tokens: _TokenList, tags: Types) -> Iterator[_Error]:
+    words, firsts = tokens.lower, tokens.sentence_starts
+    if not len(firsts):
+        return
+    # The tagged text is made of each token's word and then its tag, which may end a line.
+    pieces = [f" {word}/" for word in words.strings] + [tag + end for tag in tags.strings for end in ("", "\n")]
+    order = np.column_stack([words.numbers, len(words.strings) + 2 * tags.numbers])
+    order[firsts[1:] - 1, 1] += 1
+    tagged = "".join(Types(pieces, order.ravel()).spread(pieces))
+    ends = np.fromiter(map(len, pieces), np.intp).take(order.ravel()).cumsum()[1::2].copy()
+    line_edges = [0, *ends.take(firsts[1:] - 1).tolist(), len(tagged)]
+    patterns, common = _grammar_patterns(tokens.language), word_list(tokens.language).rank
+    lines_with = _lines_with({word for *_, cues in patterns for cue in cues for word in cue}, words, firsts)
+    for name, pattern, cues in patterns:
+        lines = [set().union(*(lines_with[word] for word in cue)) for cue in cues]
+        searched = set.intersection(*lines) if lines else range(len(firsts))
+        for match in chain.from_iterable(_matches(pattern, tagged, *line_edges[at : at + 2]) for at in searched):
             # A noun's number shows only if it has both forms: "el lunes" merely looks plural.
             singular = match.groupdict().get("singular")
             if singular is None or (singular in common and f"{singular}s" in common):
                 start, end = match.span("error" if "error" in pattern.groupindex else 0)
-                yield tokens.error(name, bisect_right(ends, start), bisect_right(ends, end - 1))
+                yield tokens.error(name, bisect_right(ends.data, start), bisect_right(ends.data, end - 1))
+
+
+def _lines_with(wanted: set[str], words: Types, firsts: Ints) -> defaultdict[str, list[int]]:
+    """The sentences that each wanted word is in."""
+    places = words.flags(wanted.__contains__).nonzero()[0]
+    pairs = tally(words.numbers.take(places).astype(np.int64) * len(firsts) + firsts.searchsorted(places, "right") - 1)
+    numbers, lines = np.divmod(pairs[0], len(firsts))
+    found = defaultdict[str, list[int]](list)
+    for start, end in pairwise([*first_of_each(numbers).tolist(), len(numbers)]):
+        found[words.strings[numbers[start]]] += lines[start:end].tolist()
+    return found
+
+
+def _matches(pattern: re.Pattern[str], string: str, start: int, end: int) -> Iterable[re.Match[str]]:
+    """In one line. `re` would try an anchored pattern at every character."""
+    if pattern.pattern.startswith("^"):
+        return filter(None, [pattern.match(string, start, end)])
+    return pattern.finditer(string, start, end)

@@ -4,6 +4,7 @@ import hashlib
 import sys
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from typing import Self
 
@@ -12,7 +13,7 @@ import numpy as np
 from whowrote.arrays import Array, Floats, Ints, Keys
 from whowrote.features.family import Family, FamilySpec, NameList
 from whowrote.kernels import loops
-from whowrote.text.hashing import KeyIndex, first_of_each, tally
+from whowrote.text.hashing import KeyIndex, first_of_each, number_keys, tally
 from whowrote.text.passage import Passage, Span
 
 _MIN_PASSAGES = 2
@@ -121,28 +122,33 @@ class NgramFamily(Family):
     @classmethod
     def _top_candidates(cls, spec: FamilySpec, passage: Passage, most: int) -> tuple[dict[str, float], int]:
         """A long text has millions of n-grams, so only those that may be among the commonest are named."""
-        by_length = []
-        for length, windows in enumerate(cls._keys_by_length(spec, passage), spec.shortest):
-            firsts = cls._firsts(spec, passage, length)
-            _, examples, counts = np.unique(windows.take(firsts), return_index=True, return_counts=True)
-            by_length.append(np.array([firsts.take(examples), np.full(len(counts), length), counts], np.int32))
-        ngrams = np.hstack(by_length)
-        if (total := ngrams.shape[1]) > most:
-            firsts, _, counts = ngrams
-            least = np.partition(counts, -most)[-most]
+        units, by_length = cls._units(spec, passage), []
+        for length in range(spec.shortest, spec.longest + 1):
+            keys, places = loops.ngram_keys(units, length, length), cls._firsts(spec, passage, length)
+            uses = np.bincount(loops.first_places(keys if len(places) == len(keys) else keys.take(places)))
+            distinct = (uses > 0).nonzero()[0]
+            by_length.append((places.take(distinct), np.full(len(distinct), length, np.uint8), uses.take(distinct)))
+        firsts, lengths, counts = map(np.concatenate, zip(*by_length, strict=True))
+        if (total := len(counts)) > most:
+            least = _nth_least(counts, total - most)
             above, tied = np.flatnonzero(counts > least), np.flatnonzero(counts == least)
             # Most n-grams may tie at one use. Names sort by their first unit, and there are far fewer of those.
-            ranks, room = cls._unit_ranks(spec, passage, firsts[tied]), most - len(above)
-            ngrams = ngrams[:, np.append(above, tied[ranks <= np.partition(ranks, room - 1)[room - 1]])]
-        return {cls._name(spec, passage, at, length): float(count) for at, length, count in ngrams.T.tolist()}, total
+            ranks = cls._unit_ranks(spec, passage, firsts.take(tied))
+            kept = np.append(above, tied[ranks <= _nth_least(ranks, most - len(above) - 1)])
+            firsts, lengths, counts = firsts.take(kept), lengths.take(kept), counts.take(kept)
+        names = cls._names_at(spec, passage, firsts, lengths)
+        return dict(zip(names, counts.astype(float).tolist(), strict=True)), total
+
+    @classmethod
+    def _names_at(cls, spec: FamilySpec, passage: Passage, firsts: Ints, lengths: Ints) -> list[str]:
+        return [*map(partial(cls._name, spec, passage), firsts.tolist(), lengths.tolist())]
 
     @classmethod
     def _unit_ranks(cls, spec: FamilySpec, passage: Passage, places: Ints) -> Ints:
         """For the unit at each place, its rank by name."""
-        units = cls._units(spec, passage).take(places)
-        _, examples, kinds = np.unique(units, return_index=True, return_inverse=True)
-        names = [cls._name(spec, passage, place, 1) for place in places.take(examples).tolist()]
-        ranks: Ints = np.argsort(sorted(range(len(names)), key=names.__getitem__)).take(kinds)
+        examples, numbers = number_keys(cls._units(spec, passage))
+        names = cls._names_at(spec, passage, examples, np.ones_like(examples))
+        ranks: Ints = np.argsort(sorted(range(len(names)), key=names.__getitem__)).take(numbers).take(places)
         return ranks
 
     def count(self, passage: Passage) -> tuple[Ints, Floats]:
@@ -219,6 +225,11 @@ class LabelNgrams(NgramFamily):
         firsts = (windows == self._keys[feature]).nonzero()[0][:most]
         starts, ends = passage.tokens.starts.data, passage.tokens.ends.data
         return [(starts[first], ends[first + further]) for first in firsts.tolist()]
+
+
+def _nth_least(numbers: Ints, n: int) -> int:
+    """Counting from 0. `np.partition` is slow where most are equal."""
+    return int(np.bincount(numbers).cumsum().searchsorted(n, "right"))
 
 
 def _label_keys(labels: Sequence[str]) -> Keys:

@@ -25,11 +25,11 @@ class Stems(LabelNgrams):
     def _labels(spec: FamilySpec, passage: Passage) -> list[str]:
         language = spec.required_language()
         if ("stems", language) not in passage.views:
-            algorithm, lower, tokens = _stemmer(language).algorithm, passage.lower, passage.tokens
-            words = (lower[start:end] for start, end in zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True))
-            passage.views["stems", language] = [
-                _stem(word, algorithm) if word[0].isalpha() and len(word) <= _LONGEST_WORD else word for word in words
-            ]
+            algorithm, types = _stemmer(language).algorithm, passage.lower_types
+            passage.views["stems", language] = types.spread(
+                _stem(word, algorithm) if word[0].isalpha() and len(word) <= _LONGEST_WORD else word
+                for word in types.strings
+            )
         stems: list[str] = passage.views["stems", language]
         return stems
 

@@ -4,17 +4,19 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from whowrote.arrays import Flags, Floats, Ints
 from whowrote.features.family import Family, FamilySpec, NameList
+from whowrote.kernels import loops
 from whowrote.text.characters import BLANK, DIGIT, KIND, LETTER, LOWER, SIGN, UNSPACED, encode
-from whowrote.text.hashing import tally
+from whowrote.text.hashing import number_keys
 from whowrote.text.passage import Passage, Span
 from whowrote.text.sentences import sentence_starts
-from whowrote.text.tagging import tagger_digest, tagging_rules, tags, universal
+from whowrote.text.tagging import tag_types, tagger_digest, tagging_rules, universal
 
 Spans = tuple[Ints, Ints]
 
@@ -44,8 +46,8 @@ _SIGNS = {
     "slashes": "/\\",
     "tabs": "\t",
 }
-_ELLIPSIS = re.compile(r"\.{3,}|…")
-_FULL_STOP = re.compile(r"(?<!\.)\.{1,2}(?!\.)")
+_ELLIPSIS = re.compile(r"\.\.\.+|…")
+_FULL_STOP = re.compile(r"\.(?<!\.\.)\.?(?!\.)")
 # Unicode files these under punctuation, but they do not punctuate.
 _SPECIAL = "#%&*@_/\\"
 
@@ -62,9 +64,11 @@ _Named = Iterator[tuple[str, Measure]]
 def measure(passage: Passage, language: str, as_rates: bool) -> dict[str, Measure]:
     """With `as_rates`, each total is given per 100 words."""
     firsts = sentence_starts(passage, language)
-    parts = (_lexical(passage, firsts), _syntactic(passage, language), _characters(passage), _richness(passage))
+    if ("measures", language) not in passage.views:
+        parts = (_lexical(passage, firsts), _syntactic(passage, language), _characters(passage), _richness(passage))
+        passage.views["measures", language] = [named for part in parts for named in part]
     measures = {}
-    for name, found in (named for part in parts for named in part):
+    for name, found in passage.views["measures", language]:
         if as_rates and found.is_total:
             # Words per 100 words would say nothing.
             name, total = ("sentences", len(firsts)) if name == "words" else (name, found.value)
@@ -86,18 +90,16 @@ def _lexical(passage: Passage, firsts: Ints) -> _Named:
     yield "mean word length", Measure(_ratio(lengths[tokens.is_word].sum(), words))
     yield "percentage of questions", Measure(_ratio(100 * asks.sum(), len(firsts)), (starts[asks], ends[asks]))
     yield "words", Measure(float(words), is_total=True)
-    yield "distinct words", Measure(float(len(np.unique(tokens.keys[tokens.is_word]))), is_total=True)
+    yield "distinct words", Measure(float(loops.distinct_keys(tokens.keys[tokens.is_word])), is_total=True)
     yield "share of three-letter words", _share(_of_tokens(passage, tokens.is_word & (lengths == 3)), words)
 
 
 def _syntactic(passage: Passage, language: str) -> _Named:
-    numbers: dict[str, int] = {}
-    sequence = np.array([numbers.setdefault(tag, len(numbers)) for tag in tags(passage, language)], np.int64)
+    tags = tag_types(passage, language)
 
     def tagged(test: Callable[[str], bool]) -> Spans:
         # A contraction belongs to the class of each of its parts.
-        passes = np.array([any(map(test, tag.split("+"))) for tag in numbers], bool)
-        return _of_tokens(passage, passes[sequence])
+        return _of_tokens(passage, tags.flags(lambda tag: any(map(test, tag.split("+")))))
 
     def in_classes(classes: tuple[str, ...]) -> Spans:
         return tagged(lambda tag: universal(tag, language) in classes)
@@ -109,23 +111,23 @@ def _syntactic(passage: Passage, language: str) -> _Named:
         yield "interrogatives", _total(_matches(rules.interrogative_words, passage.lower))
     else:
         yield "interrogatives", _total(tagged(rules.interrogative_tags.__contains__))
-    ngrams = sequence
+    ngrams = tags.numbers.astype(np.int64)
     for length, name in enumerate(("unigram", "bigram", "trigram"), 1):
-        yield f"POS {name} density", Measure(_ratio(len(np.unique(ngrams)), len(ngrams)))
-        ngrams = ngrams[:-1] * len(numbers) + sequence[length:]
+        yield f"POS {name} density", Measure(_ratio(loops.distinct_keys(ngrams.view(np.uint64)), len(ngrams)))
+        ngrams = ngrams[:-1] * len(tags.strings) + tags.numbers[length:]
 
 
 def _characters(passage: Passage) -> _Named:
     codes, size = passage.codes, len(passage)
     kinds = KIND.take(codes)
-    signs = {name: _where(np.isin(codes, encode(characters))) for name, characters in _SIGNS.items()}
-    present = map(chr, np.unique(codes[kinds == SIGN]).tolist())
+    signs = {name: _where(_is_any(codes, characters)) for name, characters in _SIGNS.items()}
+    present = map(chr, np.bincount(codes[kinds == SIGN]).nonzero()[0].tolist())
     punctuation = "".join(c for c in present if unicodedata.category(c)[0] == "P" and c not in _SPECIAL)
     is_punctuation = np.isin(codes, encode(punctuation))
     blanks, digits, capitals = _where(kinds == BLANK), _where(kinds == DIGIT), _where(LOWER.take(codes) != codes)
     yield "characters", Measure(float(size), is_total=True)
     yield "characters without spaces", Measure(float(size - len(blanks[0])), is_total=True)
-    yield "share of letters", Measure(_ratio(np.isin(kinds, (LETTER, UNSPACED)).sum(), size))
+    yield "share of letters", Measure(_ratio(np.sum((kinds == LETTER) | (kinds == UNSPACED)), size))
     yield "share of white space", Measure(_ratio(len(blanks[0]), size))
     yield "share of punctuation", _share(_where(is_punctuation), size)
     yield "share of special characters", _share(_where((kinds == SIGN) & ~is_punctuation), size)
@@ -144,11 +146,12 @@ def _characters(passage: Passage) -> _Named:
 
 def _richness(passage: Passage) -> _Named:
     tokens = passage.tokens
-    keys, uses = tally(tokens.keys[tokens.is_word])
-    n, types = passage.words, len(keys)
+    words = tokens.is_word.nonzero()[0]
+    firsts, numbers = number_keys(tokens.keys.take(words))
+    n, types, uses = passage.words, len(firsts), np.bincount(numbers)
     once, twice = int((uses == 1).sum()), int((uses == 2).sum())
     pairs = int(uses @ (uses - 1))
-    yield "hapax legomena", _total(_of_tokens(passage, tokens.is_word & np.isin(tokens.keys, keys[uses == 1])))
+    yield "hapax legomena", _total(_of_tokens(passage, words.take(firsts[uses == 1])))
     yield "Brunet's W", Measure(n ** (types**-0.165) if n else 0.0)
     yield "Honoré's R", Measure(100 * math.log(n) / (1 - min(once, types - 1) / types) if n else 0.0)
     yield "Sichel's S", Measure(_ratio(twice, types))
@@ -169,17 +172,22 @@ def _share(spans: Spans, whole: int) -> Measure:
     return Measure(_ratio(len(spans[0]), whole), spans)
 
 
+def _is_any(codes: Ints, characters: str) -> Flags:
+    flags: Flags = np.logical_or.reduce([codes == ord(character) for character in characters])
+    return flags
+
+
 def _where(characters: Flags) -> Spans:
     starts = np.flatnonzero(characters)
     return starts, starts + 1
 
 
-def _of_tokens(passage: Passage, chosen: Flags) -> Spans:
+def _of_tokens(passage: Passage, chosen: Flags | Ints) -> Spans:
     return passage.tokens.starts[chosen], passage.tokens.ends[chosen]
 
 
 def _matches(pattern: re.Pattern[str], string: str) -> Spans:
-    spans = np.array([match.span() for match in pattern.finditer(string)], np.int64).reshape(-1, 2)
+    spans = np.fromiter(chain.from_iterable(map(re.Match.span, pattern.finditer(string))), np.int64).reshape(-1, 2)
     return spans[:, 0], spans[:, 1]
 
 

@@ -10,7 +10,7 @@ from whowrote.features.ngrams import NgramFamily
 from whowrote.kernels import loops
 from whowrote.text.characters import encode
 from whowrote.text.function_words import function_word_forms
-from whowrote.text.hashing import KeyIndex
+from whowrote.text.hashing import KeyIndex, tally
 from whowrote.text.passage import Passage, Span
 from whowrote.text.spelling import variant_spellings
 from whowrote.text.tokens import token_keys, tokenise
@@ -35,6 +35,12 @@ class WordNgrams(NgramFamily):
     def _name(spec: FamilySpec, passage: Passage, first: int, length: int) -> str:
         starts, ends = passage.tokens.starts, passage.tokens.ends
         return " ".join(passage.lower[starts[at] : ends[at]] for at in range(first, first + length))
+
+    @classmethod
+    def _names_at(cls, spec: FamilySpec, passage: Passage, firsts: Ints, lengths: Ints) -> list[str]:
+        words = passage.lower_types.spread(passage.lower_types.strings)
+        spans = zip(firsts.tolist(), (firsts + lengths).tolist(), strict=True)
+        return [" ".join(words[first:end]) for first, end in spans]
 
     def locate(self, feature: int, passage: Passage, most: int) -> list[Span]:
         tokens, further = passage.tokens, self.spec.shortest - 1
@@ -69,4 +75,4 @@ def _style_words(language: str) -> frozenset[str]:
 def _style_index(language: str) -> KeyIndex:
     """Only a single token in lower case can be a word of a name."""
     words = (word for word in _style_words(language) if word.replace("'", "").isalnum() and word == word.lower())
-    return KeyIndex(np.unique(token_keys(" ".join(words))))
+    return KeyIndex(tally(token_keys(" ".join(words)))[0])

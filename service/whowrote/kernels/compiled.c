@@ -12,15 +12,17 @@
 #include "counting.h"
 #include "scoring.h"
 #include "spans.h"
+#include "tagging.h"
 
 #define EXPORT(name) {#name, name, METH_VARARGS, NULL}
 
 static PyMethodDef kernels[] = {
     EXPORT(single_spaces), EXPORT(unwrapped), EXPORT(token_edges), EXPORT(count_oddities),
     EXPORT(run_keys), EXPORT(ngram_keys), EXPORT(find_keys), EXPORT(count_keys),
-    EXPORT(window_keys), EXPORT(distinct_keys),
+    EXPORT(window_keys), EXPORT(distinct_keys), EXPORT(first_places),
     EXPORT(weigh), EXPORT(terms), EXPORT(flagged_sums), EXPORT(calibrate), EXPORT(strongest),
     EXPORT(find_spans), EXPORT(map_spans), EXPORT(claim_tokens),
+    EXPORT(viterbi),
     {0},
 };
 

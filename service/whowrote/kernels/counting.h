@@ -155,3 +155,22 @@ KERNEL(distinct_keys) {
     npy_intp first = tally(keys, keys.size, distinct.at, counts.at);
     return finish(&scope, first < 0 ? PyErr_NoMemory() : PyLong_FromSsize_t(keys.size - first));
 }
+
+KERNEL(first_places) {
+    PARSE("O", &given[0]);
+    INPUT(Keys, keys, given[0], 1);
+    OUTPUT(Ints, firsts, keys.size);
+    int shift = __builtin_clzll(keys.size | 1) - 1;
+    size_t mask = UINT64_MAX >> shift;
+    int32_t *slots = keys.size < INT32_MAX ? calloc(mask + 1, sizeof *slots) : NULL;
+    if (!slots) return finish(&scope, PyErr_NoMemory());
+    for (npy_intp i = 0; i < keys.size; i++) {
+        if (i + 16 < keys.size) __builtin_prefetch(slots + (keys.at[i + 16] * salt >> shift));
+        size_t slot = keys.at[i] * salt >> shift;
+        while (slots[slot] && keys.at[slots[slot] - 1] != keys.at[i]) slot = (slot + 1) & mask;
+        if (!slots[slot]) slots[slot] = i + 1;
+        firsts.at[i] = slots[slot] - 1;
+    }
+    free(slots);
+    return finish(&scope, Py_NewRef(firsts.object));
+}

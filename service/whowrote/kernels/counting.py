@@ -75,3 +75,9 @@ def window_keys(keys: Keys, length: int) -> Keys:
 def distinct_keys(keys: Keys) -> int:
     ordered = np.sort(keys)
     return len(keys) - int(np.count_nonzero(ordered[1:] == ordered[:-1]))
+
+
+def first_places(keys: Keys) -> Ints:
+    """For each key, where it first occurs."""
+    _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
+    return firsts.astype(np.int32).take(numbers)

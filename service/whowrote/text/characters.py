@@ -2,10 +2,11 @@
 
 import sys
 import unicodedata
+from collections.abc import Callable
 
 import numpy as np
 
-from whowrote.arrays import Flags, Ints
+from whowrote.arrays import Array, Flags, Ints
 from whowrote.kernels import reading
 
 NAME_MASK = "Ⓝ"
@@ -23,7 +24,8 @@ _UNSPACED_BLOCKS = (
     (0xF900, 0xFB00),
     (0x20000, 0x323B0),
 )
-_LAST_CASED_OR_COMBINING = 0x1E950
+# Every start of the program builds the tables, so it does not search the planes that have no such characters.
+_BLANKS_END, _CASED_OR_COMBINING_END, _LETTERS_END = 0x10000, 0x1E950, 0x40000
 
 
 def encode(string: str) -> Ints:
@@ -49,26 +51,34 @@ def translation_table(replacements: dict[str, str]) -> Ints:
 
 
 def _kind_table() -> Ints:
-    every = np.arange(sys.maxunicode + 1, dtype=np.uint32).view("U1")
-    kinds = np.full(len(every), SIGN, np.uint8)
-    kinds[np.strings.isalpha(every)] = LETTER
+    kinds = np.full(sys.maxunicode + 1, SIGN, np.uint8)
+    kinds[_passing(np.strings.isalpha, _LETTERS_END)] = LETTER
+    others = decode(np.flatnonzero(kinds[:_CASED_OR_COMBINING_END] == SIGN).astype(np.uint32))
     # Variation selectors are marks too, but they follow emoji and not letters.
-    marks = [c for c in range(_LAST_CASED_OR_COMBINING) if unicodedata.category(chr(c)) in ("Mn", "Mc")]
-    kinds[[c for c in marks if not 0xFE00 <= c <= 0xFE0F]] = LETTER
+    marks = [c for c in filter(str.isprintable, others) if unicodedata.category(c) in ("Mn", "Mc")]
+    kinds[[ord(c) for c in marks if not "\ufe00" <= c <= "\ufe0f"]] = LETTER
     for first, end in _UNSPACED_BLOCKS:
         block = kinds[first:end]
         block[block == LETTER] = UNSPACED
-    kinds[np.strings.isdecimal(every)] = DIGIT
-    kinds[np.strings.isspace(every)] = BLANK
+    kinds[_passing(np.strings.isdecimal, _LETTERS_END)] = DIGIT
+    kinds[encode(BLANKS)] = BLANK
     kinds[ord(NAME_MASK)] = LETTER
     return kinds
 
 
-KIND = _kind_table()
-LOWER = translation_table(
-    {c: c.lower()[0] for c in map(chr, range(_LAST_CASED_OR_COMBINING)) if c.isupper() and c != NAME_MASK}
-)
+def _passing(test: Callable[[Array], Flags], end: int) -> Ints:
+    return test(np.arange(end, dtype=np.uint32).view("U1")).nonzero()[0].astype(np.uint32)
 
+
+def _lower_table() -> Ints:
+    capitals = decode(_passing(np.strings.isupper, _CASED_OR_COMBINING_END)).replace(NAME_MASK, "")
+    table = translation_table({})
+    table[encode(capitals)] = [ord(c.lower()[0]) for c in capitals]
+    return table
+
+
+BLANKS = decode(_passing(np.strings.isspace, _BLANKS_END))
+KIND, LOWER = _kind_table(), _lower_table()
 
 _UNACCENTED = str.maketrans("áéíóúàèìòù", "aeiouaeiou")
 

@@ -8,7 +8,7 @@ import numpy as np
 from whowrote.arrays import Flags
 from whowrote.languages import get_language
 from whowrote.text.characters import without_accents
-from whowrote.text.hashing import KeyIndex
+from whowrote.text.hashing import KeyIndex, tally
 from whowrote.text.passage import Passage
 from whowrote.text.tokens import token_keys
 
@@ -41,4 +41,4 @@ def function_word_forms(language: str) -> frozenset[str]:
 
 @cache
 def _index(language: str) -> KeyIndex:
-    return KeyIndex(np.unique(token_keys(" ".join(function_word_forms(language)))))
+    return KeyIndex(tally(token_keys(" ".join(function_word_forms(language))))[0])

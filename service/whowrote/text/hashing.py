@@ -38,6 +38,13 @@ def tally(keys: Keys) -> tuple[Keys, Ints]:
     return ordered.take(firsts), counts
 
 
+def number_keys(keys: Keys) -> tuple[Ints, Ints]:
+    """Where each distinct key first occurs, and for every key which of those it is."""
+    places = loops.first_places(keys)
+    is_first = places == np.arange(len(keys), dtype=np.int32)
+    return is_first.nonzero()[0], is_first.cumsum(dtype=np.int32).take(places) - 1
+
+
 class KeyIndex:
     """Finds many keys at once in a fixed set."""
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from whowrote.arrays import Flags, Ints, Keys
+from whowrote.arrays import Flags
 from whowrote.kernels import loops
-from whowrote.text.characters import BLANK, KIND, LETTER, LOWER, NAME_MASK, SPACE, member_table, translation_table
-from whowrote.text.hashing import tally, window_keys
+from whowrote.text.characters import BLANKS, KIND, LETTER, LOWER, NAME_MASK, SPACE, member_table, translation_table
+from whowrote.text.hashing import window_keys
 from whowrote.text.passage import Passage, covered
 from whowrote.text.tokens import Tokens, token_keys
 
@@ -18,9 +18,8 @@ LINK, HANDLE = "http://url", "@user"
 # Byte order marks, soft hyphens, zero-width spaces and direction marks.
 _INVISIBLE = member_table("\ufeff\u00ad\u200b\u200e\u200f\u2060\u202a\u202b\u202c\u202d\u202e")
 _CONTROLS = "".join(map(chr, [*range(0x20), *range(0x7F, 0xA0)]))
-_BLANKS = "".join(map(chr, np.flatnonzero(KIND == BLANK)))
 _SURROGATES = "".join(map(chr, range(0xD800, 0xE000)))
-_PLAIN = translation_table({"‘’‚‛ʼ‹›": "'", "“”„‟«»": '"', "‐‑": "-", _CONTROLS + _BLANKS: " ", _SURROGATES: "\ufffd"})
+_PLAIN = translation_table({"‘’‚‛ʼ‹›": "'", "“”„‟«»": '"', "‐‑": "-", _CONTROLS + BLANKS: " ", _SURROGATES: "\ufffd"})
 
 # Feature names are stored a line each, so the raw form cannot keep line feeds.
 LINE_BREAK = "\u2028"
@@ -160,20 +159,12 @@ def without_repeats(passage: Passage) -> Passage:
 def _unrepeated(tokens: Tokens) -> Flags | None:
     """The characters outside repeats, or None if there is no repeat."""
     windows = window_keys(tokens.keys, REPEAT_TOKENS)
-    if loops.distinct_keys(windows) == len(windows):
+    repeats = np.flatnonzero(loops.first_places(windows) != np.arange(len(windows), dtype=np.int32))
+    if not len(repeats):
         return None
-    repeats = _seen_before(windows)
     dropped = covered(repeats, repeats + REPEAT_TOKENS, len(tokens)).nonzero()[0]
     # A token takes the space before it along, so that a doubled text ends as the single one does.
     return ~covered(tokens.ends[dropped - 1], tokens.ends[dropped], len(tokens.codes))
-
-
-def _seen_before(keys: Keys) -> Ints:
-    # A stable sort of every key would take longer than the rest of reading, so only those that recur get one.
-    distinct, counts = tally(keys)
-    recurring = distinct[counts > 1]
-    places = np.flatnonzero(recurring.take(recurring.searchsorted(keys), mode="clip") == keys)
-    return np.delete(places, np.unique(keys[places], return_index=True)[1])
 
 
 _SENTENCE_END = member_table(".!?…:¿¡\"'(—–-")

@@ -12,7 +12,7 @@ from whowrote.arrays import Flags, Ints
 from whowrote.kernels import loops
 from whowrote.lazy import cached_property
 from whowrote.text.characters import LOWER, decode, encode
-from whowrote.text.tokens import Tokens, tokenise
+from whowrote.text.tokens import Tokens, Types, tokenise
 
 # A sample of one size, so that a long text does not look repetitive for its length alone.
 _SAMENESS_WORDS = 200
@@ -71,6 +71,16 @@ class Passage:
     @cached_property
     def tokens(self) -> Tokens:
         return tokenise(self.codes)
+
+    @cached_property
+    def types(self) -> Types:
+        return self.tokens.types(self.string)
+
+    @cached_property
+    def lower_types(self) -> Types:
+        """The same types, spelt as in `lower`."""
+        strings, numbers = self.types
+        return Types(decode(LOWER.take(encode(" ".join(strings)))).split(), numbers)
 
     @cached_property
     def words(self) -> int:

@@ -42,6 +42,11 @@ class WordList:
         self.common_by_shape: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
         for word in self.rank:
             self.common_by_shape[word[0], len(word)].append(word)
+        # One edit leaves a word's first two letters or its last two. By those and a length, the words to try.
+        self.common_by_end: defaultdict[tuple[str, str, int], list[str]] = defaultdict(list)
+        for word in filter(frozenset(rules.alphabet).issuperset, self.rank):
+            self.common_by_end[word[:2], "", len(word)].append(word)
+            self.common_by_end["", word[-2:], len(word)].append(word)
         self.standard_spelling = _variants(rules)
 
     def __contains__(self, word: str) -> bool:
@@ -111,7 +116,7 @@ def _suggest(word: str, language: str) -> str | None:
         return stem and stem + contraction[2]
     worst_rank = len(words.rank) if _STRETCH.search(word) else _WORST_RANK.get(len(word), len(words.rank))
     # The likelier error wins over the commoner word: "realy" is "really" and not "real".
-    by_likelihood = rules.restore_marks(word), _other_run_lengths(word), _swaps(word), _one_edit(word, rules.alphabet)
+    by_likelihood = rules.restore_marks(word), _other_run_lengths(word), _swaps(word), _one_edit(word, words)
     for candidates in by_likelihood:
         if found := [(rank, c) for c in candidates if (rank := words.rank.get(c, worst_rank)) < worst_rank]:
             return min(found)[1]
@@ -131,15 +136,19 @@ def _swaps(word: str) -> Iterator[str]:
     return (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1))
 
 
-def _one_edit(word: str, alphabet: str) -> Iterator[str]:
+def _one_edit(word: str, words: WordList) -> Iterator[str]:
+    from rapidfuzz import process
+    from rapidfuzz.distance import Levenshtein
+
     if len(word) < _SHORTEST_FOR_ONE_EDIT:
         return
-    for at in range(len(word) + 1):
-        head, tail, rest = word[:at], word[at:], word[at + 1 :]
-        yield head + rest
-        for letter in alphabet:
-            yield head + letter + tail
-            yield head + letter + rest
+    for length in (len(word) - 1, len(word), len(word) + 1):
+        for key in ((word[:2], "", length), ("", word[-2:], length)):
+            # Of equally near words it gives the first, which is the commonest.
+            if nearest := process.extractOne(
+                word, words.common_by_end.get(key, ()), scorer=Levenshtein.distance, score_cutoff=1
+            ):
+                yield nearest[0]
 
 
 def _two_edits_away(word: str, words: WordList) -> str | None:

@@ -1,16 +1,41 @@
 """Words and signs as arrays of offsets."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from whowrote.arrays import Flags, Ints, Keys
 from whowrote.kernels import loops
 from whowrote.lazy import cached_property
-from whowrote.text.characters import BLANK, KIND, LOWER, UNSPACED, encode
-from whowrote.text.hashing import run_keys, window_keys
+from whowrote.text.characters import BLANKS, KIND, LOWER, UNSPACED, encode, translation_table
+from whowrote.text.hashing import number_keys, run_keys, window_keys
 
-_LOWER_WITHOUT_BLANKS = np.where(KIND == BLANK, np.uint32(0), LOWER)
+_LOWER_WITHOUT_BLANKS = LOWER.copy()
+_LOWER_WITHOUT_BLANKS[encode(BLANKS)] = 0
+
+
+@cache
+def _without_blanks() -> Ints:
+    return translation_table({BLANKS: "\0"})
+
+
+class Types(NamedTuple):
+    """A passage's distinct tokens, and which of them each token is. A rule then looks at each word once."""
+
+    strings: list[str]
+    numbers: Ints
+
+    def flags(self, test: Callable[[str], object]) -> Flags:
+        """For each token, whether it passes."""
+        return np.fromiter(map(test, self.strings), bool, len(self.strings)).take(self.numbers)
+
+    def spread(self, labels: Iterable[str]) -> list[str]:
+        """From a label for each type, one for each token."""
+        spread: list[str] = np.fromiter(labels, object, len(self.strings)).take(self.numbers).tolist()
+        return spread
 
 
 @dataclass(frozen=True)
@@ -34,6 +59,12 @@ class Tokens:
     def keys(self) -> Keys:
         """One key a token, whatever its letter case."""
         return run_keys(self.codes, _LOWER_WITHOUT_BLANKS, self.starts)
+
+    def types(self, string: str) -> Types:
+        """As written, in the `string` of these codes."""
+        firsts, numbers = number_keys(run_keys(self.codes, _without_blanks(), self.starts))
+        spans = zip(self.starts.take(firsts).tolist(), self.ends.take(firsts).tolist(), strict=True)
+        return Types([string[start:end] for start, end in spans], numbers)
 
     @cached_property
     def started(self) -> Ints:
