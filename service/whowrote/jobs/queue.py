@@ -38,7 +38,8 @@ class _JsonSerializer(Serializer):  # type: ignore[misc]
         try:
             fields = json.loads(bytes(data))
             (job_id, task), delay = map(str, fields["args"]), int(fields.get("delay") or 0)
-            return Message(str(fields["id"]), str(fields["name"]), None, 0, delay, args=(job_id, task), kwargs={})
+            # There is one kind of task, which 0.1.0 queued under another name.
+            return Message(str(fields["id"]), f"{__name__}.job", None, 0, delay, args=(job_id, task), kwargs={})
         except (ValueError, KeyError, TypeError):
             raise HueyException("The queue holds something that is not a task.") from None
 
