@@ -94,6 +94,11 @@ def consume(store: JobStore, registry: Registry, parent: int | None = None) -> N
     jobs = Jobs(store, registry, is_stopping)
 
     class Worker(consumer.Worker):  # type: ignore[misc]
+        def initialize(self) -> None:
+            # huey would raise KeyboardInterrupt at each SIGTERM, even while the task is being handed back. systemd
+            # and the consumer each send one. `Attempt` stops the task once the consumer is stopping.
+            signal.signal(signal.SIGTERM, lambda *_: None)
+
         def loop(self, now: datetime | None = None) -> None:
             # A new process gives a training's memory back to the system.
             if is_stopping() or 0 < jobs.last_busy < time.monotonic() - _IDLE_SECONDS:
