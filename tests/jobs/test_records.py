@@ -1,5 +1,7 @@
 """The rules by which writers share a job's files, with no worker about."""
 
+import errno
+import os
 import stat
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -8,7 +10,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from tests.jobs.watching import files_holding
-from whowrote.errors import ConflictError, JobNotFoundError
+from whowrote.errors import ConflictError, JobNotFoundError, StorageError
 from whowrote.jobs.job_folder import FIRST, MOST_ATTEMPTS
 from whowrote.jobs.queue import Queue
 from whowrote.jobs.records import Heartbeat, Outcome, Scoring, Submission, Upload
@@ -115,6 +117,72 @@ def test_an_upload_that_was_never_submitted_is_swept_away(store, later, tmp_path
     later(3600)
     assert store.sweep() == []
     assert not files_holding(tmp_path, "secret")
+
+
+def test_what_killed_writers_left_is_swept_away_every_ten_minutes(store, later, tmp_path):
+    partial = tmp_path / "jobs" / "records" / add(store).id / "texts" / ".killed.partial"
+    partial.touch()
+    kept = []
+    for seconds in (3500, 3700, 4200):
+        later(seconds)
+        store.sweep()
+        kept.append(partial.exists())
+    assert (kept, len(files_holding(tmp_path, "secret"))) == ([True, True, False], 1)
+
+
+def refuse_to_unlink(patch, name):
+    """Permissions would not stop root."""
+
+    def unlink(path, *, real=os.unlink, **options):
+        if os.path.basename(path) == name:
+            raise PermissionError(errno.EACCES, "refused")
+        real(path, **options)
+
+    patch.setattr(os, "unlink", unlink)
+
+
+def add_scored(store):
+    job = add(store)
+    job.files.write("results/0.0", b"secret")
+    job.end(Outcome(status="succeeded"))
+    return job
+
+
+def test_a_failed_delete_is_reported_and_can_be_repeated(store, tmp_path):
+    job = add_scored(store)
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(StorageError, match="Permission denied"):
+        refuse_to_unlink(patch, "0.0")
+        store.delete(job.id)
+    store.delete(job.id)
+    assert not files_holding(tmp_path, "secret")
+
+
+def test_an_expired_job_that_cannot_be_removed_holds_up_no_other(store, later, tmp_path, caplog):
+    stuck, waiting = add_scored(store), add(store)
+    later(20)
+    store.sweep()
+    later(110)
+    with pytest.MonkeyPatch.context() as patch:
+        refuse_to_unlink(patch, "0.0")
+        assert (store.sweep(), [job.id for job in store.newest(10)]) == ([(waiting.id, FIRST)], [waiting.id])
+    assert f"{stuck.id} are still stored" in caplog.text
+    store.sweep()
+    assert not [*tmp_path.rglob(f"{stuck.id}*")]
+
+
+@pytest.mark.parametrize("other", ["removes", "writes"])
+def test_a_folder_is_removed_while_another_process_uses_it(tmp_path, monkeypatch, other):
+    folder, real = Folder(str(tmp_path)), os.unlink
+    folder.write("job/texts/first", b"")
+
+    def unlink(path, **options):
+        if path == "first":
+            real(path, **options) if other == "removes" else (tmp_path / "job/texts/second").touch()
+        real(path, **options)
+
+    monkeypatch.setattr(os, "unlink", unlink)
+    folder.remove("job")
+    assert folder.names() == []
 
 
 def test_the_queue_is_restored_without_repeats(store):

@@ -8,6 +8,8 @@ import pytest
 
 from tests.buckets import running_bucket
 from whowrote.errors import StorageError
+from whowrote.jobs.store import JobStore
+from whowrote.settings import Settings
 from whowrote.storage.bucket import Bucket
 from whowrote.storage.folder import Folder
 
@@ -69,7 +71,7 @@ def test_only_our_abandoned_uploads_lose_their_parts(bucket, monkeypatch):
         remote.call_s3("upload_part", Bucket="shared", Key=key, UploadId=upload, PartNumber=1, Body=b"text")
 
     def left():
-        (bucket / "ours").sweep()
+        JobStore(bucket / "ours", Settings()).sweep()
         return {upload["Key"] for upload in remote.list_multipart_uploads("shared")}
 
     assert left() == {"ours/a/upload", "ours-not/upload"}

@@ -4,11 +4,10 @@ import hashlib
 import logging
 import re
 import secrets
-import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
@@ -16,7 +15,7 @@ from typing import IO, get_args
 
 from pydantic import ValidationError
 
-from whowrote.errors import ConflictError, InvalidInputError, JobNotFoundError
+from whowrote.errors import ConflictError, InvalidInputError, JobNotFoundError, StorageError
 from whowrote.jobs import callbacks
 from whowrote.jobs.job_folder import UPLOAD, JobFolder, local_path
 from whowrote.jobs.records import Job, Status, Submission, Training
@@ -28,6 +27,8 @@ log = logging.getLogger(__name__)
 # The time of submission in milliseconds, so that ids sort by age, and 80 bits: random, or an idempotency key's hash.
 ID_PATTERN = "[0-9a-f]{32}"
 _ABANDONED_UPLOAD_SECONDS = 1800
+# Looking for what killed writers left goes through every folder.
+_LEFTOVER_SWEEP_SECONDS = 600
 _NOT_FOUND = "There is no such job. It may have expired or been deleted."
 
 
@@ -35,6 +36,7 @@ class JobStore:
     def __init__(self, root: Folder, settings: Settings) -> None:
         self.root, self.settings = root, settings
         self._records, self._ended = root / "records", root / "ended"
+        self._next_leftover_sweep = 0.0
 
     def folder(self, job_id: str) -> JobFolder:
         if not re.fullmatch(ID_PATTERN, job_id):
@@ -64,7 +66,7 @@ class JobStore:
                 write_upload(file)
             job.files.write("submission", submission.model_dump_json().encode())
         except BaseException:
-            with suppress(OSError):
+            with _left_to_the_sweep(job.id):
                 self._records.remove(job.id)
             raise
         return self.get(job.id)
@@ -131,17 +133,21 @@ class JobStore:
     def sweep(self) -> list[tuple[str, str]]:
         """Delete what has expired or was left behind, and return the tasks that no live worker has, oldest first."""
         ended, ids = self._index(), self._ids()
+        if time.time() > self._next_leftover_sweep:
+            self._next_leftover_sweep = time.time() + _LEFTOVER_SWEEP_SECONDS
+            self.root.sweep()
         for job_id, (seconds, status) in ended.items():
             if self._has_expired(seconds):
-                self._remove(job_id)
-                self._ended.remove(f"{job_id}.{seconds}.{status}")
+                with _left_to_the_sweep(job_id):
+                    self._remove(job_id)
+                    self._ended.remove(f"{job_id}.{seconds}.{status}")
         waiting = []
         for job_id in ids:
             if job_id not in ended:
                 try:
                     waiting += [(job_id, task) for task in self._tend(self.folder(job_id))]
                 except (OSError, ValidationError) as error:
-                    log.warning("Job %s cannot be read (%s).", job_id, type(error).__name__)
+                    log.warning("Job %s cannot be read or tidied (%s).", job_id, type(error).__name__)
         return waiting
 
     def _tend(self, job: JobFolder) -> list[str]:
@@ -179,7 +185,8 @@ class JobStore:
             return job
         ending, outcome = folder.ending(), folder.outcome()
         if ending is None or outcome is None or self._has_expired(ending[0]):
-            self._remove(folder.id)
+            with _left_to_the_sweep(folder.id):
+                self._remove(folder.id)
             raise JobNotFoundError(_NOT_FOUND)
         # So that a job never reads as ended while its texts are there, even if its worker died before tidying.
         if folder.files.has("texts"):
@@ -195,8 +202,10 @@ class JobStore:
                 yield self.get(job_id)
 
     def _remove(self, job_id: str) -> None:
-        # The submission first, so that a job which has lost its outcome is not taken for a queued one.
-        (self._records / job_id).remove("submission")
+        # The user's data first, so that the job can be deleted again if that fails. Then the submission, so that a
+        # job which has lost its outcome is not taken for a queued one.
+        for name in ("texts", "results", "submission"):
+            (self._records / job_id).remove(name)
         self._records.remove(job_id)
 
     def _ids(self) -> list[str]:
@@ -215,6 +224,15 @@ class JobStore:
         return time.time() - ended_at > self.settings.job_keep_seconds
 
 
+@contextmanager
+def _left_to_the_sweep(what: str) -> Iterator[None]:
+    """For a removal that no caller asked for. Its failure must not hold up other jobs, and the sweep tries again."""
+    try:
+        yield
+    except StorageError as error:
+        log.warning("The job files in %s are still stored. %s", what, error)
+
+
 def _moment(seconds: float) -> datetime:
     return datetime.fromtimestamp(seconds, UTC)
 
@@ -228,7 +246,8 @@ def make_scratch(store: JobStore, job: JobFolder) -> Path:
 
 
 def remove_scratch(scratch: Path) -> None:
-    shutil.rmtree(scratch, ignore_errors=True)
+    with _left_to_the_sweep(str(scratch)):
+        Folder(str(scratch.parent)).remove(scratch.name)
 
 
 def sweep_scratch(store: JobStore) -> None:

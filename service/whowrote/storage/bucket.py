@@ -1,6 +1,7 @@
 """S3, with the failures that s3fs hides or waits out made quick and plain."""
 
 import time
+from contextlib import suppress
 from typing import Any
 
 from botocore.exceptions import ConnectTimeoutError, ReadTimeoutError
@@ -21,9 +22,10 @@ class Bucket(S3FileSystem):  # type: ignore[misc]
         listing = self.call_s3("list_multipart_uploads", Bucket=bucket, Prefix=f"{key}/".lstrip("/"))
         for upload in listing.get("Uploads", ()):
             which = {"Bucket": bucket, "Key": upload["Key"], "UploadId": upload["UploadId"]}
-            parts = self.call_s3("list_parts", **which).get("Parts")
-            if parts and max(part["LastModified"] for part in parts).timestamp() < idle_since:
-                self.call_s3("abort_multipart_upload", **which)
+            with suppress(FileNotFoundError):  # It was finished meanwhile, or another worker dropped it.
+                parts = self.call_s3("list_parts", **which).get("Parts")
+                if parts and max(part["LastModified"] for part in parts).timestamp() < idle_since:
+                    self.call_s3("abort_multipart_upload", **which)
 
     def _prepare_config_kwargs(self) -> dict[str, Any]:
         return {"retries": {"total_max_attempts": 2}, **super()._prepare_config_kwargs()}

@@ -1,6 +1,7 @@
 """A folder on disk or at an fsspec URL, which several processes and machines may use at once."""
 
 import errno
+import fnmatch
 import logging
 import os
 import shutil
@@ -18,6 +19,7 @@ from whowrote.errors import StorageError, StorageFullError, WhowroteError
 log = logging.getLogger(__name__)
 
 _ABANDONED_SECONDS = 3600
+_REMOVAL_PASSES = 10
 
 
 @dataclass(frozen=True)
@@ -90,13 +92,13 @@ class Folder:
             raise callers from None
 
     def remove(self, name: str) -> None:
-        """A file, or a folder with all that it holds. A missing one is no error."""
+        """A file, or a folder with all that it holds. A missing one is no error, and one that stays is."""
         with _reporting("written"), suppress(FileNotFoundError):
             remote, path = (self / name).locate()
             if remote:
                 remote.rm(path, recursive=True)
             elif os.path.isdir(path):
-                shutil.rmtree(path, ignore_errors=True)
+                _remove_tree(path)
             else:
                 os.unlink(path)
 
@@ -112,15 +114,14 @@ class Folder:
         """Remove the hidden files that killed writers left on disk, or their parts in a bucket."""
         remote, path = self.locate()
         if hasattr(remote, "abort_uploads"):
-            try:
-                with _reporting("cleared of unfinished uploads"):
-                    remote.abort_uploads(path, time.time() - _ABANDONED_SECONDS)
-            except StorageError as error:
-                log.warning("%s", error)
-        for partial in () if remote else Path(path).rglob(".*.partial"):
-            with suppress(OSError):
-                if partial.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
-                    partial.unlink()
+            with _warning():
+                remote.abort_uploads(path, time.time() - _ABANDONED_SECONDS)
+        # Not `rglob`, which fails when another process removes a folder under it.
+        for folder, _, names in () if remote else os.walk(path):
+            for partial in (Path(folder, name) for name in fnmatch.filter(names, ".*.partial")):
+                with _warning(), suppress(FileNotFoundError):
+                    if partial.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+                        partial.unlink()
 
     @contextmanager
     def turn(self) -> Iterator[None]:
@@ -184,6 +185,26 @@ def _reporting(action: str) -> Iterator[None]:
             f"The storage for models and jobs could not be {action} ({cause}). "
             "Check WHOWROTE_REGISTRY_URL, or else WHOWROTE_HOME."
         ) from error
+
+
+@contextmanager
+def _warning() -> Iterator[None]:
+    try:
+        with _reporting("cleared of unfinished uploads"):
+            yield
+    except StorageError as error:
+        log.warning("%s", error)
+
+
+def _remove_tree(path: str) -> None:
+    """Other processes may remove files first, which is no failure, or add some, which takes another pass."""
+    errors: list[BaseException] = []
+    for _ in range(_REMOVAL_PASSES):
+        errors.clear()
+        shutil.rmtree(path, onerror=lambda _call, _path, raised: errors.append(raised[1]))
+        if not (failures := [error for error in errors if not isinstance(error, FileNotFoundError)]):
+            return
+    raise failures[0]
 
 
 @contextmanager
