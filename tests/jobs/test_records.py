@@ -150,9 +150,10 @@ def add_scored(store):
 
 def test_a_failed_delete_is_reported_and_can_be_repeated(store, tmp_path):
     job = add_scored(store)
-    with pytest.MonkeyPatch.context() as patch, pytest.raises(StorageError, match="Permission denied"):
+    with pytest.MonkeyPatch.context() as patch:
         refuse_to_unlink(patch, "0.0")
-        store.delete(job.id)
+        with pytest.raises(StorageError, match="Permission denied"):
+            store.delete(job.id)
     store.delete(job.id)
     assert not files_holding(tmp_path, "secret")
 
