@@ -57,25 +57,20 @@ class RedisLink:
         return (answers[1], answers[2] / 1000) if answers and answers[2] > 0 else None
 
     def probe(self) -> bool:
-        """End the outage if Redis works again."""
+        """End the outage if Redis takes every command that is used. A paused or read-only one still answers reads."""
         try:
-            _try_every_command(self._client)
+            together = self._client.pipeline()
+            together.set(_PROBE_KEY, 0, px=1000)
+            together.incrby(_PROBE_KEY, 1)
+            together.pttl(_PROBE_KEY)
+            together.mget(_PROBE_KEY)
+            together.delete(_PROBE_KEY)
+            together.execute()
         except (RedisError, OSError):
             return False
         log.info("Redis answers again.")
         self._outage.release()
         return True
-
-
-def _try_every_command(redis: Redis) -> list[Any]:
-    """A paused or read-only Redis still answers reads, and a user may be allowed the cache's commands alone."""
-    together = redis.pipeline()
-    together.set(_PROBE_KEY, 0, px=1000)
-    together.incrby(_PROBE_KEY, 1)
-    together.pttl(_PROBE_KEY)
-    together.mget(_PROBE_KEY)
-    together.delete(_PROBE_KEY)
-    return together.execute()
 
 
 def _watch(held: "weakref.ref[RedisLink]", seconds: float) -> None:
@@ -99,4 +94,7 @@ class RedisStore:
         self._link.call(lambda redis: redis.set(key, value, ex=self._seconds))
 
     def is_healthy(self) -> bool:
-        return bool(self._link.call(_try_every_command))
+        """It counts too, since a user may be allowed to cache but not to count. Reads would skew Redis's hit rate."""
+        return bool(
+            self._link.call(lambda redis: redis.pipeline().incrby(_PROBE_KEY).set(_PROBE_KEY, 0, px=1).execute())
+        )
