@@ -77,7 +77,7 @@ class Queue(Huey):  # type: ignore[misc]
 
     def restore(self, tasks: Sequence[QueuedTask]) -> Sequence[QueuedTask]:
         """Offer those that are neither queued nor waiting for a retry. If the storage fails, all are returned."""
-        held = tasks and self._tried(lambda: {task.args for task in (*self.pending(), *self.scheduled())})
+        held = self._tried(lambda: {task.args for task in (*self.pending(), *self.scheduled())}) if tasks else None
         return () if self.offer([each for each in tasks if each not in (held or ())]) else tasks
 
     # What follows is called by huey's consumer.

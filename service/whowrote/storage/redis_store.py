@@ -95,6 +95,11 @@ class RedisStore:
 
     def is_healthy(self) -> bool:
         """It counts too, since a user may be allowed to cache but not to count. Reads would skew Redis's hit rate."""
-        return bool(
-            self._link.call(lambda redis: redis.pipeline().incrby(_PROBE_KEY).set(_PROBE_KEY, 0, px=1).execute())
-        )
+
+        def write(redis: Redis) -> list[Any]:
+            together = redis.pipeline()
+            together.incrby(_PROBE_KEY, 1)
+            together.set(_PROBE_KEY, 0, px=1)
+            return together.execute()
+
+        return bool(self._link.call(write))
