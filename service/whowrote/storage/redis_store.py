@@ -96,4 +96,12 @@ class RedisStore:
         self._link.call(lambda redis: redis.set(key, value, ex=self._seconds))
 
     def is_healthy(self) -> bool:
-        return bool(self._link.call(lambda redis: redis.set(_PROBE_KEY, 0, px=1)))
+        """It counts too, since a user may be allowed to cache but not to count. Reads would skew Redis's hit rate."""
+
+        def write(redis: Redis) -> list[Any]:
+            together = redis.pipeline()
+            together.incrby(_PROBE_KEY, 1)
+            together.set(_PROBE_KEY, 0, px=1)
+            return together.execute()
+
+        return bool(self._link.call(write))
