@@ -1,11 +1,17 @@
 """Starts the command line, and sees that Ctrl-C never gives a traceback."""
 
+import gc
 import os
 import signal
 from typing import NoReturn
 
 
+
 def run() -> None:
+    # Idle BLAS threads otherwise spin for a tenth of a second each, from the moment that numpy is imported.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+    # pydantic would otherwise read the metadata of every installed package, in search of plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     was_interrupted = False
 
     def interrupt(*_: object) -> NoReturn:
@@ -25,6 +31,7 @@ def run() -> None:
             main(prog_name="whowrote")
         finally:
             signal.signal(signal.SIGINT, outside)
+            gc.freeze()  # Python would search every object again as it exits.
     except (Exception, KeyboardInterrupt):
         # Commands import more as they go, and an import may turn the interrupt into any other error.
         if was_interrupted:

@@ -1,5 +1,6 @@
 """The `whowrote` command. A command's module is imported only to run it, because that takes far longer than help."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -41,11 +42,7 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS and cmd_name not in self._loaded:
-            from whowrote.cli.audit import audited
-
-            entry = COMMANDS[cmd_name]
-            command = getattr(import_module(f"whowrote.cli.{entry.module}"), cmd_name)
-            self.add_command(audited(command) if entry.is_audited else command)
+            self.add_command(_load(cmd_name))
             self._loaded |= {cmd_name}
         return super().get_command(ctx, cmd_name)
 
@@ -69,6 +66,19 @@ class _Commands(click.Group):
             if isinstance(error, click.ClickException):
                 error.message = plain(error.message).plain  # type: ignore[misc]
             raise
+
+
+def _load(name: str) -> click.Command:
+    # Imports make many objects and little garbage. Searching them would take a tenth of a short command.
+    gc.disable()
+    try:
+        from whowrote.cli.audit import audited
+
+        command: click.Command = getattr(import_module(f"whowrote.cli.{COMMANDS[name].module}"), name)
+    finally:
+        gc.freeze()
+        gc.enable()
+    return audited(command) if COMMANDS[name].is_audited else command
 
 
 def _listed() -> list[click.Command]:

@@ -11,11 +11,12 @@ from typing import Any, BinaryIO
 import click
 from rich.console import RenderableType
 
-from whowrote.analysis.answers import Extraction, Feature
+from whowrote.analysis.answers import Extraction
 from whowrote.analysis.attribution.answer import Attribution
 from whowrote.analysis.attribution.question import SHORTEST_WINDOW, AttributionQuestion
 from whowrote.api.schemas.casework import AttributionResult
 from whowrote.cli.evidence import EvidenceFiles, evidence_options
+from whowrote.cli.explanation import feature_line, topic_legend
 from whowrote.cli.grounds import grounds
 from whowrote.cli.inputs import (
     corpus_options,
@@ -155,15 +156,6 @@ def _render(exhibits: Exhibits, answers: _Results) -> Iterator[RenderableType]:
         for change in result.changes or ():
             yield f"The hand changes near character {change.at:,}: from {change.before} to {change.after}."
     yield "An attribution is a lead, not proof. Disguise and machine-written text are not tested for."
-
-
-def feature_line(feature: Feature) -> str:
-    return f"{feature.contribution:+.3f}{'†' if feature.kind == 'topic' else ' '} {wording.feature_name(feature)}"
-
-
-def topic_legend(features: Sequence[Feature]) -> Iterator[str]:
-    if any(feature.kind == "topic" for feature in features):
-        yield f"† A topic feature {wording.TOPIC}.\n"
 
 
 def _chances(result: Attribution) -> Iterator[list[str]]:

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from pydantic import BaseModel
@@ -13,10 +13,12 @@ from whowrote.analysis.question import Question
 from whowrote.analysis.registry import Registry
 from whowrote.cli.output import EVIDENCE_FILE
 from whowrote.evidence.audit_trail import log_answer
-from whowrote.evidence.exhibits import Exhibits
-from whowrote.evidence.recording import EvidenceForm, make_record, render
 
-_HELP: dict[EvidenceForm, str] = {
+if TYPE_CHECKING:
+    from whowrote.evidence.exhibits import Exhibits
+    from whowrote.evidence.recording import EvidenceForm
+
+_HELP: dict["EvidenceForm", str] = {
     "report": "Write a printable HTML report to this new file.",
     "record": "Write a JSON record to this new file.",
     "case": "Write a CASE/UCO bundle to this new file.",
@@ -25,11 +27,13 @@ _HELP: dict[EvidenceForm, str] = {
 
 @dataclass(frozen=True)
 class EvidenceFiles:
-    paths: dict[EvidenceForm, Path]
+    paths: dict["EvidenceForm", Path]
 
-    def write(self, question: Question, exhibits: Exhibits, result: BaseModel, registry: Registry) -> None:
+    def write(self, question: Question, exhibits: "Exhibits", result: BaseModel, registry: Registry) -> None:
         if not self.paths:
             return
+        from whowrote.evidence.recording import make_record, render
+
         record = make_record(question, exhibits, result, registry)
         contents = {path: render(form, record, exhibits) for form, path in self.paths.items()}
         log_answer(result)

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeVar, get_args
 
 import click
 
@@ -14,13 +14,15 @@ from whowrote.analysis.question import LANGUAGE_TAG, TOP_FEATURES, primary_langu
 from whowrote.cli.output import plain
 from whowrote.errors import InvalidInputError
 from whowrote.evidence.audit_trail import note_inputs
-from whowrote.evidence.exhibits import Exhibit, known_in
-from whowrote.evidence.record import RecordedCorpus, Role
 from whowrote.formats.corpora import Reading, ReadOptions, read_corpus, read_people
 from whowrote.formats.corpora.chats import part_name, read_senders, who_is_in
 from whowrote.formats.documents import Extracted, read_document
 from whowrote.formats.files import file_hashes
 from whowrote.learning.data.corpus import CorpusDocument
+
+if TYPE_CHECKING:
+    from whowrote.evidence.exhibits import Exhibit
+    from whowrote.evidence.record import RecordedCorpus, Role
 
 
 def _code(_: click.Context, __: click.Parameter, given: str | None) -> str | None:
@@ -86,22 +88,38 @@ def report_reading(reading: Reading) -> None:
 DOCUMENT = click.File("rb")
 
 
+class WriterFile(NamedTuple):
+    """One writer's part of a file."""
+
+    name: str
+    sha256: str
+    extracted: Extracted
+
+    def exhibit(self, role: "Role", **facts: Any) -> "Exhibit":
+        from whowrote.evidence.exhibits import Exhibit
+
+        return Exhibit.of_file(role, self.name, self.sha256, self.extracted, **facts)
+
+
 def read_input(file: BinaryIO) -> Extracted:
     """The prose of a `DOCUMENT` argument, which is a path or `-`. Says on standard error what was removed."""
-    exhibit = read_exhibit(file, "questioned")
-    return Extracted(exhibit.text, exhibit.entry.removed)
+    return _only_writer(file).extracted
 
 
-def read_exhibit(file: BinaryIO, role: Role, **facts: Any) -> Exhibit:
+def read_exhibit(file: BinaryIO, role: "Role", **facts: Any) -> "Exhibit":
     """`read_input`, with what a record says of the file."""
-    name, writers = read_writers(file, role, **facts)
+    return _only_writer(file).exhibit(role, **facts)
+
+
+def _only_writer(file: BinaryIO) -> WriterFile:
+    name, writers = read_writers(file)
     if len(writers) > 1:
         advice = "Give it as a corpus, which is read by sender, or profile it."
         raise InvalidInputError(plain(f"{name} is {who_is_in(writers)}. {advice}").plain)
     return next(iter(writers.values()))
 
 
-def read_writers(file: BinaryIO, role: Role, **facts: Any) -> tuple[str, dict[str, Exhibit]]:
+def read_writers(file: BinaryIO) -> tuple[str, dict[str, WriterFile]]:
     """The file's name, and the words of each sender of a chat. Any other document has one writer, called ""."""
     name = getattr(file, "name", "<stdin>")
     name = "The input" if name == "<stdin>" else click.format_filename(name)
@@ -111,12 +129,14 @@ def read_writers(file: BinaryIO, role: Role, **facts: Any) -> tuple[str, dict[st
     if removed := next(iter(writers.values())).removed:
         click.echo(plain(f"{name}: removed {', '.join(removed)}.").plain, err=True)
     return name, {
-        sender: Exhibit.of_file(role, part_name(name, sender) if sender else name, sha256, extracted, **facts)
+        sender: WriterFile(part_name(name, sender) if sender else name, sha256, extracted)
         for sender, extracted in writers.items()
     }
 
 
-def read_known_corpus(path: Path, **given: Any) -> tuple[list[Exhibit], RecordedCorpus]:
+def read_known_corpus(path: Path, **given: Any) -> tuple[list["Exhibit"], "RecordedCorpus"]:
+    from whowrote.evidence.exhibits import known_in
+
     documents, corpus = read_case_corpus(path, **given)
     known = known_in(documents)
     if len(known) < len(documents):
@@ -125,8 +145,10 @@ def read_known_corpus(path: Path, **given: Any) -> tuple[list[Exhibit], Recorded
     return known, corpus
 
 
-def read_case_corpus(path: Path, **given: Any) -> tuple[list[CorpusDocument], RecordedCorpus]:
+def read_case_corpus(path: Path, **given: Any) -> tuple[list[CorpusDocument], "RecordedCorpus"]:
     """`load_corpus`, with what a record says of it."""
+    from whowrote.evidence.record import RecordedCorpus
+
     options = read_options("author", **given)
     documents, reading = read_corpus(path, options)
     report_reading(reading)

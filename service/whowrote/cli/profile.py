@@ -12,7 +12,7 @@ from rich.console import RenderableType
 from whowrote.analysis.answers import Prediction, Profile, ProfileResponse, Trait
 from whowrote.analysis.profile.question import ProfileQuestion
 from whowrote.analysis.profile.senders import profile_senders
-from whowrote.cli.attribute import feature_line, topic_legend
+from whowrote.cli.explanation import feature_line, topic_legend
 from whowrote.cli.evidence import EvidenceFiles, evidence_options
 from whowrote.cli.inputs import (
     DOCUMENT,
@@ -23,7 +23,6 @@ from whowrote.cli.inputs import (
 )
 from whowrote.cli.output import json_option, percent, plain, show, table
 from whowrote.evidence import wording
-from whowrote.evidence.exhibits import Exhibits
 from whowrote.formats.corpora.chats import find_sender, who_is_in
 from whowrote.settings import read_settings
 from whowrote.wiring import open_registry
@@ -54,7 +53,7 @@ def profile(
     """
     registry = open_registry(read_settings())
     question = ProfileQuestion.of(traits=traits or None, models=models_by_trait(models), **options).pinned(registry)
-    name, writers = read_writers(file, "questioned", document=0)
+    name, writers = read_writers(file)
     about = "not a chat" if "" in writers else who_is_in(writers)
     if sender:
         if not (chosen := find_sender(writers, sender)):
@@ -62,20 +61,24 @@ def profile(
         writers = {chosen: writers[chosen]}
     answer = question.answerer(registry)
     targets = {trait: registry.get(reference).recipe.target for trait, reference in question.models.items()}
-    (writer, document), *others = writers.items()
+    (writer, first), *others = writers.items()
+    document = first.extracted
     if others:
         if evidence.paths:
             raise click.UsageError(plain(f"Evidence is of one writer, and {name} is {about}. Add --sender.").plain)
-        texts = {each: exhibit.text for each, exhibit in writers.items()}
-        chat = profile_senders(texts, answer, question.traits, about, document.entry.removed)
+        texts = {each: own.extracted.text for each, own in writers.items()}
+        chat = profile_senders(texts, answer, question.traits, about, document.removed)
         show(chat, as_json, partial(_render_chat, targets, f"{name} is {about}."))
         return
     if writer:
         click.echo(plain(f"{name} is {about}. This is the profile of {writer}.").plain, err=True)
     found = answer(document.text)
-    evidence.write(question, Exhibits([document]), found, registry)
+    if evidence.paths:
+        from whowrote.evidence.exhibits import Exhibits
+
+        evidence.write(question, Exhibits([first.exhibit("questioned", document=0)]), found, registry)
     show(
-        ProfileResponse.model_construct(**dict(found), text=document.text, removed=document.entry.removed),
+        ProfileResponse.model_construct(**dict(found), text=document.text, removed=document.removed),
         as_json,
         partial(_render, targets),
     )

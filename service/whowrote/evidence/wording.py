@@ -1,17 +1,23 @@
 """What an answer may be said to mean. The report, the CASE bundle and the commands use these words alone."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from whowrote.analysis.answers import Feature, Prediction, Step
-from whowrote.analysis.attribution.answer import Attribution
-from whowrote.analysis.grounds.answer import CaseFeature, Counted, Habit, Line, Rates
 from whowrote.analysis.names import genre_name, label_name, language_name
-from whowrote.analysis.verification.answer import Verification
 from whowrote.features.families import FAMILIES
 from whowrote.learning.card import AppliedValidation
 from whowrote.text.characters import NAME_MASK
+
+# A profile does not wait for the schemas of casework to be built.
+if TYPE_CHECKING:
+    from whowrote.analysis.attribution.answer import Attribution
+    from whowrote.analysis.grounds.answer import CaseFeature, Counted, Habit, Line, Rates
+    from whowrote.analysis.verification.answer import Verification
 
 NONE_OF_THEM = "none of them"
 ELSEWHERE = "another country or first language"
@@ -141,6 +147,8 @@ def of_verification(found: Verification) -> Statement:
 
 
 def cautions(answer: Prediction | Verification) -> list[str]:
+    from whowrote.analysis.attribution.answer import Attribution
+
     found = list(answer.warnings)
     windows = answer.windows if isinstance(answer, Attribution) else None
     if len({window.label for window in windows or ()} - {None}) > 1:
@@ -224,6 +232,9 @@ def why_declined(
     answer: Prediction | Verification, trait: str | None, language: str | None, register: str | None
 ) -> str | None:
     """For a reader with no terminal. The `detail` of the other cases is already in plain words."""
+    from whowrote.analysis.attribution.answer import Attribution
+    from whowrote.analysis.verification.answer import Verification
+
     if answer.reason == "unsupported_language":
         if language is None:
             return "The texts are not all in a language that the model reads."
@@ -247,6 +258,8 @@ def why_declined(
 
 def next_step(answer: Prediction | Verification) -> str | None:
     """For a report. The console's advice names its own controls."""
+    from whowrote.analysis.verification.answer import Verification
+
     return _NEXT_STEPS.get(answer.cause) if isinstance(answer, Verification) else None
 
 
@@ -258,11 +271,15 @@ def of_changes(answer: Attribution) -> Iterator[str]:
 
 def side_of(answer: Verification | Attribution) -> str:
     """What a positive contribution speaks for."""
+    from whowrote.analysis.verification.answer import Verification
+
     return "one writer" if isinstance(answer, Verification) else answer.closest or answer.label or ""
 
 
 def of_style_alone(answer: Verification | Attribution) -> str:
     """Empty if that was not checked."""
+    from whowrote.analysis.verification.answer import Verification
+
     if (alone := answer.style_alone) is None:
         return ""
     if isinstance(answer, Verification):
@@ -277,6 +294,8 @@ def of_style_alone(answer: Verification | Attribution) -> str:
 
 
 def of_counted(answer: Verification | Attribution) -> str:
+    from whowrote.analysis.verification.answer import Verification
+
     if (counted := answer.counted) is None:
         return ""
     whose, others = (

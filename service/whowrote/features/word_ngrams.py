@@ -27,9 +27,9 @@ class WordNgrams(NgramFamily):
 
     @staticmethod
     def _units_of_names(names: NameList) -> tuple[Array, Ints, Ints]:
-        tokens = tokenise(encode(names.lines.replace("\n", " ")))
+        tokens = tokenise(encode(names.lines))
         firsts = tokens.starts.searchsorted(names.starts)
-        return tokens.keys, firsts, tokens.starts.searchsorted(names.ends) - firsts
+        return tokens.keys, firsts, np.diff(firsts, append=len(tokens))
 
     @staticmethod
     def _name(spec: FamilySpec, passage: Passage, first: int, length: int) -> str:
@@ -53,7 +53,7 @@ class WordNgrams(NgramFamily):
         return has_other_word(name, _style_words(language))
 
     def topic_flags(self, language: str) -> Flags:
-        tokens = tokenise(encode(self.names.lines.replace("\n", " ").replace("’", "'")))
+        tokens = tokenise(encode(self.names.lines.replace("’", "'")))
         is_topic = np.strings.isalnum(tokens.codes.take(tokens.starts).view("U1"))
         is_topic[_style_index(language).find(tokens.keys)[0]] = False
         flags: Flags = np.logical_or.reduceat(is_topic, tokens.starts.searchsorted(self.names.starts))

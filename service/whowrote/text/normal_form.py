@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 import numpy as np
 
-from whowrote.arrays import Flags
+from whowrote.arrays import Flags, Ints
 from whowrote.kernels import loops
 from whowrote.text.characters import BLANKS, KIND, LETTER, LOWER, NAME_MASK, SPACE, member_table, translation_table
 from whowrote.text.hashing import window_keys
@@ -21,9 +22,14 @@ _CONTROLS = "".join(map(chr, [*range(0x20), *range(0x7F, 0xA0)]))
 _SURROGATES = "".join(map(chr, range(0xD800, 0xE000)))
 _PLAIN = translation_table({"‘’‚‛ʼ‹›": "'", "“”„‟«»": '"', "‐‑": "-", _CONTROLS + BLANKS: " ", _SURROGATES: "\ufffd"})
 
+
+def _on_first_use(replacements: dict[str, str]) -> Callable[[], Ints]:
+    return cache(partial(translation_table, replacements))
+
+
 # Feature names are stored a line each, so the raw form cannot keep line feeds.
 LINE_BREAK = "\u2028"
-_STORABLE = translation_table({"\n\r\v\f\x85\u2029": LINE_BREAK, "\0" + _SURROGATES: "\ufffd"})
+_STORABLE = _on_first_use({"\n\r\v\f\x85\u2029": LINE_BREAK, "\0" + _SURROGATES: "\ufffd"})
 
 # Bounded, because putting a run of combining marks in order takes quadratic time.
 _COMPOSABLE = re.compile(r"[^ ]?[^\x00-\u02ff]{1,64}")
@@ -38,7 +44,7 @@ _ANY_BREAK = re.compile(rf"(?<! ) *+{LINE_BREAK}[ {LINE_BREAK}]*+")
 _BREAK_IN_SENTENCE = re.compile(rf"[\w,;-] ?{LINE_BREAK} *+[^ {LINE_BREAK}]")
 _LONG_GAP = re.compile(rf"[ {LINE_BREAK}]{{4,}}")
 
-_EDITION_FREE = translation_table(
+_EDITION_FREE = _on_first_use(
     {'-‒–—―−_*"`´[]': " ", "…": "."} | dict(zip("áéíóúàèìòùÁÉÍÓÚ", "aeiouaeiouAEIOU", strict=True))
 )
 _CLOSING = member_table(",.;:!?)")
@@ -70,7 +76,7 @@ def as_typed(string: str) -> Passage:
     passage = Passage.of(string)
     is_kept = np.ones(len(passage), bool)
     is_kept[:-1] = (passage.codes[:-1] != ord("\r")) | (passage.codes[1:] != ord("\n"))
-    passage = passage.select(is_kept).translate(_STORABLE)
+    passage = passage.select(is_kept).translate(_STORABLE())
     if not string.isascii():
         passage = _composed(passage)
     return _hide_contacts(passage)
@@ -92,7 +98,7 @@ def with_layout(string: str) -> Passage:
 
 def without_edition(passage: Passage) -> Passage:
     """Drop what a printer decides: dashes, quotes, italics, spacing round signs, and accents on vowels."""
-    codes = _EDITION_FREE.take(passage.codes)
+    codes = _EDITION_FREE().take(passage.codes)
     is_quote = codes == ord("'")
     in_word = KIND.take(codes) >= LETTER
     is_quote[1:-1] &= ~(in_word[:-2] & in_word[2:])

@@ -8,10 +8,8 @@ from typing import Any
 
 from whowrote.errors import InvalidInputError
 from whowrote.formats.corpora.chats import find_chats
-from whowrote.formats.corpora.folders import file_documents, folder_documents
 from whowrote.formats.corpora.people import read_people
 from whowrote.formats.files import Budget, InputFile, open_files, open_sent
-from whowrote.formats.pan.tasks import holds_pairs, pan_documents, pan_task, with_truth
 from whowrote.formats.reading import Reading, ReadOptions, Skipped, key_name
 from whowrote.formats.records import merge_labels, row_documents, tidy_labels, without_body_weights
 from whowrote.learning.data.corpus import CorpusDocument
@@ -84,6 +82,8 @@ def nothing_readable(name: str, reading: Reading) -> InvalidInputError:
 
 
 def _documents(path: Path, options: ReadOptions, reading: Reading) -> Iterator[CorpusDocument]:
+    from whowrote.formats.pan.tasks import holds_pairs, pan_documents, with_truth
+
     budget = Budget(options.max_unpacked_bytes)
     if path.is_dir() or path.suffix.lower() == ".zip":
         with open_files(path, budget, reading) as files:
@@ -98,6 +98,8 @@ def _documents(path: Path, options: ReadOptions, reading: Reading) -> Iterator[C
 def _of_file(
     source: InputFile, options: ReadOptions, reading: Reading, may_be_chat: bool = True
 ) -> Iterator[CorpusDocument]:
+    from whowrote.formats.corpora.folders import file_documents  # Its mail readers are slow to import.
+
     if may_be_chat and (chats := find_chats([source], options, reading)).chat:
         yield from chats.documents(options, reading)
     else:
@@ -110,6 +112,9 @@ def _of_file(
 
 
 def _of_files(files: list[InputFile], options: ReadOptions, reading: Reading) -> Iterator[CorpusDocument]:
+    from whowrote.formats.corpora.folders import folder_documents
+    from whowrote.formats.pan.tasks import pan_documents, pan_task
+
     if task := pan_task(files):
         yield from pan_documents(task, files, reading)
         return

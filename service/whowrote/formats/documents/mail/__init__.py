@@ -1,16 +1,12 @@
 """What the sender of a mail wrote, and nothing else."""
 
 import re
-from email import message_from_bytes, policy
 from email.message import EmailMessage
 from typing import cast
 
 from whowrote.errors import InvalidInputError, LimitError
 from whowrote.formats.documents import Extracted, counted
-from whowrote.formats.documents.mail.boilerplate import without_armour, without_boilerplate
-from whowrote.formats.documents.mail.quoting import without_quotes
 from whowrote.formats.documents.mail.saved import ATTACHMENTS, HEAD_BYTES, from_text, internet_message, is_mailbox
-from whowrote.formats.documents.mail.signatures import without_signature
 from whowrote.formats.plain_text import decode_text
 
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
@@ -19,6 +15,8 @@ _MALFORMED = (ValueError, LookupError, AttributeError, TypeError, RecursionError
 
 
 def parse_message(content: bytes) -> EmailMessage:
+    from email import message_from_bytes, policy
+
     content = internet_message(content)
     try:
         return message_from_bytes(content, policy=policy.default)
@@ -53,6 +51,11 @@ def if_saved_mail(extracted: Extracted, name: str) -> Extracted:
 
 def own_words(message: EmailMessage) -> Extracted:
     """The text is empty if the sender added nothing. Raises `InvalidInputError` for encrypted or damaged mail."""
+    # Every document is checked for being a mail, and few need the many patterns of these.
+    from whowrote.formats.documents.mail.boilerplate import without_armour, without_boilerplate
+    from whowrote.formats.documents.mail.quoting import without_quotes
+    from whowrote.formats.documents.mail.signatures import without_signature
+
     try:
         parts, attachments = _parts(message)
         bodies = [_body(part) for part in parts]
@@ -106,6 +109,8 @@ def _body(part: EmailMessage) -> Extracted:
 
 
 def _sender(message: EmailMessage) -> str:
+    from email import policy
+
     try:
         # Cut first, because parsing a long list of addresses is slow.
         raw = next((value for key, value in message.raw_items() if key.lower() == "from"), "")
