@@ -1,7 +1,5 @@
 """A home that release 0.1.0 wrote from made-up texts. `answers.json` is what it said of each job."""
 
-import csv
-import io
 import json
 import shutil
 from pathlib import Path
@@ -35,9 +33,7 @@ def test_they_are_listed_as_they_were(site):
 
 def test_their_results_are_served(site):
     assert get(site, "scored", "/result").text == THEN["scored"]["download"]
-    texts = get(site, "scored_csv", "/result").text, THEN["scored_csv"]["download"]
-    now, then = ([*csv.DictReader(io.StringIO(text))] for text in texts)
-    assert [{column: cell for column, cell in row.items() if cell is not None} for row in now] == then
+    assert get(site, "scored_csv", "/result").text == THEN["scored_csv"]["download"]
 
 
 def test_the_queued_ones_are_run(site, tmp_path):

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import IO, Any, NamedTuple
 
@@ -14,6 +15,7 @@ from whowrote.formats.reports.spreadsheets import Cell, csv_line
 from whowrote.jobs.records import Failure, Scoring
 from whowrote.server.problem_details import problem_of
 
+_QUOTED = re.compile(rb'"[^"]*"')
 _PROFILE_COLUMNS = ("language", "register", "words")
 _PREDICTION_COLUMNS = ("label", "probability", "reason", "model")
 # These follow `error`, because spreadsheets and scripts find the columns above by position.
@@ -65,8 +67,13 @@ def pooled(entries: Iterable[Entry]) -> Iterator[Entry]:
         yield Entry(author, texts, None, languages.pop() if len(languages) == 1 else None, metadata or None)
 
 
-def header(work: Scoring) -> bytes:
-    return csv_line(_columns(work)).encode() if work.format == "csv" else b""
+def header(work: Scoring, rows: bytes = b"") -> bytes:
+    """Stored `rows` may be those of an earlier release, which had fewer columns at the end."""
+    if work.format != "csv":
+        return b""
+    # Quoted cells go, so that only the commas and line feeds between cells are left.
+    width = _QUOTED.sub(b"", rows).partition(b"\n")[0].count(b",") + 1 if rows else None
+    return csv_line(_columns(work)[:width]).encode()
 
 
 class BulkScorer:

@@ -55,7 +55,8 @@ def download(store: JobStore, job_id: str) -> Download:
     results = job.files / "results"
     parts = (results.read(f"{part}.{failed}") for part, failed in sorted(job.parts_done().items()))
     if isinstance(work, Scoring):
-        return Download(work.format, chain([csv_header(work)], parts))
+        first = next(parts)
+        return Download(work.format, chain([csv_header(work, first), first], parts))
     return Download("json" if isinstance(work, LinkingWork) else "html", parts)
 
 
