@@ -6,9 +6,11 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+import redis
 import yaml
 
 from whowrote.cli import main
+from whowrote.jobs.queue import Queue
 from whowrote.settings import Settings
 
 ROOT = Path(__file__).parents[2]
@@ -17,6 +19,10 @@ DOCKERFILE = (ROOT / "Dockerfile").read_text()
 COMPOSE = yaml.safe_load((ROOT / "deploy" / "compose.yaml").read_text())["services"]
 KUSTOMIZATION = yaml.safe_load((KUBERNETES / "kustomization.yaml").read_text())
 OBJECTS = [each for name in KUSTOMIZATION["resources"] for each in yaml.safe_load_all((KUBERNETES / name).read_text())]
+KEDA = ROOT / "deploy" / "keda"
+SCALED_OBJECT, KEDA_POLICY = (each["spec"] for each in yaml.safe_load_all((KEDA / "scaling.yaml").read_text()))
+CONFIGURED = dict(line.split("=") for line in KUSTOMIZATION["configMapGenerator"][0]["literals"])
+REDIS_URL = urlsplit(CONFIGURED["WHOWROTE_REDIS_URL"])
 VARIABLES = {f"WHOWROTE_{name.upper()}": field for name, field in Settings.model_fields.items()}
 DRAIN_SECONDS = VARIABLES["WHOWROTE_DRAIN_SECONDS"].default
 
@@ -124,8 +130,37 @@ def test_services_and_the_autoscaler_find_their_pods():
     for service in named("Service").values():
         (target,) = selected(service["selector"]).values()
         assert service["ports"][0]["targetPort"] == target["containers"][0]["ports"][0]["name"]
-    settings = dict(line.split("=") for line in KUSTOMIZATION["configMapGenerator"][0]["literals"])
-    redis = urlsplit(settings["WHOWROTE_REDIS_URL"])
-    assert named("Service")[redis.hostname]["ports"][0]["port"] == redis.port
+    assert named("Service")[REDIS_URL.hostname]["ports"][0]["port"] == REDIS_URL.port
     (scaler,) = named("HorizontalPodAutoscaler").values()
     assert named("Deployment")[scaler["scaleTargetRef"]["name"]]["replicas"] == scaler["minReplicas"] >= 2
+
+
+def test_the_plain_manifests_need_nothing_but_kubernetes():
+    groups = {each["apiVersion"].rpartition("/")[0] for each in OBJECTS}
+    assert groups <= {"", "apps", "autoscaling", "policy", "networking.k8s.io"}
+
+
+def test_keda_counts_the_tasks_that_wait(redis_server):
+    (trigger,) = SCALED_OBJECT["triggers"]
+    watched = trigger["metadata"]
+    queue = Queue(Settings(redis_url=f"redis://127.0.0.1:{redis_server.port}{REDIS_URL.path}", redis_timeout_seconds=5))
+    with redis.Redis("127.0.0.1", redis_server.port, int(watched["databaseIndex"])) as client:
+        assert queue.offer([("a", "first"), ("b", "first")])
+        assert client.llen(watched["listName"]) == 2
+        assert queue.dequeue()
+        assert client.llen(watched["listName"]) == 1
+    queue.storage.pool.disconnect()
+
+
+def test_keda_reaches_redis_and_keeps_a_worker():
+    overlay = yaml.safe_load((KEDA / "kustomization.yaml").read_text())
+    assert [(KEDA / name).resolve() for name in overlay["resources"]] == [KUBERNETES.resolve(), KEDA / "scaling.yaml"]
+    assert named("Deployment")[SCALED_OBJECT["scaleTargetRef"]["name"]]["template"]["spec"] == pod("worker")
+    assert SCALED_OBJECT["minReplicaCount"] >= 1
+    address = SCALED_OBJECT["triggers"][0]["metadata"]["address"]
+    assert address == f"{REDIS_URL.hostname}.NAMESPACE.svc.cluster.local:{REDIS_URL.port}"
+    assert [*selected(KEDA_POLICY["podSelector"]["matchLabels"])] == ["whowrote-redis"]
+    (rule,) = KEDA_POLICY["ingress"]
+    assert rule["ports"] == [{"port": container("redis")["ports"][0]["name"]}]
+    # As two entries, they would admit every pod of KEDA's namespace, and not just its operator.
+    assert [peer.keys() for peer in rule["from"]] == [{"namespaceSelector", "podSelector"}]
