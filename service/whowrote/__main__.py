@@ -6,7 +6,6 @@ import signal
 from typing import NoReturn
 
 
-
 def run() -> None:
     # Idle BLAS threads otherwise spin for a tenth of a second each, from the moment that numpy is imported.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")

@@ -31,13 +31,13 @@ def interrupted(module, handler="default_int_handler"):
     return subprocess.run(command, input="I did not recieve it.", capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("module", ["click", "numpy", "pycrfsuite"])
+@pytest.mark.parametrize("module", ["click", "numpy", "sentencex"])
 def test_ctrl_c_during_an_import_aborts_without_a_traceback(module):
     result = interrupted(module)
     assert (result.returncode, result.stdout, result.stderr) == (1, "", "\nAborted!\n")
 
 
-@pytest.mark.parametrize("module", ["click", "pycrfsuite"])
+@pytest.mark.parametrize("module", ["click", "sentencex"])
 def test_a_command_in_the_background_ignores_it(module):
     result = interrupted(module, "SIG_IGN")
     assert (result.returncode, "letter inversion" in result.stdout) == (0, True)

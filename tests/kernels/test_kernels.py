@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections import Counter
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
@@ -73,6 +74,7 @@ def test_finding_and_counting_keys(known, others, length):
     named = [sorted(set(known))[position] for position in distinct]
     assert dict(zip(named, counts.tolist(), strict=True)) == Counter(key for key in others + known if key in known)
     assert agreed("distinct_keys", keys) == len(set(others + known))
+    assert agreed("first_places", keys).tolist() == [(others + known).index(key) for key in others + known]
     assert len(agreed("window_keys", keys, length)) == max(len(keys) - length + 1, 0)
 
 
@@ -134,6 +136,22 @@ def test_the_strongest(values, most):
     assert agreed("strongest", np.array(values, np.float32), most, 0.5) == ranked[:most]
 
 
+@given(SEEDS, st.lists(st.integers(1, 4), min_size=1, max_size=3), st.integers(1, 4), st.sampled_from([1, 0.1]))
+def test_viterbi_finds_a_best_path(seed, sizes, count, step):
+    random, edges = np.random.default_rng(seed), np.cumsum([0, *sizes])
+    table, transitions = step * random.integers(-3, 4, (5, count)), step * random.integers(-3, 4, (count, count))
+    attributes, (sources, labels) = random.integers(0, 5, (edges[-1], 3), np.int32), table.nonzero()
+    rows = sources.searchsorted(np.arange(6))
+    best = agreed("viterbi", attributes, edges, rows, labels, table[sources, labels], transitions)
+    for first, end in pairwise(edges):
+        states = table[attributes[first:end]].sum(axis=1)
+        scores = {
+            path: states[range(len(path)), path].sum() + transitions[path[:-1], path[1:]].sum()
+            for path in product(range(count), repeat=end - first)
+        }
+        assert scores[tuple(best[first:end])] == pytest.approx(max(scores.values()))
+
+
 ROWS = np.ones((3, 2), np.float32)
 
 
@@ -158,6 +176,12 @@ ROWS = np.ones((3, 2), np.float32)
         ("count_oddities", ([97], [3], [1], [2])),
         ("calibrate", ([0, 0], [1], [1], 0, BREAKPOINTS)),
         ("find_spans", ([5], 5, 1, [0], [1], 1)),
+        ("viterbi", ([[1]], [0, 1], [0, 1], [0], [1], [[0]])),
+        ("viterbi", ([[0]], [0, 2], [0, 1], [0], [1], [[0]])),
+        ("viterbi", ([[0]], [0, 5, 1], [0, 1], [0], [1], [[0]])),
+        ("viterbi", ([[0]], [0, 1], [0, 2], [0], [1], [[0]])),
+        ("viterbi", ([[0]], [0, 1], [0, 1], [1], [1], [[0]])),
+        ("viterbi", ([[0]], [0, 1], [0, 1], [0], [1], [[0, 0]])),
         ("map_spans", ([(0, 2)], [0], [1])),
         ("map_spans", ([(0,)], [0], [1])),
         ("claim_tokens", ([(0, 1)], [97], [0], np.zeros(1, np.uint8))),

@@ -51,7 +51,7 @@ def options_of(command):
     """Parsed by the real command line, which refuses what it does not know."""
     program, name, *arguments = command
     assert program == "whowrote"
-    return main.commands[name].make_context(name, arguments).params
+    return main.get_command(None, name).make_context(name, arguments).params
 
 
 def test_the_docs_list_every_setting_with_its_default():

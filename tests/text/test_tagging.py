@@ -1,13 +1,17 @@
+import lzma
 import os
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice, pairwise
 
+import pycrfsuite
 import pytest
 
 from models.taggers import labelled_words
 from models.treebanks import accuracy, parse_sentence, read_treebank
 from tests.samples import LETTER, NOVEL
 from whowrote.text.passage import Passage
-from whowrote.text.tagging import tagging_rules, tags, universal
+from whowrote.text.sentences import sentence_starts
+from whowrote.text.tagging import sentence_attributes, tagging_rules, tags, token_strings, universal
 from whowrote.text.text import Text
 
 CONLLU = "\n".join(
@@ -62,6 +66,20 @@ def test_universal_classes():
 
 def test_a_text_with_no_sentence_end_is_tagged_to_its_last_word():
     assert tags(Passage.of("the big dog and " * 200), "en") == ["DT", "JJ", "NN", "CC"] * 200
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_tags_are_those_of_crfsuite(language):
+    rules, reference = tagging_rules(language), pycrfsuite.Tagger()
+    reference.open_inmemory(weights := lzma.decompress(rules.weights.read_bytes()))  # noqa: F841
+    odd = f"Del río salió a buscárselo. Wouldn't've 中文 İstanbul McCoy2 😀 {'ab' * 30}! "
+    passage, expected = Passage.of(f"{LETTER} {odd} {NOVEL} " * 20), []
+    tokens = token_strings(passage)
+    for start, end in pairwise([*sentence_starts(passage, language), len(tokens)]):
+        split = [*map(rules.split_clitics, tokens[start:end])]
+        labels = iter(reference.tag(sentence_attributes([word for parts in split for word in parts])))
+        expected += ["+".join(islice(labels, len(parts))) for parts in split]
+    assert tags(passage, language) == expected
 
 
 def test_threads_get_their_own_tags():

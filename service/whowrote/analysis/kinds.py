@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from whowrote.analysis.profile.model import check_model, files_of, model_of
-from whowrote.analysis.verification.model import Verifier, check_verifier, files_of_verifier, verifier_of
 from whowrote.learning.data.corpus import CorpusDocument
 from whowrote.learning.model import Model
 from whowrote.learning.progress import Progress
 from whowrote.learning.recipe import Recipe
 from whowrote.storage.model_files import ModelFiles
 
-AnyModel = Model | Verifier
+if TYPE_CHECKING:
+    from whowrote.analysis.verification.model import Verifier
+
+AnyModel: TypeAlias = "Model | Verifier"
 _Model = TypeVar("_Model")
 
 
@@ -33,15 +36,25 @@ def _fit_classifier(recipe: Recipe, documents: Sequence[CorpusDocument], source:
     return train(recipe, documents, progress)
 
 
-def _fit_verifier(recipe: Recipe, documents: Sequence[CorpusDocument], source: str, progress: Progress) -> Verifier:
+def _fit_verifier(recipe: Recipe, documents: Sequence[CorpusDocument], source: str, progress: Progress) -> "Verifier":
     from whowrote.analysis.verification.fitting.training import train_verifier
 
     return train_verifier(recipe, documents, source, progress)
 
 
+def _for_verifiers(name: str) -> Callable[..., Any]:
+    """Also imported on first use, so that a profile does not wait for it."""
+    return lambda *arguments: resolve_name(f"whowrote.analysis.verification.model:{name}")(*arguments)
+
+
 KINDS: dict[str, ModelKind[Any]] = {
     "classification": ModelKind(_fit_classifier, files_of, model_of, check_model),
-    "verification": ModelKind(_fit_verifier, files_of_verifier, verifier_of, check_verifier),
+    "verification": ModelKind(
+        _fit_verifier,
+        _for_verifiers("files_of_verifier"),
+        _for_verifiers("verifier_of"),
+        _for_verifiers("check_verifier"),
+    ),
 }
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from whowrote.languages import LANGUAGES
+from whowrote.languages import COUNTRIES, LANGUAGES
 from whowrote.learning.genres import UNSEEN
 from whowrote.text.detection import NOT_LANGUAGE
 
@@ -65,6 +65,8 @@ def label_name(label: str, target: str | None) -> str:
 
 @cache
 def _country_name(code: str) -> str:
+    if code in COUNTRIES:
+        return COUNTRIES[code]
     from babel import Locale
 
     return str(Locale("en").territories.get(code, code))

@@ -1,13 +1,15 @@
 """The stored models, by kind."""
 
-from typing import TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from whowrote.analysis.kinds import KINDS, AnyModel
-from whowrote.analysis.verification.model import Verifier
 from whowrote.errors import InvalidInputError
 from whowrote.learning.model import Model
 from whowrote.storage.model_files import ModelFiles
 from whowrote.storage.registry import VersionStore
+
+if TYPE_CHECKING:
+    from whowrote.analysis.verification.model import Verifier
 
 _Model = TypeVar("_Model", bound=AnyModel)
 
@@ -27,7 +29,7 @@ class Registry(VersionStore[AnyModel]):
 
     def get(self, reference: str) -> Model:
         """The classifier for `name`, `name@alias` or `name@version`."""
-        if isinstance(model := self.get_any(reference), Verifier):
+        if not isinstance(model := self.get_any(reference), Model):
             raise InvalidInputError(
                 f"{reference} is a verifier, which compares two texts and predicts no label. Use it with /v1/verify "
                 "or `whowrote verify`. Its card has its validation.",
@@ -35,7 +37,7 @@ class Registry(VersionStore[AnyModel]):
             )
         return model
 
-    def get_verifier(self, reference: str) -> Verifier:
+    def get_verifier(self, reference: str) -> "Verifier":
         if isinstance(model := self.get_any(reference), Model):
             raise InvalidInputError(
                 f"{reference} predicts {model.recipe.target}, and is no verifier. Name a model whose task is "

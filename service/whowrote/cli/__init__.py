@@ -23,16 +23,24 @@ COMMANDS = {
     "characteristic": _Entry("describe", "List the words that mark one set of texts off from another."),
     "cluster": _Entry("cluster", "Group and map texts by their word rates."),
     "evaluate": _Entry("train", "Score a model on a CORPUS that it was not trained on."),
-    "features": _Entry("features", "List the features of FILE (txt, docx, pdf, html, TEI or eml), or of standard input if FILE is -."),
+    "features": _Entry(
+        "features", "List the features of FILE (txt, docx, pdf, html, TEI or eml), or of standard input if FILE is -."
+    ),
     "link": _Entry("link", "Say which accounts of CORPUS are probably one writer."),
     "models": _Entry("models", "List, show and manage models."),
-    "pan": _Entry("pan", "Answer the PAN shared task in PATH, a folder or a zip, with the files that PAN's evaluators read."),
-    "profile": _Entry("profile", "Profile the writer of FILE (txt, docx, pdf, html, TEI or eml), or of standard input if FILE is -."),
+    "pan": _Entry(
+        "pan", "Answer the PAN shared task in PATH, a folder or a zip, with the files that PAN's evaluators read."
+    ),
+    "profile": _Entry(
+        "profile", "Profile the writer of FILE (txt, docx, pdf, html, TEI or eml), or of standard input if FILE is -."
+    ),
     "replay": _Entry("replay", "Do a saved analysis again, and confirm it (exit status 0) or refute it (1)."),
     "score": _Entry("score", "Profile every document of a CORPUS, or apply one model to each, into JSON Lines or CSV."),
     "serve": _Entry("serve", "Start the HTTP service.", is_audited=False),
     "train": _Entry("train", "Train, validate and store a model."),
-    "verify": _Entry("verify", "Weigh whether the writer of the KNOWN files, or one author of a corpus, also wrote QUESTIONED."),
+    "verify": _Entry(
+        "verify", "Weigh whether the writer of the KNOWN files, or one author of a corpus, also wrote QUESTIONED."
+    ),
     "worker": _Entry("serve", "Run jobs, one at a time.", is_audited=False),
 }
 

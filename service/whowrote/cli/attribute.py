@@ -16,7 +16,6 @@ from whowrote.analysis.attribution.answer import Attribution
 from whowrote.analysis.attribution.question import SHORTEST_WINDOW, AttributionQuestion
 from whowrote.api.schemas.casework import AttributionResult
 from whowrote.cli.evidence import EvidenceFiles, evidence_options
-from whowrote.cli.explanation import feature_line, topic_legend
 from whowrote.cli.grounds import grounds
 from whowrote.cli.inputs import (
     corpus_options,

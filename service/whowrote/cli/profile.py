@@ -12,8 +12,8 @@ from rich.console import RenderableType
 from whowrote.analysis.answers import Prediction, Profile, ProfileResponse, Trait
 from whowrote.analysis.profile.question import ProfileQuestion
 from whowrote.analysis.profile.senders import profile_senders
-from whowrote.cli.explanation import feature_line, topic_legend
 from whowrote.cli.evidence import EvidenceFiles, evidence_options
+from whowrote.cli.explanation import feature_line, topic_legend
 from whowrote.cli.inputs import (
     DOCUMENT,
     models_by_trait,

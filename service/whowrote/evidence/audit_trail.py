@@ -10,18 +10,20 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
 from whowrote.analysis.registry import Registry
-from whowrote.analysis.verification.model import Verifier
 from whowrote.errors import StorageError
 from whowrote.evidence import audit_log
 from whowrote.learning.model import Model
 from whowrote.storage.folder import Folder
 from whowrote.storage.model_files import ModelFiles
 from whowrote.storage.model_folder import DEFAULT, NAME
+
+if TYPE_CHECKING:
+    from whowrote.analysis.verification.model import Verifier
 
 _MOST_INPUTS = 2000
 _log = logging.getLogger(__name__)
@@ -118,7 +120,7 @@ class AuditedRegistry(Registry):
         note_model(model.name, model.version)
         return model
 
-    def get_verifier(self, reference: str) -> Verifier:
+    def get_verifier(self, reference: str) -> "Verifier":
         verifier = super().get_verifier(reference)
         note_model(verifier.name, verifier.version)
         return verifier

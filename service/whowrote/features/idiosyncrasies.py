@@ -232,7 +232,9 @@ def _omission(expected: str) -> str:
 def _typing_errors(tokens: _TokenList) -> Iterator[_Error]:
     known = word_list(tokens.language)
     abbreviations, rightly_doubled = known.rules.abbreviations, known.rules.rightly_doubled
-    may_repeat = tokens.where(lambda word, written: word.isalpha() and word not in rightly_doubled and written.islower())
+    may_repeat = tokens.where(
+        lambda word, written: word.isalpha() and word not in rightly_doubled and written.islower()
+    )
     for at in may_repeat[(may_repeat > 0) & (tokens.keys[may_repeat] == tokens.keys[may_repeat - 1])].tolist():
         yield tokens.error("repeated word", at - 1, at, tokens.word(at))
     for at in filterfalse(tokens.is_in_identifier, tokens.where(lambda word, _: word in abbreviations).tolist()):

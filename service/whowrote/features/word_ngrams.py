@@ -1,10 +1,10 @@
 """N-grams of lower-cased words and signs, named with a space between tokens."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
-from whowrote.arrays import Array, Flags, Ints
+from whowrote.arrays import Array, Flags, Ints, Keys
 from whowrote.features.family import FamilySpec, NameList
 from whowrote.features.ngrams import NgramFamily
 from whowrote.kernels import loops
@@ -27,9 +27,8 @@ class WordNgrams(NgramFamily):
 
     @staticmethod
     def _units_of_names(names: NameList) -> tuple[Array, Ints, Ints]:
-        tokens = tokenise(encode(names.lines))
-        firsts = tokens.starts.searchsorted(names.starts)
-        return tokens.keys, firsts, np.diff(firsts, append=len(tokens))
+        keys, firsts, _ = _tokens_of(names.lines)
+        return keys, firsts, np.diff(firsts, append=len(keys))
 
     @staticmethod
     def _name(spec: FamilySpec, passage: Passage, first: int, length: int) -> str:
@@ -53,11 +52,19 @@ class WordNgrams(NgramFamily):
         return has_other_word(name, _style_words(language))
 
     def topic_flags(self, language: str) -> Flags:
-        tokens = tokenise(encode(self.names.lines.replace("’", "'")))
-        is_topic = np.strings.isalnum(tokens.codes.take(tokens.starts).view("U1"))
-        is_topic[_style_index(language).find(tokens.keys)[0]] = False
-        flags: Flags = np.logical_or.reduceat(is_topic, tokens.starts.searchsorted(self.names.starts))
+        keys, firsts, is_word = _tokens_of(self.names.lines.replace("’", "'"))
+        is_topic = is_word.copy()
+        is_topic[_style_index(language).find(keys)[0]] = False
+        flags: Flags = np.logical_or.reduceat(is_topic, firsts)
         return flags
+
+
+@lru_cache(4)  # A vocabulary's topic flags are asked for soon after it is loaded.
+def _tokens_of(lines: str) -> tuple[Keys, Ints, Flags]:
+    """The keys of all names' tokens, each name's first token, and which tokens begin with a letter or a digit."""
+    tokens = tokenise(encode(lines))
+    firsts = tokens.starts.searchsorted(np.append(0, np.flatnonzero(tokens.codes == ord("\n")) + 1)[:-1])
+    return tokens.keys, firsts, np.strings.isalnum(tokens.codes.take(tokens.starts).view("U1"))
 
 
 def has_other_word(name: str, words: frozenset[str]) -> bool:

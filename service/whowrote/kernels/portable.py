@@ -4,7 +4,15 @@ Every sum of floats is taken in order, in double precision. BLAS and numpy's own
 on the processor.
 """
 
-from whowrote.kernels.counting import count_keys, distinct_keys, find_keys, first_places, ngram_keys, run_keys, window_keys
+from whowrote.kernels.counting import (
+    count_keys,
+    distinct_keys,
+    find_keys,
+    first_places,
+    ngram_keys,
+    run_keys,
+    window_keys,
+)
 from whowrote.kernels.reading import count_oddities, single_spaces, token_edges, unwrapped
 from whowrote.kernels.scoring import calibrate, flagged_sums, strongest, terms, weigh
 from whowrote.kernels.spans import claim_tokens, find_spans, map_spans

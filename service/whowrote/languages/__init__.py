@@ -10,6 +10,7 @@ LANGUAGES: dict[str, Language] = {
     "es": SPANISH,
     **{language.code: language for language in OTHERS},
 }
+COUNTRIES = {code: name for language in LANGUAGES.values() for code, name in language.countries.items()}
 
 
 def get_language(code: str) -> Language:

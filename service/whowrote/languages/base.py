@@ -62,6 +62,8 @@ class Language:
     marker_share: float = 1.0
     # Relatives that the identifier names for informal text in this language more often than for their own.
     mistaken_for: tuple[str, ...] = ()
+    # The English names of the countries that bundled models tell apart, by ISO 3166 code.
+    countries: Mapping[str, str] = field(default_factory=dict)
     # Words between white space. A line that begins with `#` is a comment.
     function_words: Path | None = None
     # Personal, possessive and reflexive, between white space. A cluster study may leave them out.

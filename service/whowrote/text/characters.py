@@ -33,7 +33,7 @@ def encode(string: str) -> Ints:
 
 
 def decode(codes: Ints) -> str:
-    return codes.tobytes().decode("utf-32-le", "surrogatepass")
+    return str(np.ascontiguousarray(codes).data, "utf-32-le", "surrogatepass")
 
 
 def member_table(characters: str) -> Flags:

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from whowrote.arrays import Flags, Ints
 from whowrote.kernels import loops
 from whowrote.text.characters import BLANKS, KIND, LETTER, LOWER, NAME_MASK, SPACE, member_table, translation_table
 from whowrote.text.hashing import window_keys
-from whowrote.text.passage import Passage, covered
+from whowrote.text.passage import Passage, Span, covered
 from whowrote.text.tokens import Tokens, token_keys
 
 LINK, HANDLE = "http://url", "@user"
@@ -30,6 +31,10 @@ def _on_first_use(replacements: dict[str, str]) -> Callable[[], Ints]:
 # Feature names are stored a line each, so the raw form cannot keep line feeds.
 LINE_BREAK = "\u2028"
 _STORABLE = _on_first_use({"\n\r\v\f\x85\u2029": LINE_BREAK, "\0" + _SURROGATES: "\ufffd"})
+
+# A long text is rewritten in blocks, whose arrays the allocator reuses. Larger ones are new pages every time.
+_BLOCK = 500_000
+_SPACE_BETWEEN_LETTERS = re.compile("(?<=[a-z]) (?=[a-z])")
 
 # Bounded, because putting a run of combining marks in order takes quadratic time.
 _COMPOSABLE = re.compile(r"[^ ]?[^\x00-\u02ff]{1,64}")
@@ -53,13 +58,31 @@ _OPENING = member_table("¿¡(")
 
 def normalise(string: str) -> Passage:
     """NFC, straight quotes, single spaces, and placeholders for links, handles, addresses and phones."""
-    passage = Passage.of(string)
-    if not string.isascii():
-        passage = passage.select(~_INVISIBLE.take(passage.codes))
-    passage = passage.translate(_PLAIN)
-    if not string.isascii():
-        passage = _composed(passage)
-    return _hide_contacts(_unwrapped(_fold_spaces(passage)))
+    if len(string) <= _BLOCK:
+        return _hide_contacts(_plain(Passage.of(string)))
+    blocks = [Passage.of(string[start:end], start) for start, end in _blocks(string)]
+    for at in range(0, len(blocks), 2):
+        blocks[at] = _hide_links(_plain(blocks[at]))
+    may_hold_email = any(map(_may_hold_email, blocks))
+    for at in range(0, len(blocks), 2):
+        blocks[at] = _hide_addresses(blocks[at], may_hold_email)
+    return Passage.join(blocks)
+
+
+def _plain(passage: Passage) -> Passage:
+    if passage.string.isascii():
+        return _unwrapped(_fold_spaces(passage.translate(_PLAIN)))
+    passage = passage.select(~_INVISIBLE.take(passage.codes)).translate(_PLAIN)
+    return _unwrapped(_fold_spaces(_composed(passage)))
+
+
+def _blocks(string: str) -> Iterator[Span]:
+    """Stretches, and between each two the space that parts them. No rule reaches across a space between letters."""
+    edges = [0]
+    for near in range(_BLOCK, len(string), _BLOCK):
+        if found := _SPACE_BETWEEN_LETTERS.search(string, near, near + _BLOCK // 8):
+            edges += found.span()
+    return pairwise([*edges, len(string)])
 
 
 def normal_strings(pieces: Sequence[str]) -> list[str]:
@@ -98,6 +121,12 @@ def with_layout(string: str) -> Passage:
 
 def without_edition(passage: Passage) -> Passage:
     """Drop what a printer decides: dashes, quotes, italics, spacing round signs, and accents on vowels."""
+    blocks = [passage.select(slice(*span)) for span in _blocks(passage.string)]
+    blocks[::2] = map(_without_edition, blocks[::2])
+    return Passage.join(blocks)
+
+
+def _without_edition(passage: Passage) -> Passage:
     codes = _EDITION_FREE().take(passage.codes)
     is_quote = codes == ord("'")
     in_word = KIND.take(codes) >= LETTER
@@ -127,11 +156,24 @@ def _unwrapped(passage: Passage) -> Passage:
 
 
 def _hide_contacts(passage: Passage) -> Passage:
-    # Each guard is far cheaper than the scan that it saves.
-    if "://" in passage.string or "www." in passage.string:
-        passage = passage.substitute(_LINK, lambda _: LINK)
+    passage = _hide_links(passage)
+    return _hide_addresses(passage, _may_hold_email(passage))
+
+
+def _hide_links(passage: Passage) -> Passage:
+    # Each guard, here and below, is far cheaper than the scan that it saves.
+    has_link = "://" in passage.string or "www." in passage.string
+    return passage.substitute(_LINK, lambda _: LINK) if has_link else passage
+
+
+def _may_hold_email(passage: Passage) -> bool:
+    return "@" in passage.string and bool(_MAY_HOLD_EMAIL.search(passage.string))
+
+
+def _hide_addresses(passage: Passage, may_hold_email: bool) -> Passage:
+    """Mail addresses, handles and phone numbers."""
     if "@" in passage.string:
-        if _MAY_HOLD_EMAIL.search(passage.string):
+        if may_hold_email:
             passage = passage.substitute(_EMAIL, lambda _: HANDLE)
         passage = passage.substitute(_HANDLE, lambda _: HANDLE)
     digits = (passage.codes - ord("0") < 10).nonzero()[0]

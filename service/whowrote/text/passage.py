@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
@@ -50,11 +50,17 @@ class Passage:
         self.views: dict[tuple[str, str], Any] = {}
 
     @classmethod
-    def of(cls, string: str) -> Self:
-        offsets = np.arange(len(string) + 1, dtype=np.int32)
+    def of(cls, string: str, start: int = 0) -> Self:
+        """`start` is where the string begins in the text as it was sent."""
+        offsets = np.arange(start, start + len(string) + 1, dtype=np.int32)
         passage = cls(encode(string), offsets[:-1], offsets[1:])
         passage.string = string
         return passage
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        columns = zip(*((part.codes, part.origin_starts, part.origin_ends) for part in parts), strict=True)
+        return parts[0] if len(parts) == 1 else cls(*map(np.concatenate, columns))
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -114,15 +120,18 @@ class Passage:
     def splice(self, starts: Ints, ends: Ints, replacements: tuple[str, ...]) -> "Passage":
         """Replace ordered, disjoint, non-empty ranges."""
         sizes = np.fromiter(map(len, replacements), np.int32, len(replacements))
-        copies = (~covered(starts, ends, len(self))).astype(np.int32)
-        copies[starts] = sizes
-        is_new = np.zeros(len(self), bool)
-        is_new[starts] = True
-        is_new = is_new.repeat(copies)
-        codes, origin_ends = self.codes.repeat(copies), self.origin_ends.repeat(copies)
-        codes[is_new] = encode("".join(replacements))
-        origin_ends[is_new] = self.origin_ends[ends - 1].repeat(sizes)
-        return Passage(codes, self.origin_starts.repeat(copies), origin_ends)
+        is_kept = ~covered(starts + 1, ends, len(self))
+        codes, origin_starts, origin_ends = self.codes[is_kept], self.origin_starts[is_kept], self.origin_ends[is_kept]
+        # Each range is now its first character.
+        places = ends - 1 - np.cumsum(ends - starts - 1)
+        origin_ends[places] = self.origin_ends[ends - 1]
+        if (sizes != 1).any():
+            copies = np.ones(len(codes), np.intp)
+            copies[places] = sizes
+            codes, origin_starts, origin_ends = (each.repeat(copies) for each in (codes, origin_starts, origin_ends))
+            places = (places - np.arange(len(places))).repeat(sizes) + np.arange(sizes.sum())
+        codes[places] = encode("".join(replacements))
+        return Passage(codes, origin_starts, origin_ends)
 
     def crop(self, first_word: int, words: int) -> "Passage":
         """A run of words, with the signs that follow the last one."""
@@ -163,4 +172,4 @@ def covered(starts: Ints, ends: Ints, length: int) -> Flags:
     steps = np.zeros(length + 1, np.int8)
     steps[starts] = 1
     steps[ends] -= 1
-    return steps[:-1].cumsum(dtype=np.int8) > 0
+    return steps.cumsum(out=steps)[:-1] > 0

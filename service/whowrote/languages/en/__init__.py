@@ -67,6 +67,14 @@ ENGLISH = Language(
     "which were about just i'm don't been when your their be",
     marker_share=0.10,
     mistaken_for=("pcm",),
+    countries={
+        "AU": "Australia",
+        "CA": "Canada",
+        "GB": "United Kingdom",
+        "IE": "Ireland",
+        "NZ": "New Zealand",
+        "US": "United States",
+    },
     function_words=_FOLDER / "function-words.txt",
     pronouns="i me my mine myself we us our ours ourselves you your yours yourself yourselves ye thou thee thy thine "
     "thyself he him his himself she her hers herself it its itself they them their theirs themselves",

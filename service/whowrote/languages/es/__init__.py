@@ -35,6 +35,16 @@ SPANISH = Language(
     "siempre hasta sin bien puede tiene tengo hace hacer mucho fue qué cómo",
     marker_share=0.045,
     mistaken_for=("ext", "an"),
+    countries={
+        "AR": "Argentina",
+        "CL": "Chile",
+        "CO": "Colombia",
+        "CU": "Cuba",
+        "ES": "Spain",
+        "MX": "Mexico",
+        "PE": "Peru",
+        "VE": "Venezuela",
+    },
     function_words=_FOLDER / "function-words.txt",
     # "la", "las", "lo" and "los" stay, because they are articles too.
     pronouns="yo me mí conmigo tú te ti contigo vos usted ustedes él ella ello ellos ellas le les se consigo nosotros "
