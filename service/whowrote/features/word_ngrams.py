@@ -1,5 +1,6 @@
 """N-grams of lower-cased words and signs, named with a space between tokens."""
 
+import re
 from functools import cache, lru_cache
 
 import numpy as np
@@ -14,6 +15,9 @@ from whowrote.text.hashing import KeyIndex, tally
 from whowrote.text.passage import Passage, Span
 from whowrote.text.spelling import variant_spellings
 from whowrote.text.tokens import token_keys, tokenise
+
+# Names are tokenised a run of lines at a time, whose arrays are small enough for the allocator to reuse.
+_LINES = re.compile(r"(?s:.{0,30000})\n|.+\n")
 
 
 class WordNgrams(NgramFamily):
@@ -62,9 +66,13 @@ class WordNgrams(NgramFamily):
 @lru_cache(4)  # A vocabulary's topic flags are asked for soon after it is loaded.
 def _tokens_of(lines: str) -> tuple[Keys, Ints, Flags]:
     """The keys of all names' tokens, each name's first token, and which tokens begin with a letter or a digit."""
-    tokens = tokenise(encode(lines))
-    firsts = tokens.starts.searchsorted(np.append(0, np.flatnonzero(tokens.codes == ord("\n")) + 1)[:-1])
-    return tokens.keys, firsts, np.strings.isalnum(tokens.codes.take(tokens.starts).view("U1"))
+    parts = []
+    for run in _LINES.findall(lines) or [""]:
+        tokens = tokenise(encode(run))
+        firsts = tokens.starts.searchsorted(np.append(0, np.flatnonzero(tokens.codes == ord("\n")) + 1))
+        parts.append((tokens.keys, np.diff(firsts), np.strings.isalnum(tokens.codes.take(tokens.starts).view("U1"))))
+    keys, sizes, is_word = map(np.concatenate, zip(*parts, strict=True))
+    return keys, sizes.cumsum() - sizes, is_word
 
 
 def has_other_word(name: str, words: frozenset[str]) -> bool:

@@ -24,8 +24,8 @@ _UNSPACED_BLOCKS = (
     (0xF900, 0xFB00),
     (0x20000, 0x323B0),
 )
-# Every start of the program builds the tables, so it does not search the planes that have no such characters.
-_BLANKS_END, _CASED_OR_COMBINING_END, _LETTERS_END = 0x10000, 0x1E950, 0x40000
+# Every start of the program builds the tables, so it does not search the ranges that have no such characters.
+_BLANKS_END, _CASED_OR_COMBINING_END, _DIGITS_END, _LETTERS_END = 0x3001, 0x1E950, 0x20000, 0x34000
 
 
 def encode(string: str) -> Ints:
@@ -60,7 +60,7 @@ def _kind_table() -> Ints:
     for first, end in _UNSPACED_BLOCKS:
         block = kinds[first:end]
         block[block == LETTER] = UNSPACED
-    kinds[_passing(np.strings.isdecimal, _LETTERS_END)] = DIGIT
+    kinds[_passing(np.strings.isdecimal, _DIGITS_END)] = DIGIT
     kinds[encode(BLANKS)] = BLANK
     kinds[ord(NAME_MASK)] = LETTER
     return kinds

@@ -52,8 +52,9 @@ class KeyIndex:
         self._positions = np.argsort(keys).astype(np.int32)
         self._keys = np.append(keys[self._positions], np.uint64(2**64 - 1))
         bits = len(keys).bit_length() + 2
-        sizes = np.bincount((self._keys[:-1] >> np.uint64(64 - bits)).view(np.int64), minlength=1 << bits)
-        self._bucket_starts = (sizes.cumsum() - sizes).astype(np.int32)
+        buckets = (self._keys >> np.uint64(64 - bits)).view(np.int64)
+        # A key is the start of its own bucket, if it is the first there, and of the empty ones before that.
+        self._bucket_starts = np.arange(len(buckets), dtype=np.int32).repeat(np.diff(buckets, prepend=-1))
 
     def find(self, keys: Keys) -> tuple[Ints, Ints]:
         """Which of `keys` are in the set, and the position that each of those had in it."""
