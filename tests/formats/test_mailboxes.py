@@ -65,6 +65,7 @@ def test_the_map_of_people(tmp_path, name):
         ("p.csv", "a@x,Ann\nA@x,Bo\n", "two people"),
         ("p.csv", "a,b\n", "needs a column"),
         ("p.json", "[", "JSON object"),
+        ("p.json", '{\n"a@example.org": "Ann"\n"b@example.org": "Bo"}', "not JSON at line 3"),
     ],
 )
 def test_a_bad_map_names_the_cause(tmp_path, name, content, cause):

@@ -134,6 +134,15 @@ def test_rich_text(name):
 
 
 @pytest.mark.parametrize(
+    ("font", "encoding", "text"),
+    [(0, "utf-8", "“José” да 😊"), (204, "utf-8", "José"), (0, "cp1252", "“José”"), (204, "cp1251", "Привет")],
+)
+def test_rich_text_with_unescaped_letters(font, encoding, text):
+    rtf = rb"{\rtf1\ansi{\fonttbl{\f0\fcharset%d A;}}\f0 \'a9 %b\par}" % (font, text.encode(encoding))
+    assert read_document(rtf, "a.rtf").text == f"© {text}"
+
+
+@pytest.mark.parametrize(
     "lines",
     [
         [f"{number} {line}" for number, line in enumerate(LINES, 1)],

@@ -35,6 +35,8 @@ def _json_pairs(source: InputFile) -> Iterator[tuple[str, str]]:
     fault = InvalidInputError(f"{source.name} must be a JSON object of address to person.", "people")
     try:
         fields = json.loads(decode_text(source.read(), source.name))
+    except json.JSONDecodeError as error:
+        raise InvalidInputError(f"{fault} It is not JSON at line {error.lineno} ({error.msg}).", "people") from None
     except (ValueError, RecursionError):
         raise fault from None
     if not isinstance(fields, dict):

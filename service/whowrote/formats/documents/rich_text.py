@@ -11,7 +11,8 @@ from whowrote.formats.documents.markup import tidy
 
 _MOST_BYTES = 16 * 2**20
 _PICTURE_DATA = re.compile(r"[0-9a-fA-F]{78,}")
-_LITERAL = re.compile(r"\\([\\{}])|([\x80-\xff])")
+_LITERAL = re.compile(r"\\([\\{}])")
+_RAW_BYTE = re.compile(r"([\x80-\xff])")
 _FONT = re.compile(r"\\f(\d{1,9})[^;]{0,80}?\\fcharset(\d{1,3})")
 _FIELD = re.compile(r"\\field(?=\{)", re.IGNORECASE)
 _PARAGRAPH = re.compile(r"\\(?:par|cell|nestcell)(?![a-z])")
@@ -32,7 +33,7 @@ def read_rtf(content: bytes, name: str) -> Extracted:
         rtf = _PICTURE_DATA.sub("", remove_pict_groups(content.decode("latin-1")))
         if len(rtf) > _MOST_BYTES:
             raise LimitError(f"{name} has more than {_MOST_BYTES:,} bytes besides its pictures. Save it as .txt.")
-        rtf = _LITERAL.sub(lambda sign: f"\\'{ord(sign[1] or sign[2]):02x}", rtf)
+        rtf = _with_raw_bytes_read(_LITERAL.sub(_escaped, rtf))
         removed = Counter(_NAMES[word] for word in _UNSEEN.findall(rtf) + _ASIDE.findall(rtf))
         rtf = _PARAGRAPH.sub(r"\\par\\par", _UNSEEN.sub(r"\\v0 ", rtf))
         text = rtf_to_text(_plainly(rtf), "mac-roman" if "\\mac" in rtf[:20] else "cp1252", errors="replace")
@@ -41,6 +42,18 @@ def read_rtf(content: bytes, name: str) -> Extracted:
     # RTF writes an emoji as two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return Extracted(tidy(text.replace("\u00ad", "")), phrases(removed))
+
+
+def _escaped(sign: re.Match[str]) -> str:
+    return f"\\'{ord(sign[1]):02x}"
+
+
+def _with_raw_bytes_read(rtf: str) -> str:
+    """Scripts fill RTF templates with UTF-8. Any other byte past ASCII is in its font's code page."""
+    try:
+        return rtf.encode("latin-1").decode()
+    except UnicodeDecodeError:
+        return _RAW_BYTE.sub(_escaped, rtf)
 
 
 def _plainly(rtf: str) -> str:
