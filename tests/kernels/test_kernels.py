@@ -92,17 +92,18 @@ def test_scoring(seed, sizes, classes):
 @given(SEEDS, st.integers(2, 12), st.sampled_from([0.1, 3, 200]))
 def test_calibrating(seed, classes, scale):
     random = np.random.default_rng(seed)
-    starts, rises = random.normal(size=(2, 2 * classes + len(BREAKPOINTS)))
-    probabilities = agreed(
-        "calibrate", scale * random.normal(size=classes), starts, rises, random.random(), BREAKPOINTS
-    )
+    tables = random.normal(size=(3, 4, 1 + 2 * (2 * classes + len(BREAKPOINTS))))
+    tables[..., 0] = np.arange(4)
+    parts = [(random.random(), table[: 1 + seed % 4]) for table in tables[: 1 + seed % 3]]
+    scores, priors = scale * random.normal(size=classes), random.random(classes)
+    probabilities = agreed("calibrate", scores, random.integers(-2, 9) / 2, parts, BREAKPOINTS, priors.sum(), priors)
     assert probabilities.sum() == pytest.approx(1)
 
 
 @pytest.mark.parametrize("score", [np.nan, np.inf])
 def test_calibrating_hides_no_broken_score(score):
-    parameters = np.ones(4 + len(BREAKPOINTS))
-    assert np.isnan(loops.calibrate(np.array([score, 0]), parameters, parameters, 0, BREAKPOINTS)).all()
+    parts = [(1.0, np.ones((1, 1 + 2 * (4 + len(BREAKPOINTS)))))]
+    assert np.isnan(loops.calibrate(np.array([score, 0]), 0, parts, BREAKPOINTS, 0, np.zeros(2))).all()
 
 
 @pytest.mark.parametrize("known", [0, 3, 2000])
@@ -156,7 +157,9 @@ ROWS = np.ones((3, 2), np.float32)
         ("flagged_sums", ([3], [1], ROWS, [1, 1, 1])),
         ("flagged_sums", ([2], [1], ROWS, [1])),
         ("count_oddities", ([97], [3], [1], [2])),
-        ("calibrate", ([0, 0], [1], [1], 0, BREAKPOINTS)),
+        ("calibrate", ([0, 0], 0, [(1.0, [[1]])], BREAKPOINTS, 0, [0, 0])),
+        ("calibrate", ([0, 0], 0, [(1.0,)], BREAKPOINTS, 0, [0, 0])),
+        ("calibrate", ([0, 0], 0, [], BREAKPOINTS, 0, [0])),
         ("find_spans", ([5], 5, 1, [0], [1], 1)),
         ("map_spans", ([(0, 2)], [0], [1])),
         ("map_spans", ([(0,)], [0], [1])),

@@ -79,3 +79,8 @@ def recipe_of(keys: Mapping[str, Any]) -> Recipe:
 
 def pinned_reference(model: Any) -> str:
     return f"{model.name}@{model.version}"
+
+
+def characters_of(content: Writing) -> int:
+    """Pieces are joined by one character each."""
+    return len(content) if isinstance(content, str) else sum(map(len, content)) + len(content) - 1

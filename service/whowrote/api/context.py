@@ -13,6 +13,7 @@ from werkzeug.exceptions import BadRequest, RequestEntityTooLarge, UnsupportedMe
 from werkzeug.formparser import FormDataParser
 
 from whowrote.analysis.answers import Extraction
+from whowrote.analysis.question import characters_of
 from whowrote.analysis.registry import Registry
 from whowrote.api.admission import LONG_CHARACTERS, Admission, Ticket, Turns
 from whowrote.api.metrics import Metrics
@@ -92,11 +93,6 @@ class Turn:
 
     def __exit__(self, *_: object) -> None:
         self._turns.__exit__()
-
-
-def characters_of(content: str | Sequence[str]) -> int:
-    """Pieces are joined by one character each."""
-    return len(content) if isinstance(content, str) else sum(map(len, content)) + len(content) - 1
 
 
 def _ticket() -> Ticket:

@@ -23,14 +23,14 @@ _scorer: BulkScorer
 
 
 def write_scores(scorer: BulkScorer, entries: Iterator[Entry], out: IO[bytes]) -> int:
-    """As `scorer.write` does."""
+    """One line for each entry. Returns how many of them are errors."""
     parts, cores = _parts(entries), cpu_count()
     # As in the service, so that sums are added up in the same order and give the same answers.
     with threadpool_limits(1):
         # The first part loads the models, which the forked processes then share.
         failed = scorer.write(next(parts, []), out)
         if cores == 1 or not (second := [*islice(parts, 1)]):
-            return failed + scorer.write(chain.from_iterable(parts), out)
+            return failed + sum(scorer.write(part, out) for part in parts)
         # Or each process would write what is still in the buffer as it ends.
         out.flush()
         pool = ProcessPoolExecutor(cores, multiprocessing.get_context("fork"), _begin, (scorer,))

@@ -111,7 +111,7 @@ class Redoing:
         if reference or name in self._registry.bundled_names:
             model = self._registry.get(reference or name)
             return predict(case, model, question.top_features, question.priors.get(trait))
-        return no_model(trait, of.language, of.register_, question.method)
+        return abstention(*no_model(trait, of.language, of.register_, question.method))
 
     def _attributions(self, question: AttributionQuestion, exhibits: Exhibits, saved: Attributions) -> Attributions:
         """The method of every earlier release was replaced, so the answers are only checked for consistency."""

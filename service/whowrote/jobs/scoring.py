@@ -3,11 +3,13 @@
 import functools
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any, NamedTuple
 
 from whowrote.analysis.answers import Prediction, Profile
 from whowrote.analysis.profile.prediction import predict
+from whowrote.analysis.profile.staging import Staged, Stages
+from whowrote.analysis.question import characters_of
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.screening import Case
 from whowrote.errors import ConflictError, InvalidInputError, LimitError
@@ -80,27 +82,27 @@ class BulkScorer:
     def __init__(self, registry: Registry, work: Scoring, max_characters: int | None = None) -> None:
         self._work, self._max_characters = work, max_characters
         self._model = None if work.model is None else registry.get(work.model)
-        self._profiler = functools.cache(lambda language: work.in_language(language).answerer(registry))
-        self._profiler(None)  # A wrong model fails the whole work, and not each document.
+        self._stager = functools.cache(lambda language: work.in_language(language).stager(registry))
+        self._stager(None)  # A wrong model fails the whole work, and not each document.
 
-    def write(self, entries: Iterable[Entry], out: IO[bytes]) -> int:
+    def write(self, entries: Sequence[Entry], out: IO[bytes]) -> int:
         """One line for each entry. Returns how many of them are errors."""
-        failed = 0
+        failed, answer_to = 0, Staged(entries, lambda entry: characters_of(entry.content), self._stages)
         for entry in entries:
-            answer = self._answer(entry)
+            answer = answer_to(entry)
             failed += isinstance(answer, Failure)
             line = self._csv(entry, answer) if self._work.format == "csv" else _json(entry, answer)
             out.write(line.encode(errors="replace"))
         return failed
 
-    def _answer(self, entry: Entry) -> Profile | Prediction | Failure:
+    def _stages(self, entry: Entry) -> Stages[Profile | Prediction | Failure]:
         if entry.error:
             return Failure.model_validate(entry.error)
         try:
             self._check_size(entry.content)
             if self._model:
                 return predict(Case(entry.content, language=entry.language), self._model, self._work.top_features)
-            profile = self._profiler(entry.language)(entry.content)
+            profile = yield from self._stager(entry.language)(entry.content)
         except (InvalidInputError, LimitError) as error:
             return Failure(**problem_of(error).model_dump())
         for model in filter(None, (prediction.model for prediction in profile.predictions.values())):
@@ -109,7 +111,7 @@ class BulkScorer:
         return profile
 
     def _check_size(self, content: str | list[str]) -> None:
-        size = len(content) if isinstance(content, str) else sum(map(len, content)) + len(content) - 1
+        size = characters_of(content)
         if self._max_characters and size > self._max_characters:
             raise LimitError(
                 f"The text has {size:,} characters, and the limit is {self._max_characters:,} characters. "

@@ -159,7 +159,7 @@ class JobTask:
         self.progress(0, "scoring")
         texts, answers = self.job.files / "texts", io.BytesIO()
         scorer = BulkScorer(self.registry, work, self.settings.max_text_characters)
-        failed = scorer.write(read_entries(io.BytesIO(texts.read(self.name))), answers)
+        failed = scorer.write([*read_entries(io.BytesIO(texts.read(self.name)))], answers)
         (self.job.files / "results").write(f"{self.name}.{failed}", answers.getvalue())
         texts.remove(self.name)
 

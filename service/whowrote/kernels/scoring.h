@@ -89,19 +89,13 @@ KERNEL(flagged_sums) {
     return finish(&scope, Py_NewRef(sums.object));
 }
 
-KERNEL(calibrate) {
-    double beyond;
-    PARSE("OOOdO", &given[0], &given[1], &given[2], &beyond, &given[3]);
-    INPUT(Doubles, scores, given[0], 1);
-    INPUT(Doubles, starts, given[1], 1);
-    INPUT(Doubles, rises, given[2], 1);
-    INPUT(Doubles, bends, given[3], 1);
-    OUTPUT(Doubles, odds, scores.size);
-    npy_intp classes = scores.size;
-    if (bends.size < 2 || starts.size != 2 * classes + bends.size || rises.size != starts.size)
-        FAIL(PyExc_ValueError, "the arrays do not match");
-#define PARAMETER(place) (starts.at[place] + rises.at[place] * beyond)
-    double top = -INFINITY, total = 0, *logits = odds.at;
+static void calibrate_by(Doubles scores, double log_words, Doubles table, Doubles bends, double *odds) {
+    npy_intp classes = scores.size, below = 0;
+    while (below + 1 < table.size && table.at[(below + 1) * table.width] <= log_words) below++;
+    const double *row = table.at + below * table.width, *starts = row + 1, *rises = starts + table.width / 2;
+    double beyond = fmin(fmax(log_words, table.at[0]), table.at[(table.size - 1) * table.width]) - row[0];
+#define PARAMETER(place) (starts[place] + rises[place] * beyond)
+    double top = -INFINITY, total = 0, *logits = odds;
     for (npy_intp i = 0; i < classes; i++)
         top = fmax(top, logits[i] = PARAMETER(i) * scores.at[i] + PARAMETER(classes + i));
     for (npy_intp i = 0; i < classes; i++) total += exp(logits[i] - top);
@@ -114,10 +108,36 @@ KERNEL(calibrate) {
         double share = (own - bends.at[above - 1]) / (bends.at[above] - bends.at[above - 1]);
         if (share < 0) share = 0; /* fmax would hide a NaN, by which a damaged model is known. */
         double low = PARAMETER(2 * classes + above - 1), high = PARAMETER(2 * classes + above);
-        total += odds.at[i] = exp(low + share * (high - low));
+        total += odds[i] = exp(low + share * (high - low));
     }
-    for (npy_intp i = 0; i < classes; i++) odds.at[i] /= total;
-    return finish(&scope, Py_NewRef(odds.object));
+    for (npy_intp i = 0; i < classes; i++) odds[i] /= total;
+}
+
+KERNEL(calibrate) {
+    double log_words, total;
+    PARSE("OdO!OdO", &given[0], &log_words, &PyList_Type, &given[1], &given[2], &total, &given[3]);
+    INPUT(Doubles, scores, given[0], 1);
+    INPUT(Doubles, bends, given[2], 1);
+    INPUT(Doubles, priors, given[3], 1);
+    OUTPUT(Doubles, mixed, scores.size);
+    OUTPUT(Doubles, odds, scores.size);
+    if (bends.size < 2 || priors.size != scores.size) FAIL(PyExc_ValueError, "the arrays do not match");
+    memcpy(mixed.at, priors.at, mixed.size * sizeof *mixed.at);
+    for (npy_intp number = 0; number < PyList_GET_SIZE(given[1]); number++) {
+        PyObject *part = PyList_GET_ITEM(given[1], number);
+        if (!PyTuple_Check(part) || PyTuple_GET_SIZE(part) != 2 || !PyFloat_Check(PyTuple_GET_ITEM(part, 0)))
+            FAIL(PyExc_ValueError, "not a share and a table");
+        double share = PyFloat_AS_DOUBLE(PyTuple_GET_ITEM(part, 0));
+        INPUT(Doubles, table, PyTuple_GET_ITEM(part, 1), 2);
+        if (!table.size || table.width != 1 + 2 * (2 * scores.size + bends.size))
+            FAIL(PyExc_ValueError, "the arrays do not match");
+        calibrate_by(scores, log_words, table, bends, odds.at);
+        total += share;
+        for (npy_intp i = 0; i < mixed.size; i++) mixed.at[i] += share * odds.at[i];
+        Py_DECREF(scope.held[--scope.count]);
+    }
+    for (npy_intp i = 0; i < mixed.size; i++) mixed.at[i] /= total;
+    return finish(&scope, Py_NewRef(mixed.object));
 }
 
 static int is_weaker(const double *values, npy_intp one, npy_intp other) {

@@ -36,11 +36,25 @@ def flagged_sums(features: Ints, values: Floats, rows: Floats, flags: Ints) -> F
     return sums
 
 
-def calibrate(scores: Floats, starts: Floats, rises: Floats, beyond: float, bends: Floats) -> Floats:
-    """The two steps of `Calibration`, whose slopes, offsets and curve are `starts + rises * beyond`.
+def calibrate(
+    scores: Floats, log_words: float, parts: list[tuple[float, Floats]], bends: Floats, share: float, priors: Floats
+) -> Floats:
+    """A weighted mean of `priors`, which are already multiplied by their `share`, and of each part's probabilities."""
+    mixed = priors.astype(np.float64)
+    for own, table in parts:
+        share, mixed = share + own, mixed + own * _calibrated(scores, log_words, table, bends)
+    return mixed / share
+
+
+def _calibrated(scores: Floats, log_words: float, table: Floats, bends: Floats) -> Floats:
+    """The two steps of `Calibration`. A row of `table` is a knot, the parameters there, and their rates of change.
 
     With the C library's `exp` and `log`, because numpy's depend on the processor.
     """
+    knots = table[:, 0]
+    below = max(int(knots.searchsorted(log_words, "right")) - 1, 0)
+    beyond = min(max(log_words, knots[0]), knots[-1]) - knots[below]
+    starts, rises = np.split(table[below, 1:], 2)
     slopes, offsets, curve = np.split(starts + rises * beyond, [len(scores), 2 * len(scores)])
     logits = slopes * scores + offsets
     logs = logits - (logits.max() + math.log(_exponentials(logits - logits.max()).cumsum()[-1]))

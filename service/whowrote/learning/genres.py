@@ -6,11 +6,10 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import islice
 from operator import itemgetter
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
-from whowrote.arrays import Floats
 from whowrote.features.extractor import Extractor
-from whowrote.learning.calibration.by_length import Calibration
+from whowrote.learning.calibration.by_length import Calibration, Mixture
 from whowrote.learning.classifier import Classifier
 from whowrote.text.text import Text
 
@@ -50,23 +49,6 @@ class GenreDetector:
         return dict([likeliest] + [pair for pair in others if pair[1] >= _LEAST_SHARE])
 
 
-class Mixture(NamedTuple):
-    """`P(label | scores) = sum over genres of P(genre | text) * P(label | scores, genre)`.
-
-    `silent` is the share of genres in which the scores mean nothing, and the `priors` stand.
-    """
-
-    parts: Sequence[tuple[float, Calibration]]
-    silent: float
-    priors: Floats
-
-    def probabilities(self, scores: Floats, words: int) -> Floats:
-        total, mixed = self.silent, self.silent * self.priors
-        for share, calibration in self.parts:
-            total, mixed = total + share, mixed + share * calibration.probabilities(scores, words)
-        return mixed / total
-
-
 @dataclass(frozen=True)
 class GenreAdaptation:
     """A calibration of the general scorer for each genre that had labels, and whole classifiers for a few."""
@@ -81,7 +63,10 @@ class GenreAdaptation:
         return declined[0] if declined and 2 * sum(shares[genre] for genre in declined) > sum(shares.values()) else None
 
     def adapt(self, general: Classifier, shares: GenreShares) -> tuple[Classifier | Mixture, str]:
-        """A genre's own classifier or the calibration to use, and the genre whose validation applies most."""
+        """A genre's own classifier or the calibration to use, and the genre whose validation applies most.
+
+        `P(label | scores) = sum over genres of P(genre | text) * P(label | scores, genre)`.
+        """
         if (likeliest := next(iter(shares))) in self.classifiers and shares[likeliest] > 0.5:
             return self.classifiers[likeliest], likeliest
         validated, silent = {UNSEEN: 0.0}, 0.0
@@ -92,8 +77,11 @@ class GenreAdaptation:
                 validated[genre] = share
             else:
                 validated[UNSEEN] += share
-        parts = [(share, self.calibrations.get(g, general.calibration)) for g, share in validated.items() if share]
-        return Mixture(parts, silent, general.calibration.priors), max(validated, key=validated.__getitem__)
+        usual = general.calibration
+        parts = [
+            (float(share), self.calibrations.get(genre, usual).table) for genre, share in validated.items() if share
+        ]
+        return Mixture(parts, silent, silent * usual.priors), max(validated, key=validated.__getitem__)
 
     def check(self, features: int, classes: int) -> None:
         self.detector.classifier.check(len(self.detector.extractor), len(self.detector.genres) + 1)

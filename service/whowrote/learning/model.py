@@ -9,11 +9,12 @@ from typing import NamedTuple
 from whowrote.arrays import Floats, Ints
 from whowrote.features.counts import Counts
 from whowrote.features.extractor import Extractor
+from whowrote.learning.calibration.by_length import Mixture
 from whowrote.learning.card import AppliedValidation, Card, ModelId
 from whowrote.learning.checks import require, require_numbers
 from whowrote.learning.classifier import Classifier
 from whowrote.learning.domain import Domain
-from whowrote.learning.genres import UNSEEN, GenreAdaptation, GenreDetector, GenreShares, Mixture
+from whowrote.learning.genres import UNSEEN, GenreAdaptation, GenreDetector, GenreShares
 from whowrote.learning.learners.scorer import ExplainedScores
 from whowrote.learning.recipe import Recipe
 
@@ -96,7 +97,7 @@ class Model:
         adapted: Classifier | Mixture = self.classifier
         genre = None
         if self.adaptation:
-            adapted, genre = self.adaptation.adapt(self.classifier, genres or {UNSEEN: 1})
+            adapted, genre = self.adaptation.adapt(self.classifier, genres or {UNSEEN: 1.0})
         if isinstance(adapted, Mixture):
             evidence, calibrate = self.classifier.scorer.weigh(counts), adapted.probabilities
             return Classification(evidence, calibrate(evidence.scores, sum(counts.words.tolist())), calibrate, genre)

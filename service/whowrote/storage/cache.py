@@ -68,15 +68,21 @@ class FeatureCache:
             self.store.put(key, entry)
         return counts
 
-    def answer(self, kind: type[_Answer], question: str, text: Text, compute: Callable[[], _Answer]) -> _Answer:
+    def recall(self, kind: type[_Answer], question: str, text: Text) -> _Answer | None:
         """`question` must name all else that the answer depends on."""
-        key = _key(text_sha256(f"{question}{text.piece_starts}"), text)
-        if (entry := self.store.get(key)) and entry[: _CHECKSUM.size] == _checksum(key, entry[_CHECKSUM.size :]):
-            self._note_hit(True)
-            return kind.model_validate_json(entry[_CHECKSUM.size :])
-        body = kind.__pydantic_serializer__.to_json(answer := compute())
+        entry = self.store.get(key := _answer_key(question, text))
+        if not entry or entry[: _CHECKSUM.size] != _checksum(key, body := entry[_CHECKSUM.size :]):
+            return None
+        self._note_hit(True)
+        return kind.model_validate_json(body)
+
+    def keep(self, question: str, text: Text, answer: BaseModel) -> None:
+        key, body = _answer_key(question, text), answer.__pydantic_serializer__.to_json(answer)
         self.store.put(key, _checksum(key, body) + body)
-        return answer
+
+
+def _answer_key(question: str, text: Text) -> str:
+    return _key(text_sha256(f"{question}{text.piece_starts}"), text)
 
 
 def _key(digest: str, text: Text) -> str:

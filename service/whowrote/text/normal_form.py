@@ -110,6 +110,8 @@ def without_edition(passage: Passage) -> Passage:
 
 
 def _composed(passage: Passage) -> Passage:
+    if unicodedata.is_normalized("NFC", passage.string):
+        return passage
     return passage.substitute(_COMPOSABLE, lambda run: unicodedata.normalize("NFC", run))
 
 

@@ -7,12 +7,13 @@ from typing import Annotated, Self, cast, get_args
 
 from pydantic import Field
 
-from whowrote.analysis.answers import Method, Prediction, Profile, Register, Trait, abstention
+from whowrote.analysis.answers import Method, Prediction, Profile, Register, Trait
 from whowrote.analysis.names import language_name
 from whowrote.analysis.profile.prediction import OWN_CANDIDATES, predict
+from whowrote.analysis.profile.staging import Stages, finish
 from whowrote.analysis.question import TOP_FEATURES, LanguageTag, Question, TopFeatures, Writing, pinned_reference
 from whowrote.analysis.registry import Registry
-from whowrote.analysis.screening import Case, screen, screen_text
+from whowrote.analysis.screening import Case, Objection, screen, screen_text
 from whowrote.errors import InvalidInputError
 from whowrote.learning.genres import UNSEEN
 from whowrote.learning.model import MIN_WORDS, Model
@@ -60,17 +61,25 @@ class ProfileQuestion(Question):
         return self.model_copy(update={"language": language or self.language})
 
     def answerer(self, registry: Registry, cache: FeatureCache | None = None) -> Callable[[Writing], Profile]:
+        stages = self.stager(registry, cache)
+        return lambda content: finish(stages(content))
+
+    def stager(self, registry: Registry, cache: FeatureCache | None = None) -> Callable[[Writing], Stages[Profile]]:
+        """The same work, for `Staged` to do on many texts."""
         profiler = _Profiler(self, models := self._chosen_models(registry), registry, cache)
         # Features would quote the text. And one worker alone too seldom sees a text twice to repay the keeping.
         if self.top_features or not (cache and cache.store.is_shared):
-            return profiler.answer
+            return profiler.stages
         options = self.model_dump_json(include={*ProfileQuestion.model_fields})
         question = f"{_release(registry)}{options}{[model.identity for model in models.values()]}"
 
-        def answer(content: Writing) -> Profile:
-            return cache.answer(Profile, question, text := Text(content), lambda: profiler.answer(text))
+        def stages(content: Writing) -> Stages[Profile]:
+            if (profile := cache.recall(Profile, question, text := Text(content))) is None:
+                profile = yield from profiler.stages(text)
+                cache.keep(question, text, profile)
+            return profile
 
-        return answer
+        return stages
 
     def _chosen_models(self, registry: Registry) -> dict[Trait, Model]:
         models = {trait: registry.get(reference) for trait, reference in self.models.items()}
@@ -93,29 +102,35 @@ class _Profiler:
     registry: Registry
     cache: FeatureCache | None
 
-    def answer(self, content: Writing | Text) -> Profile:
+    def stages(self, content: Writing | Text) -> Stages[Profile]:
         question = self.question
         case = Case(content, self.cache, question.language)
-        register, declined = self._route(case, question.register_)
+        register, declined = yield from self._route(case, question.register_)
+        is_modern = declined is None and register == "modern"
+        yield
+        genre = None if declined else self._genre(case) if is_modern or question.register_ else "novel"
         predictions: dict[str, Prediction] = {}
         for trait in dict.fromkeys(question.traits):
+            yield
             name = f"{trait}-{case.language}-{register}-{question.method}"
             model = self.chosen_models.get(trait)
             if model is None and declined is None and name in self.registry.bundled_names:
                 model = self.registry.get(name)
             if model is None:
-                silent = declined or no_model(trait, case.language, register, question.method)
-                predictions[trait] = silent.model_copy(update={"warnings": [*case.warnings]})
+                reason, detail = declined or no_model(trait, case.language, register, question.method)
+                predictions[trait] = Prediction(
+                    status="abstained", reason=reason, detail=detail, warnings=case.warnings
+                )
             else:
                 predictions[trait] = predict(case, model, question.top_features, question.priors.get(trait))
-        is_modern = declined is None and register == "modern"
+        yield
         if machine_written := self._is_machine_written(case) if is_modern else None:
             for prediction in predictions.values():
                 prediction.warnings.insert(0, _MACHINE_WARNING)
         return Profile(
             language=case.language,
             register=register,
-            genre=None if declined else self._genre(case) if is_modern or question.register_ else "novel",
+            genre=genre,
             machine_written=machine_written,
             words=case.text.normal.words,
             text_sha256=case.text.sha256,
@@ -136,13 +151,14 @@ class _Profiler:
         probabilities = model.classify(case.counts(model.extractor)).probabilities
         return probabilities.item(model.labels.index("machine")) >= MACHINE_PROBABILITY
 
-    def _route(self, case: Case, stated: Register | None) -> tuple[Register | None, Prediction | None]:
-        """The text's register, and the abstention that all bundled models share, if there is one."""
+    def _route(self, case: Case, stated: Register | None) -> Stages[tuple[Register | None, Objection | None]]:
+        """The text's register, and the objection that all bundled models share, if there is one."""
         if objection := screen_text(case, _languages(self.registry.bundled_names), MIN_WORDS):
-            return stated, abstention(*objection)
+            return stated, objection
+        yield
         detector = self.registry.get(f"{_REGISTER_MODEL}{case.language}")
         if objection := screen(case, detector):
-            return stated, abstention(*objection)
+            return stated, objection
         if stated:
             return stated, None
         probabilities = detector.classify(case.counts(detector.extractor)).probabilities
@@ -163,6 +179,6 @@ def _languages(bundled_names: frozenset[str]) -> set[str]:
     return {name.removeprefix(_REGISTER_MODEL) for name in bundled_names if name.startswith(_REGISTER_MODEL)}
 
 
-def no_model(trait: Trait, language: str | None, register: Register | None, method: str) -> Prediction:
+def no_model(trait: Trait, language: str | None, register: Register | None, method: str) -> Objection:
     detail = f"There is no bundled {method} model of {trait} for {register} text in {language_name(language or '')}."
-    return abstention("no_model", f"{detail} {OWN_CANDIDATES}" if trait == "author" else detail)
+    return Objection("no_model", f"{detail} {OWN_CANDIDATES}" if trait == "author" else detail)

@@ -9,8 +9,9 @@ from flask_openapi import APIBlueprint
 from whowrote.analysis.attribution.answer import Attribution
 from whowrote.analysis.attribution.attributor import MOST_KNOWN_TEXTS
 from whowrote.analysis.attribution.rolling import stretches
+from whowrote.analysis.question import characters_of
 from whowrote.analysis.verification.question import Reference
-from whowrote.api.context import answer_each, characters_of, past_limit, reply, service
+from whowrote.api.context import answer_each, past_limit, reply, service
 from whowrote.api.evidence import evidence_reply, exhibits_of, gives_evidence, questioned, sent
 from whowrote.api.problems import documented
 from whowrote.api.schemas.casework import (

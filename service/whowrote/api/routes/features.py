@@ -8,8 +8,8 @@ from pydantic import Field
 
 from whowrote.analysis.answers import Extraction
 from whowrote.analysis.feature_listing import TOP, FeatureListing, list_features
-from whowrote.analysis.question import LanguageTag
-from whowrote.api.context import characters_of, past_limit, reply, service
+from whowrote.analysis.question import LanguageTag, characters_of
+from whowrote.api.context import past_limit, reply, service
 from whowrote.api.problems import documented
 from whowrote.api.schemas.common import EXAMPLE_TEXT, Content, with_example
 from whowrote.api.uploads import Pooled, extraction, takes_files

@@ -8,6 +8,8 @@ from flask_openapi import APIBlueprint
 
 from whowrote.analysis.answers import Profile, ProfileResponse
 from whowrote.analysis.profile.senders import profile_senders
+from whowrote.analysis.profile.staging import Staged, Stages
+from whowrote.analysis.question import characters_of
 from whowrote.api.context import USE_A_JOB, answer_each, if_too_large, reply, service
 from whowrote.api.evidence import evidence_reply, exhibits_of, gives_evidence, questioned
 from whowrote.api.problems import documented
@@ -81,10 +83,15 @@ def profile_batch(body: BatchRequest) -> Response:
     """Profile the writer of each document"""
     registry, cache = service().registry, service().cache if body.cache else None
     question = body.pinned(registry)
-    profiler = functools.cache(lambda language: question.in_language(language).answerer(registry, cache))
+    stager = functools.cache(lambda language: question.in_language(language).stager(registry, cache))
 
-    def answer(document: BatchDocument) -> ProfileResult:
-        fields = vars(profiler(document.language)(document.content))
-        return ProfileResult.model_validate(fields | {"id": document.id}, by_alias=False, by_name=True)
+    def stages(document: BatchDocument) -> Stages[ProfileResult]:
+        found = yield from stager(document.language)(document.content)
+        return ProfileResult.model_validate(vars(found) | {"id": document.id}, by_alias=False, by_name=True)
 
+    limit = service().settings.max_text_characters
+    taken = [
+        each for each in body.documents if isinstance(each, BatchDocument) and characters_of(each.content) <= limit
+    ]
+    answer = Staged(taken, lambda document: characters_of(document.content), stages)
     return reply(BatchResponse(results=with_metadata(answer_each(body.documents, answer), body.documents)))

@@ -1,9 +1,9 @@
 """Scores to probabilities, for a text of a given length."""
 
 import math
-from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,20 @@ from whowrote.learning.checks import require, require_numbers
 
 # Log-probabilities at which the second stage may change its slope. The first stands for zero.
 BREAKPOINTS = np.log([1e-30, 0.003, 0.02, 0.07, 0.15, 0.3, 0.5, 0.75, 1])
+
+
+class Mixture(NamedTuple):
+    """A weighted mean of calibrations, each given as a share and its `table`.
+
+    `silent` is the share in which the scores mean nothing, and `priors` is that share of the priors.
+    """
+
+    parts: list[tuple[float, Floats]]
+    silent: float
+    priors: Floats
+
+    def probabilities(self, scores: Floats, words: int) -> Floats:
+        return loops.calibrate(scores, math.log(words or 1), self.parts, BREAKPOINTS, self.silent, self.priors)
 
 
 @dataclass(frozen=True)
@@ -33,18 +47,14 @@ class Calibration:
     priors: Floats  # (classes,): the class shares that the probabilities assume
 
     @cached_property
-    def _steps(self) -> tuple[list[float], list[tuple[Floats, Floats]]]:
-        """The knots, and at each one all parameters in a row and their rates of change."""
+    def table(self) -> Floats:
+        """A row for each knot: its place, all parameters there, and their rates of change."""
         rows = np.hstack([self.slopes, self.offsets, self.curves])
         rises = np.pad(np.diff(rows, axis=0) / np.diff(self.log_words)[:, None], ((0, 1), (0, 0)))
-        return self.log_words.tolist(), list(zip(rows.astype(float), rises.astype(float), strict=True))
+        return np.column_stack([self.log_words, rows, rises]).astype(float, order="C")
 
     def probabilities(self, scores: Floats, words: int) -> Floats:
-        knots, steps = self._steps
-        log_words = min(max(math.log(max(words, 1)), knots[0]), knots[-1])
-        below = bisect_right(knots, log_words) - 1
-        starts, rises = steps[below]
-        return loops.calibrate(scores, starts, rises, log_words - knots[below], BREAKPOINTS)
+        return Mixture([(1.0, self.table)], 0, np.zeros(len(scores))).probabilities(scores, words)
 
     def check(self, classes: int) -> None:
         knots = max(len(self.log_words), 1)
