@@ -23,7 +23,7 @@ CORPORA = {
     **{"news-en": 3, "novels-dickens": 4},
 }
 # Writers of one text, in genres that the measure of style never met. Its sentences are dealt into known and questioned.
-_LONE_TEXTS = ("pan14-reviews-en", "open-persuasion-en", "open-casino-en")
+LONE_TEXTS = ("pan14-reviews-en", "open-persuasion-en", "open-casino-en")
 # The measure of style was not trained on this fifth of the writers, nor on any novel.
 _FIFTH = 1
 # The benchmark's candidates.
@@ -63,7 +63,7 @@ def _writers(corpus: str) -> list[Writer]:
     if corpus.startswith("novels"):
         return [own for author, own in texts.items() if author not in _TESTED and len(own) > 1]
     chosen = [own for author, own in texts.items() if fifth(author) == _FIFTH]
-    if corpus in _LONE_TEXTS:
+    if corpus in LONE_TEXTS:
         return [_halves(own[0]) for own in chosen if len(own[0].text.split()) >= _LONE_WORDS]
     return [own for own in chosen if len({*map(_thread, own)}) >= _FEWEST_THREADS]
 
@@ -112,7 +112,7 @@ def simulate(verifier: Verifier, case: int) -> Iterator[Trial]:
     count = min(rng.choice(_CANDIDATES), len(pool) * 2 // 3)
     lineup = [(own, pool[count:]) for own in pool[:count]]
     if is_mixed := not is_novel and rng.random() < _MIXED_SHARE:
-        other = rng.choice([name for name in (*CORPORA, *_LONE_TEXTS * 2) if name not in (corpus, "novels-dickens")])
+        other = rng.choice([name for name in (*CORPORA, *LONE_TEXTS * 2) if name not in (corpus, "novels-dickens")])
         odd, *their_like = rng.sample(_writers(other), len(_writers(other)))
         lineup = [(odd, their_like), *lineup[1:5]]
     words, unevenness = min(rng.choice(_KNOWN_WORDS), _MOST_WORDS // count), rng.choice([0, 0, 0.5, 1.5])

@@ -12,7 +12,7 @@ from typing import Any
 import click
 from joblib import Memory, Parallel, delayed
 
-from models import attribution_calibration, corpora, detectors, verifier
+from models import attribution_calibration, attribution_cases, corpora, detectors, verifier
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.verification.comparison import DEFAULT_VERIFIER
 from whowrote.analysis.verification.model import Verifier
@@ -89,7 +89,7 @@ def build_verifier(language: str, folder: Path, cache: Path | None) -> None:
     weights = english.attribution if english else attribution_calibration.fit_for(model)
     model = replace(model, scorer=replace(model.scorer, attribution=weights))
     texts = Counter({corpus: sum(map(len, own.threads)) for corpus, (_, own) in counted.corpora.items()})
-    model.card.data = _sources(texts, texts)
+    model.card.data = _sources([*texts, *attribution_cases.CORPORA, *attribution_cases.LONE_TEXTS], texts)
     model.card.limits[:0] = BUNDLE["limits"]["verifier"]
     version = _replace_stored(name, model, folder)
     print(f"{name}@{version}: Cllr {model.card.validation.cllr:.3f}, {time.monotonic() - started:.0f} s")

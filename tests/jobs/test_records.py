@@ -186,6 +186,13 @@ def test_a_folder_is_removed_while_another_process_uses_it(tmp_path, monkeypatch
     assert folder.names() == []
 
 
+def test_only_the_owner_can_read_the_queue(store, tmp_path):
+    (tmp_path / "queue.db").touch(0o644)
+    assert (queue := Queue(store.settings)).offer([("a", "first")])
+    assert {stat.S_IMODE(path.stat().st_mode) for path in tmp_path.glob("queue.db*")} == {0o600}
+    assert len(queue) == 1
+
+
 def test_the_queue_is_restored_without_repeats(store):
     queue = Queue(store.settings)
     queue.offer([("a", "first")])

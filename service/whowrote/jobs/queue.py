@@ -6,6 +6,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from pathlib import Path
 from typing import Any, TypeVar
 
 from huey import Huey
@@ -109,7 +110,10 @@ class Queue(Huey):  # type: ignore[misc]
             return None
         try:
             if self._needs_tables:
-                self._home.mkdir(parents=True, exist_ok=True)
+                self._home.mkdir(0o700, parents=True, exist_ok=True)
+                # A job's id is enough to ask for it. SQLite's other files take this one's mode.
+                Path(self.storage.filename).touch(0o600)
+                Path(self.storage.filename).chmod(0o600)
                 self.storage.initialize_schema()
                 self._needs_tables = False
             result = command(*arguments)
