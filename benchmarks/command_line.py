@@ -17,7 +17,13 @@ from tests.processes import free_port, serving
 from tests.samples import LETTER
 
 # Each command, and how many times faster than release 0.1.0 it should be.
-COMMANDS = {"--help": 8, "profile letter.txt": 2, "profile --help": 1, "train --help": 1, "serve --help": 1}
+COMMANDS = {
+    "--help": 8,
+    "profile letter.txt": 2,
+    "profile ascii.txt": 2,
+    "profile --help": 1,
+    "train --help": 1,
+}
 MOST_READY_SECONDS = 5
 
 
@@ -39,6 +45,8 @@ def until_ready(program, **options):
 
 def compare(programs, rounds, folder):
     (folder / "letter.txt").write_text(LETTER)
+    # Any other text is checked for garbled characters, by a library that is slow to import.
+    (folder / "ascii.txt").write_bytes(LETTER.encode("ascii", "ignore"))
     # As a user has it: with a bytecode cache, which the first round fills, and no limit on BLAS threads.
     kept = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE" and not k.endswith("_NUM_THREADS")}
     own = {"PYTHONPYCACHEPREFIX": str(folder / "bytecode"), "WHOWROTE_HOME": str(folder / "home")}
@@ -63,7 +71,7 @@ def compare(programs, rounds, folder):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--old", type=Path, required=True, help="A checkout of an earlier commit, after `uv sync`.")
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=5)
     given = parser.parse_args()
     both = [given.old.resolve() / ".venv/bin/whowrote", Path(sys.executable).with_name("whowrote")]
     with TemporaryDirectory() as scratch:

@@ -77,16 +77,22 @@ class _Commands(click.Group):
 
 
 def _load(name: str) -> click.Command:
+    entry = COMMANDS[name]
     # Imports make many objects and little garbage. Searching them would take a tenth of a short command.
     gc.disable()
+    from pydantic import BaseModel
+
+    # A command uses few of the schemas that it imports. A server builds all of them at once, before it forks.
+    BaseModel.model_config["defer_build"] = entry.module != "serve"
     try:
         from whowrote.cli.audit import audited
 
-        command: click.Command = getattr(import_module(f"whowrote.cli.{COMMANDS[name].module}"), name)
+        command: click.Command = getattr(import_module(f"whowrote.cli.{entry.module}"), name)
     finally:
+        del BaseModel.model_config["defer_build"]
         gc.freeze()
         gc.enable()
-    return audited(command) if COMMANDS[name].is_audited else command
+    return audited(command) if entry.is_audited else command
 
 
 def _listed() -> list[click.Command]:

@@ -1,5 +1,6 @@
 """`whowrote serve` and `whowrote worker`."""
 
+import gc
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -43,10 +44,14 @@ def serve(bind: str, workers: int | None, jobs: bool) -> None:
     registry = open_registry(settings)
     job_worker = partial(work, settings, registry) if jobs else None
     with sharing_metrics():
+        gc.disable()  # Nearly all that is made here stays.
         # Unpacking the language identifier leaves the interpreter free for the imports.
         with ThreadPoolExecutor(1) as pool:
             pool.submit(identifier)
             from whowrote.api import app
             from whowrote.server import master
 
-        master.serve(app.create_app(settings, registry, bind=bind), bind, workers, job_worker, settings)
+        application = app.create_app(settings, registry, bind=bind)
+        gc.freeze()
+        gc.enable()
+        master.serve(application, bind, workers, job_worker, settings)

@@ -56,23 +56,23 @@ class WordNgrams(NgramFamily):
         return has_other_word(name, _style_words(language))
 
     def topic_flags(self, language: str) -> Flags:
-        keys, firsts, is_word = _tokens_of(self.names.lines.replace("’", "'"))
-        is_topic = is_word.copy()
+        keys, firsts, initials = _tokens_of(self.names.lines.replace("’", "'"))
+        is_topic = np.strings.isalnum(initials.view("U1"))
         is_topic[_style_index(language).find(keys)[0]] = False
         flags: Flags = np.logical_or.reduceat(is_topic, firsts)
         return flags
 
 
 @lru_cache(4)  # A vocabulary's topic flags are asked for soon after it is loaded.
-def _tokens_of(lines: str) -> tuple[Keys, Ints, Flags]:
-    """The keys of all names' tokens, each name's first token, and which tokens begin with a letter or a digit."""
+def _tokens_of(lines: str) -> tuple[Keys, Ints, Ints]:
+    """The keys of all names' tokens, each name's first token, and each token's first character."""
     parts = []
     for run in _LINES.findall(lines) or [""]:
         tokens = tokenise(encode(run))
         firsts = tokens.starts.searchsorted(np.append(0, np.flatnonzero(tokens.codes == ord("\n")) + 1))
-        parts.append((tokens.keys, np.diff(firsts), np.strings.isalnum(tokens.codes.take(tokens.starts).view("U1"))))
-    keys, sizes, is_word = map(np.concatenate, zip(*parts, strict=True))
-    return keys, sizes.cumsum() - sizes, is_word
+        parts.append((tokens.keys, np.diff(firsts), tokens.codes.take(tokens.starts)))
+    keys, sizes, initials = map(np.concatenate, zip(*parts, strict=True))
+    return keys, sizes.cumsum() - sizes, initials
 
 
 def has_other_word(name: str, words: frozenset[str]) -> bool:

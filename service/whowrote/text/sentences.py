@@ -4,7 +4,6 @@ import numpy as np
 
 from whowrote.arrays import Ints
 from whowrote.text.characters import BLANK, SPACE, decode, member_table
-from whowrote.text.hashing import tally
 from whowrote.text.passage import Passage
 
 _ENCLOSING = member_table("\"'()[]")
@@ -31,7 +30,7 @@ def _find_starts(passage: Passage, language: str) -> Ints:
     offsets = [sentence["start_index"] for sentence in get_sentence_boundaries(language, decode(codes))]
 
     words = tokens.is_word.nonzero()[0]
-    first_words = tally(tokens.starts.take(words).searchsorted(offsets))[0]
+    first_words = np.bincount(tokens.starts.take(words).searchsorted(offsets)).nonzero()[0]
     first_words = words.take(first_words[(first_words > 0) & (first_words < len(words))])
     # Signs that touch the first word, such as an opening quote, go with it. Signs alone make no sentence.
     follows_space = np.ones(len(tokens), bool)
