@@ -77,7 +77,8 @@ def _tags(profile: dict[str, Any]) -> Iterator[tuple[str, str]]:
 
 def _answer(prediction: dict[str, Any]) -> str:
     if prediction["reason"] == "other_nationality":
-        return f"another country or first language ({_percent(prediction['none_probability'])})"
+        none = prediction["none_probability"]
+        return "no country stands out" if none < 0.5 else f"another country or first language ({_percent(none)})"
     if (label := prediction["label"]) is None:
         return f"no answer ({prediction['reason']})"
     chance = prediction["probabilities"][label] * (1 - (prediction["none_probability"] or 0))

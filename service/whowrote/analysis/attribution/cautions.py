@@ -37,7 +37,7 @@ def of_model(model: "CandidateModel", left_out: Sequence[str], language: str) ->
         names = "; ".join(left_out)
         yield f"Not compared, and so not ruled out, for want of writing in {language_name(language)}: {names}."
     if divided := [label for label, flag in zip(model.labels, model.known.is_divided, strict=True) if flag]:
-        yield f"Known from one text or group, whose topic may pass for style: {'; '.join(divided)}."
+        yield f"Known from one text or a few short ones, whose topic may pass for style: {'; '.join(divided)}."
     if model.styles and (genres := model.styles.differing_genres()):
         listed = "; ".join(
             f"{', '.join(model.labels[row] for row in rows)}: {genre_name(genre)}" for genre, rows in genres.items()

@@ -40,7 +40,7 @@ class CandidateStyles:
         self._distances = np.linalg.norm(self._genres[:, None] - self._genres, axis=-1)
         self._isolation = np.sort(self._distances, axis=1)[:, 1]
         by_row = zip(scorer.genre_scores(pooled)[:, None], pooled.words[:, None], strict=True)
-        chosen = [scorer.choose(*row) for row in by_row]
+        chosen = [scorer.rank(*row)[0] for row in by_row]
         self._is_vouched_for = np.array([each.lead > 0 for each in chosen], float)
         self._populations = [
             (population, np.array(rows), population.space.place(scorer.encoder, pooled))

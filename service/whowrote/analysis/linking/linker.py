@@ -112,7 +112,7 @@ def _population(verifier: Verifier, scorer: StyleScorer, sample: Writings, accou
     if len(sample.comparable) >= _FEWEST_AS_POPULATION:
         return fit_reference(scorer, sample, f"the {accounts:,} accounts themselves")
     profiles = scorer.encoder.profiles(*sample.pool(sample.whole))
-    if (nearest := scorer.choose(scorer.genre_scores(profiles), profiles.words)).lead <= 0:
+    if (nearest := scorer.rank(scorer.genre_scores(profiles), profiles.words)[0]).lead <= 0:
         raise InvalidInputError(
             f"No other writers of this kind of text are bundled, so linking needs {_FEWEST_AS_POPULATION} accounts or "
             f"more, of {2 * MIN_WORDS} words each, to show what is usual in it.",

@@ -25,6 +25,7 @@ _NEW_GENRE = (
     "The model was not validated on this kind of writing, so its confidence is lowered to what held on genres that "
     "were left out of its training."
 )
+_AT_CHANCE = "On texts of this kind and length, the model was right no more often than by always giving one label."
 _CLOSED_SET = (
     "This model names one of its authors whoever wrote the text. Train it again as an open set for one that "
     "can answer 'none of them'."
@@ -59,6 +60,8 @@ def predict(
     words, language = sum(counts.words.tolist()), case.language or model.languages[0]
     validation = model.validation_for(genre, words)
     warnings = [*case.warnings, *[_NEW_GENRE] * (genre == UNSEEN)]
+    if model.adaptation and validation.accuracy <= validation.baseline:
+        warnings.append(_AT_CHANCE)
     if model.recipe.target == "author" and not model.open_set:
         warnings.append(_CLOSED_SET)
     if none is not None and none >= among[label] * (1 - none):

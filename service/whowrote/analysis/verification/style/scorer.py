@@ -119,18 +119,26 @@ class StyleScorer:
     def _genre_columns(self) -> Floats:
         return np.ascontiguousarray(self.genre_weights.T, np.float32)
 
-    def choose(self, genre_scores: Floats, words: Ints) -> Nearest:
-        """The population that some texts are most like. The longer ones count more."""
+    def rank(self, genre_scores: Floats, words: Ints) -> list[Nearest]:
+        """The populations, from the one that some texts are most like. The longer texts count more."""
         if self.reference:
-            return Nearest(self.reference, np.inf)
+            return [Nearest(self.reference, np.inf)]
         scores = dict(zip(self.genres, np.average(genre_scores, 0, np.sqrt(words.clip(min=1))).tolist(), strict=True))
-        genre = max(self.populations, key=scores.__getitem__)
         rival = max((score for each, score in scores.items() if each not in self.populations), default=0)
-        return Nearest(self.populations[genre], scores[genre] - rival)
+        ranked = sorted(self.populations, key=lambda genre: -scores[genre])
+        return [Nearest(self.populations[genre], scores[genre] - rival) for genre in ranked]
 
     def weigh(self, spec: FeatureSpec, card: VerifierCard, known: TextFeatures, questioned: TextFeatures) -> Weighing:
+        """Against the nearest population or, if the texts are too unlike its writers, the next."""
         profiles = self.profiles([known.counts, questioned.counts])
-        nearest = self.choose(genre_scores := self.genre_scores(profiles), profiles.words)
+        first, *others = self.rank(genre_scores := self.genre_scores(profiles), profiles.words)
+        found = self._against(first, spec, profiles, genre_scores)
+        if found.is_answered or not others:
+            return found
+        second = self._against(others[0], spec, profiles, genre_scores)
+        return second if second.is_answered else found
+
+    def _against(self, nearest: Nearest, spec: FeatureSpec, profiles: Profiles, genre_scores: Floats) -> Weighing:
         population = nearest.population
         placed = population.space.place(self.encoder, profiles)
         pair = compare(placed, placed, np.array([0]), np.array([1]))
