@@ -119,7 +119,8 @@ def features(by_kind, old):
     with serving(command, port, cwd=old, stderr=subprocess.DEVNULL) as before, running_service(workers=1) as now:
         for kind, text in by_kind.items():
             language, seconds = "es" if kind.startswith("Spanish") else "en", []
-            for server, families in ((before, old_families), (now, list(FAMILIES))):
+            every = [name for name, family in FAMILIES.items() if family.reads(language)]
+            for server, families in ((before, old_families), (now, every)):
                 body = {"families": families, "language": language}
                 measure(server, "/v1/features", body | {"text": "A short leter."})
                 seconds.append(measure(server, "/v1/features", body | {"text": text[:LONGEST_LISTED]})[0])

@@ -1,6 +1,5 @@
 """`whowrote serve` and `whowrote worker`."""
 
-import gc
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -44,14 +43,10 @@ def serve(bind: str, workers: int | None, jobs: bool) -> None:
     registry = open_registry(settings)
     job_worker = partial(work, settings, registry) if jobs else None
     with sharing_metrics():
-        gc.disable()  # Nearly all that is made here stays.
         # Unpacking the language identifier leaves the interpreter free for the imports.
         with ThreadPoolExecutor(1) as pool:
             pool.submit(identifier)
             from whowrote.api import app
             from whowrote.server import master
 
-        application = app.create_app(settings, registry, bind=bind)
-        gc.freeze()
-        gc.enable()
-        master.serve(application, bind, workers, job_worker, settings)
+        master.serve(app.create_app(settings, registry, bind=bind), bind, workers, job_worker, settings)
