@@ -10,6 +10,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from statistics import median
 
 import httpx
 import psutil
@@ -103,7 +104,8 @@ def tenfold(by_kind):
         for kind in ("Novels", "Blogs", "Spanish novels"):
             text = by_kind[kind][:LONGEST]
             cost(text[:step])
-            short, long = sum(cost(text[at : at + step]) for at in range(0, LONGEST, step)) / 10, cost(text)
+            short = sum(cost(text[at : at + step]) for at in range(0, LONGEST, step)) / 10
+            long = median(cost(text) for _ in range(3))
             rows.append([kind, f"{short:.2f}", f"{long:.2f}", f"{long / short:.1f}"])
             yield long / short < MOST_TENFOLD_GROWTH
     print(table(["A profile", f"{step:,} characters, s", f"{LONGEST:,}, s", "Growth"], rows), flush=True)

@@ -19,7 +19,7 @@ BITS = ["a b", "a b c d", " ", "\n", "-", "--", "'", "“", "..", ",", "e\u0301"
 @example("x@y.z a b c d e f g h i j k l m x@y.-z")
 def test_blocks_change_no_form(string):
     def forms():
-        both = (normal := normal_form.normalise(string)), normal_form.without_edition(normal)
+        both = normal_form.normalise(string), normal_form.literary(string)
         return [(each.string, each.origin_starts.tolist(), each.origin_ends.tolist()) for each in both]
 
     whole = forms()

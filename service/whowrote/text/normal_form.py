@@ -58,15 +58,27 @@ _OPENING = member_table("¿¡(")
 
 def normalise(string: str) -> Passage:
     """NFC, straight quotes, single spaces, and placeholders for links, handles, addresses and phones."""
+    return Passage.join(_normal_blocks(string))
+
+
+def literary(string: str) -> Passage:
+    """`without_edition(normalise(string))`, with no whole passage in between."""
+    blocks = _normal_blocks(string)
+    for at in range(0, len(blocks), 2):
+        blocks[at] = without_edition(blocks[at])
+    return Passage.join(blocks)
+
+
+def _normal_blocks(string: str) -> list[Passage]:
     if len(string) <= _BLOCK:
-        return _hide_contacts(_plain(Passage.of(string)))
+        return [_hide_contacts(_plain(Passage.of(string)))]
     blocks = [Passage.of(string[start:end], start) for start, end in _blocks(string)]
     for at in range(0, len(blocks), 2):
         blocks[at] = _hide_links(_plain(blocks[at]))
     may_hold_email = any(map(_may_hold_email, blocks))
     for at in range(0, len(blocks), 2):
         blocks[at] = _hide_addresses(blocks[at], may_hold_email)
-    return Passage.join(blocks)
+    return blocks
 
 
 def _plain(passage: Passage) -> Passage:
@@ -121,12 +133,6 @@ def with_layout(string: str) -> Passage:
 
 def without_edition(passage: Passage) -> Passage:
     """Drop what a printer decides: dashes, quotes, italics, spacing round signs, and accents on vowels."""
-    blocks = [passage.select(slice(*span)) for span in _blocks(passage.string)]
-    blocks[::2] = map(_without_edition, blocks[::2])
-    return Passage.join(blocks)
-
-
-def _without_edition(passage: Passage) -> Passage:
     codes = _EDITION_FREE().take(passage.codes)
     is_quote = codes == ord("'")
     in_word = KIND.take(codes) >= LETTER
@@ -234,6 +240,9 @@ def mask_names(passage: Passage) -> Passage:
     opens[2:] &= ~(np.isin(keys[:-2], _TITLES) & (initials[1:-1] == ord(".")))
     is_candidate = is_capital & ~np.isin(keys, _NEVER_NAMES)
     inside = is_candidate & ~opens
-    never_lower = np.setdiff1d(keys[inside], keys[~is_capital])
-    is_name = inside | (is_candidate & np.isin(keys, never_lower))
+    firsts = loops.first_places(keys)
+    is_never_lower = np.zeros(len(tokens), bool)
+    is_never_lower[firsts[inside]] = True
+    is_never_lower[firsts[~is_capital]] = False
+    is_name = inside | (is_candidate & is_never_lower[firsts])
     return passage.splice(tokens.starts[is_name], tokens.ends[is_name], (NAME_MASK,) * int(is_name.sum()))

@@ -59,8 +59,10 @@ class Passage:
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
         columns = zip(*((part.codes, part.origin_starts, part.origin_ends) for part in parts), strict=True)
-        return parts[0] if len(parts) == 1 else cls(*map(np.concatenate, columns))
+        return cls(*map(np.concatenate, columns))
 
     def __len__(self) -> int:
         return len(self.codes)

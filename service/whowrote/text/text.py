@@ -10,6 +10,7 @@ from whowrote.lazy import cached_property
 from whowrote.text.detection import detect_language
 from whowrote.text.normal_form import (
     as_typed,
+    literary,
     mask_names,
     normal_strings,
     normalise,
@@ -75,7 +76,8 @@ class Text:
 
     def _in_form(self, form: Form) -> Passage:
         if form == "literary":
-            return without_repeats(without_edition(self.with_repeats))
+            kept = self._with_repeats
+            return without_repeats(literary(self.string) if kept is None else without_edition(kept))
         if form == "layout":
             return without_repeats(with_layout(self.string))
         return as_typed(self.string) if form == "raw" else self.normal
