@@ -3,7 +3,7 @@ info:
   title: whowrote
   description: Who wrote a text and what kind of person they probably are, how sure that is, and which features
     say so. A prediction is a lead and not proof.
-  version: 0.2.0.dev0
+  version: 0.2.0
 paths:
   /v1/profile:
     post:

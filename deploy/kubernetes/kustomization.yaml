@@ -5,7 +5,7 @@ kind: Kustomization
 resources: [api.yaml, worker.yaml, redis.yaml, storage.yaml]
 images:
   # Build the Dockerfile, push the image, and name it here.
-  - {name: whowrote, newName: registry.example.org/whowrote, newTag: 0.1.0}
+  - {name: whowrote, newName: registry.example.org/whowrote, newTag: 0.2.0}
 configMapGenerator:
   - name: whowrote
     literals:
