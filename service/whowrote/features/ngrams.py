@@ -48,7 +48,8 @@ class _Counter:
 class _DocumentFrequencies:
     """In how many passages, and by how many authors, each key is used."""
 
-    def __init__(self) -> None:
+    def __init__(self, min_authors: int) -> None:
+        self._min_authors = min_authors
         self._passages = _Counter()
         self._authors = _Counter()
 
@@ -57,16 +58,18 @@ class _DocumentFrequencies:
         own = _Counter()
         for keys in passages:
             self._passages.add(keys)
-            own.add(keys)
+            if self._min_authors > 1:
+                own.add(keys)
         own.flush()
         self._authors.add(own.keys)
 
-    def highest(self, limit: int, min_authors: int) -> tuple[Keys, Ints]:
+    def highest(self, limit: int) -> tuple[Keys, Ints]:
         """The keys in most passages, and in how many, among those in two passages and `min_authors` or more."""
         self._passages.flush()
         self._authors.flush()
         passages = self._passages.counts
-        eligible = np.flatnonzero((passages >= _MIN_PASSAGES) & (self._authors.counts >= min_authors))
+        has_authors = self._min_authors == 1 or self._authors.counts >= self._min_authors
+        eligible = np.flatnonzero((passages >= _MIN_PASSAGES) & has_authors)
         chosen = eligible[np.argsort(-passages[eligible], kind="stable")[:limit]]
         return self._passages.keys[chosen], passages[chosen]
 
@@ -159,14 +162,15 @@ class NgramFamily(Family):
 
     @classmethod
     def learn(cls, spec: FamilySpec, by_author: Sequence[Iterable[Passage]], min_authors: int) -> Self:
-        frequencies = _DocumentFrequencies()
+        frequencies = _DocumentFrequencies(min_authors)
         for passages in by_author:
             frequencies.add_author(cls._ranking_keys(spec, passage) for passage in passages)
-        keys, counts = frequencies.highest(spec.max_features, min_authors)
+        keys, counts = frequencies.highest(spec.max_features)
         names = cls._names_of(keys, spec, chain.from_iterable(by_author))
         # Common features first keeps a text's weights close in memory; then by name, which compresses well.
-        ranked = sorted((-int(n).bit_length(), names[int(key)]) for key, n in zip(keys, counts, strict=True))
-        return cls(spec, NameList.of(name for _, name in ranked))
+        bits = np.frexp(counts)[1]
+        bands = (sorted(map(names.__getitem__, keys[bits == band].tolist())) for band in np.unique(bits)[::-1])
+        return cls(spec, NameList.of(chain.from_iterable(bands)))
 
     @classmethod
     def _names_of(cls, keys: Keys, spec: FamilySpec, passages: Iterable[Passage]) -> dict[int, str]:

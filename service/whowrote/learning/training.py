@@ -5,13 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from whowrote.features.extractor import Extractor
 from whowrote.features.families import FAMILIES
 from whowrote.learning.calibration.genre import fit_genre_effect
 from whowrote.learning.card import Card, Scores, Validation
 from whowrote.learning.classifier import Classifier
-from whowrote.learning.data.corpus import CorpusDocument, Task, define_task, text_hashes
+from whowrote.learning.data.corpus import CorpusDocument, Task, check_labels, define_task, text_hashes
 from whowrote.learning.data.independence import IndependentCorpus, make_independent
 from whowrote.learning.data.sample import CROP_WORDS, WHOLE, Sample, corpus_languages, prepare
 from whowrote.learning.domain import Domain
@@ -20,7 +21,7 @@ from whowrote.learning.model import MIN_WORDS, Model
 from whowrote.learning.progress import Progress, part, silent
 from whowrote.learning.recipe import Recipe
 from whowrote.learning.validation.across_genres import fit_across_genres
-from whowrote.learning.validation.cross_validation import Fit, fit_classifier, top_features
+from whowrote.learning.validation.cross_validation import Fit, features_used, fit_classifier, top_features
 from whowrote.learning.validation.metrics import Answers
 from whowrote.learning.validation.search import search
 
@@ -74,6 +75,13 @@ def with_defaults(recipe: Recipe, documents: Sequence[CorpusDocument]) -> Recipe
 
 
 def train(recipe: Recipe, documents: Sequence[CorpusDocument], progress: Progress = silent) -> Model:
+    check_labels(recipe.target, len(define_task(recipe, documents).labels))
+    # BLAS sums in an order that depends on its threads, and a model's version must not.
+    with threadpool_limits(1):
+        return _train(recipe, documents, progress)
+
+
+def _train(recipe: Recipe, documents: Sequence[CorpusDocument], progress: Progress) -> Model:
     recipe = with_defaults(recipe, documents)
     progress(0, "looking for copies")
     corpus = make_independent(recipe, documents)
@@ -101,10 +109,11 @@ def train_on(
 ) -> Model:
     """Train on a corpus that is already counted, as models that share a vocabulary and a genre detector do."""
     task = define_task(recipe, sample.documents)
-    if not (recipe.genres and detector):
-        return _assemble(recipe, sample, task, fit_classifier(recipe, sample, task, progress))
-    classifier, adaptation, validation = fit_across_genres(recipe, recipe.genres, sample, task, detector, progress)
-    return replace(_model(recipe, sample, task, sample.extractor, classifier, validation), adaptation=adaptation)
+    with threadpool_limits(1):
+        if not (recipe.genres and detector):
+            return _assemble(recipe, sample, task, fit_classifier(recipe, sample, task, progress))
+        classifier, adaptation, validation = fit_across_genres(recipe, recipe.genres, sample, task, detector, progress)
+        return replace(_model(recipe, sample, task, sample.extractor, classifier, validation), adaptation=adaptation)
 
 
 def _assemble(recipe: Recipe, sample: Sample, task: Task, fit: Fit) -> Model:
@@ -136,7 +145,7 @@ def _model(
         card=Card(
             validation=validation,
             limits=[] if task.open_set else ["It can only choose among its labels, whoever wrote the text."],
-            features_used=int(classifier.scorer.strengths()[1].any(axis=0).sum()),
+            features_used=features_used(classifier.scorer),
             top_features=top_features(extractor, task.labels, classifier.scorer, _TOP_FEATURES),
         ),
     )

@@ -1,14 +1,20 @@
-"""Fits a calibration to out-of-fold scores by penalised maximum likelihood."""
+"""Fits a calibration to out-of-fold scores by penalised maximum likelihood.
 
+Both stages are softmax regressions. Their cross-entropy is `log(sum(exp(logits))) - targets · logits`, whose second
+term is linear in the parameters and so is summed once. The first is found a few rows at a time, within the cache.
+"""
+
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Self
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 from scipy.special import log_softmax, logit
 
 from whowrote.arrays import Flags, Floats, Ints
 from whowrote.learning.calibration.by_length import BREAKPOINTS, Calibration
+from whowrote.text.hashing import first_of_each
 
 # Roughly even in the logarithm. One within a factor of `_KNOT_GAP` of an end knot would have few texts of its own.
 _KNOT_WORDS = np.array([5, 20, 50, 120, 300, 800, 2000, 8000, 30_000])
@@ -16,6 +22,10 @@ _KNOT_GAP = 1.4
 # L2 penalties, in units of one validation document's log-likelihood: on the differences between neighbouring knots,
 # and on the distance of each parameter from "no information" (stage 1) or "no change" (stage 2). They are tuned values.
 _SMOOTHNESS, _SLOPE_PENALTY, _OFFSET_PENALTY, _CURVE_PENALTY = 1.0, 0.01, 0.5, 3.0
+_CELLS_AT_ONCE = 2**15
+
+# From a table of parameters (knots, parameters) to a value and its gradient.
+_Loss = Callable[[Floats], tuple[float, Floats]]
 
 
 @dataclass(frozen=True)
@@ -43,27 +53,28 @@ def fit_calibration(held_out: HeldOutScores, priors: Floats, groups: int, open_s
     basis = _basis(held_out.words, log_words)
     # Label smoothing by Laplace's rule of succession: few groups, all right, do not prove that none would be wrong.
     smoothing = 1 / (groups + 2)
-    targets = np.eye(len(priors))[held_out.truth] * (1 - smoothing) + smoothing * priors
+    rows = _Rows(basis, held_out.truth, held_out.weights, smoothing, priors)
 
     # Scores are standardised, so that the penalties mean the same for every learner.
     knot_weights = basis * held_out.weights[:, None] + 1e-12
     centres = knot_weights.T @ held_out.scores / knot_weights.sum(axis=0)[:, None]
-    centred = held_out.scores - basis @ centres
-    deviation = np.sqrt(np.average((centred**2).mean(axis=1), weights=held_out.weights)) or 1
+    inputs = basis @ centres
+    np.subtract(held_out.scores, inputs, out=inputs)
+    deviation = np.sqrt(np.average(np.vecdot(inputs, inputs), weights=held_out.weights) / len(priors)) or 1
+    inputs /= deviation
+
     # The score of "none of them" is of another kind than an author's, so it has a slope of its own.
     slope_of_class = np.eye(1 + open_set)[[0] * (len(priors) - 1) + [int(open_set)]]
-    first = _SoftmaxRegression(
-        (centred / deviation)[:, :, None] * slope_of_class, np.log(priors), basis, targets, held_out.weights
-    )
-    slopes, offsets = first.fit(start=0, penalty=_SLOPE_PENALTY, lowest=0, with_offsets=True)
+    first, widths = _Scaling(inputs, slope_of_class, rows), [1 + open_set, len(priors)]
+    penalties, lowest = np.repeat([_SLOPE_PENALTY, _OFFSET_PENALTY], widths), np.repeat([0, -np.inf], widths)
+    table = _minimise(first.loss, rows, 0, penalties, lowest)
+    slopes, offsets = np.hsplit(table, widths[:1])
 
-    # (rows, classes, pieces): how much of each piece lies above the log-probability, negated. g is linear in these.
-    pieces = (
-        np.clip(first.log_probabilities(slopes, offsets)[:, :, None], BREAKPOINTS[:-1], BREAKPOINTS[1:])
-        - BREAKPOINTS[1:]
-    )
-    second = _SoftmaxRegression(pieces, np.zeros(len(priors)), basis, targets, held_out.weights)
-    piece_slopes, _ = second.fit(start=1, penalty=_CURVE_PENALTY, lowest=0.1, with_offsets=False)
+    # The inputs are the largest array of a training with many labels, so the second stage takes their place.
+    for some in _chunks(inputs):
+        inputs[some] = log_softmax(first.logits(table, some), axis=1)
+    pieces = np.ones(len(BREAKPOINTS) - 1)
+    piece_slopes = _minimise(_Bending(inputs, rows).loss, rows, 1, _CURVE_PENALTY * pieces, 0.1 * pieces)
 
     # Back to unstandardised scores, and from the slopes of g to its values, with g(0) = 0.
     class_slopes = slopes @ slope_of_class.T / deviation
@@ -84,8 +95,10 @@ def limit_false_alarms(calibration: Calibration, strangers: HeldOutScores, share
     """
     basis = _basis(strangers.words, calibration.log_words)
     # The second stage keeps the order of the classes, so the first decides who is named.
-    logits = strangers.scores * (basis @ calibration.slopes) + basis @ calibration.offsets
-    leads = logits[:, :-1].max(axis=1) - logits[:, -1] + logit(calibration.priors[-1])
+    leads = np.empty(len(basis))
+    for some in _chunks(strangers.scores):
+        logits = strangers.scores[some] * (basis[some] @ calibration.slopes) + basis[some] @ calibration.offsets
+        leads[some] = logits[:, :-1].max(axis=1) - logits[:, -1] + logit(calibration.priors[-1])
     offsets = calibration.offsets.copy()
     for knot, weights in enumerate(basis.T * strangers.weights):
         if weights.any():
@@ -106,44 +119,142 @@ def _knots(words: Ints) -> Floats:
     return knots
 
 
+def _chunks(table: Floats) -> Iterator[slice]:
+    step = _CELLS_AT_ONCE // table.shape[1] + 1
+    return (slice(first, first + step) for first in range(0, len(table), step))
+
+
 @dataclass(frozen=True)
-class _SoftmaxRegression:
-    """Logits are `inputs[row, class] @ slopes + offsets[class] + fixed[class]`, with parameters for each knot."""
+class _Rows:
+    """What both stages know of each held-out text."""
 
-    inputs: Floats  # (rows, classes, inputs)
-    fixed: Floats  # (classes,)
     basis: Floats  # (rows, knots)
-    targets: Floats  # (rows, classes)
-    weights: Floats  # (rows,)
+    truth: Ints
+    weights: Floats
+    smoothing: float
+    priors: Floats
 
-    def log_probabilities(self, slopes: Floats, offsets: Floats) -> Floats:
-        logits = np.einsum("nkj,nj->nk", self.inputs, self.basis @ slopes) + self.basis @ offsets + self.fixed
-        result: Floats = log_softmax(logits, axis=1)
-        return result
+    def targets(self, some: slice) -> Floats:
+        """(rows, classes): the smoothed labels, times each row's weight."""
+        is_true = self.truth[some, None] == np.arange(len(self.priors))
+        targets: Floats = (is_true * (1 - self.smoothing) + self.smoothing * self.priors) * self.weights[some, None]
+        return targets
 
-    def fit(self, start: float, penalty: float, lowest: float, with_offsets: bool) -> tuple[Floats, Floats]:
-        """Slopes (knots, inputs), shrunk towards `start` and at least `lowest`, and offsets (knots, classes)."""
-        _, classes, inputs = self.inputs.shape
-        knots = self.basis.shape[1]
-        origin = np.tile([start] * inputs + [0.0] * classes, (knots, 1))
-        penalties = np.array([penalty] * inputs + [_OFFSET_PENALTY] * classes)
-        total = self.weights.sum()
 
-        def loss(flat: Floats) -> tuple[float, Floats]:
-            table = flat.reshape(origin.shape)
-            logs = self.log_probabilities(table[:, :inputs], table[:, inputs:])
-            errors = (np.exp(logs) - self.targets) * self.weights[:, None]
-            gradient = self.basis.T @ np.hstack([np.einsum("nk,nkj->nj", errors, self.inputs), errors])
-            steps, distance = np.diff(table, axis=0), table - origin
-            gradient += 2 * penalties * distance
-            gradient[1:] += 2 * _SMOOTHNESS * steps
-            gradient[:-1] -= 2 * _SMOOTHNESS * steps
-            value = -self.weights @ (logs * self.targets).sum(axis=1)
-            value += (penalties * distance**2).sum() + _SMOOTHNESS * (steps**2).sum()
-            return value / total, gradient.ravel() / total
+class _Scaling:
+    """Stage 1. Logits are `slope * inputs + offsets + log(priors)`. A knot's row has its slopes, then its offsets."""
 
-        bounds = ([(lowest, None)] * inputs + [(None, None) if with_offsets else (0, 0)] * classes) * knots
-        options = {"maxiter": 200, "ftol": 1e-7, "gtol": 1e-6}
-        best = minimize(loss, origin.ravel(), jac=True, method="L-BFGS-B", bounds=bounds, options=options)
-        table = best.x.reshape(origin.shape)
-        return table[:, :inputs], table[:, inputs:]
+    def __init__(self, inputs: Floats, slope_of_class: Floats, rows: _Rows) -> None:
+        self._inputs, self._slope_of_class, self._rows = inputs, slope_of_class, rows
+        self._log_priors = np.log(rows.priors)
+        self._observed = sum(self._gradient(rows.targets(some), rows.basis[some], some) for some in _chunks(inputs))
+
+    def _by_class(self, table: Floats) -> tuple[Floats, Floats]:
+        slopes, offsets = np.hsplit(table, [self._slope_of_class.shape[1]])
+        return slopes @ self._slope_of_class.T, offsets + self._log_priors
+
+    def _logits(self, slopes: Floats, offsets: Floats, some: slice) -> Floats:
+        logits = self._rows.basis[some] @ slopes
+        logits *= self._inputs[some]
+        logits += self._rows.basis[some] @ offsets
+        return logits
+
+    def logits(self, table: Floats, some: slice) -> Floats:
+        return self._logits(*self._by_class(table), some)
+
+    def _gradient(self, shares: Floats, basis: Floats, some: slice) -> Floats:
+        """(2, knots, classes): of `shares · logits`, by each class's slope and offset. It overwrites `shares`."""
+        by_offset = basis.T @ shares
+        shares *= self._inputs[some]
+        return np.array([basis.T @ shares, by_offset])
+
+    def loss(self, table: Floats) -> tuple[float, Floats]:
+        parameters, basis, weights = self._by_class(table), self._rows.basis, self._rows.weights
+        gradient = -np.array(self._observed)
+        value = np.vdot(gradient, parameters)
+        for some in _chunks(self._inputs):
+            logits = self._logits(*parameters, some)
+            highest = logits.max(axis=1)
+            logits -= highest[:, None]
+            odds = np.exp(logits, out=logits)
+            sums = odds.sum(axis=1)
+            value += weights[some] @ (np.log(sums) + highest)
+            gradient += self._gradient(odds, basis[some] * (weights[some] / sums)[:, None], some)
+        return float(value), np.hstack([gradient[0] @ self._slope_of_class, gradient[1]])
+
+
+class _Bending:
+    """Stage 2. A logit is g(log-probability), and the parameters are the slopes of the pieces of g.
+
+    No parameter belongs to a class, so each row is sorted, and the classes that fall on one piece are summed as a run.
+    """
+
+    def __init__(self, logs: Floats, rows: _Rows) -> None:
+        """`logs` (rows, classes) is overwritten with each value's distance from the top of its piece."""
+        pieces = len(BREAKPOINTS) - 1
+        # How much of each piece lies above the top of each piece, negated. g is linear in these.
+        self._above = -np.tril(np.diff(BREAKPOINTS)[:, None] * np.ones(pieces), -1)
+        self._rows, self._depths = rows, logs
+        self._observed = np.zeros((rows.basis.shape[1], pieces))
+        self._runs: list[tuple[slice, Ints, Ints, Ints]] = []
+        for some in _chunks(logs):
+            own, targets = logs[some], rows.targets(some).ravel()
+            own.clip(BREAKPOINTS[0], 0, out=own)
+            cells, depths = self._placed(own)
+            shares, moments = (np.bincount(cells, x, len(own) * pieces) for x in (targets, targets * depths))
+            self._observed += self._gradient(shares.reshape(-1, pieces), moments.reshape(-1, pieces), some)
+            own.sort(axis=1)
+            cells, depths = self._placed(own)
+            own[:] = depths.reshape(own.shape)
+            starts = first_of_each(cells)
+            self._runs.append((some, cells[starts], starts, np.diff(starts, append=len(cells))))
+
+    @staticmethod
+    def _placed(logs: Floats) -> tuple[Ints, Floats]:
+        """Each value's cell in a table of (rows, pieces), and its distance from the top of the piece."""
+        pieces = BREAKPOINTS[1:-1].searchsorted(logs)
+        cells = pieces + np.arange(len(logs))[:, None] * (len(BREAKPOINTS) - 1)
+        return cells.ravel(), (logs - BREAKPOINTS[1:].take(pieces)).ravel()
+
+    def _gradient(self, shares: Floats, moments: Floats, some: slice) -> Floats:
+        """From the sums in each cell of the classes' shares, and of their shares times their depths."""
+        return self._rows.basis[some].T @ (shares @ self._above.T + moments)
+
+    def loss(self, table: Floats) -> tuple[float, Floats]:
+        gradient = -self._observed
+        value = np.vdot(gradient, table)
+        for some, cells, starts, sizes in self._runs:
+            slopes, depths = self._rows.basis[some] @ table, self._depths[some].ravel()
+            odds = slopes.take(cells).repeat(sizes)
+            odds *= depths
+            np.exp(odds, out=odds)
+            shares, moments = sums = np.zeros((2, *slopes.shape))
+            shares.put(cells, np.add.reduceat(odds, starts))
+            odds *= depths
+            moments.put(cells, np.add.reduceat(odds, starts))
+            sums *= np.exp(slopes @ self._above)
+            totals, weights = shares.sum(axis=1), self._rows.weights[some]
+            value += weights @ np.log(totals)
+            sums *= (weights / totals)[:, None]
+            gradient += self._gradient(shares, moments, some)
+        return float(value), gradient
+
+
+def _minimise(loss: _Loss, rows: _Rows, start: float, penalties: Floats, lowest: Floats) -> Floats:
+    """Parameters (knots, len(penalties)), shrunk towards `start` and towards their neighbours, and at least `lowest`."""
+    knots, total = rows.basis.shape[1], rows.weights.sum()
+
+    def penalised(flat: Floats) -> tuple[float, Floats]:
+        table = flat.reshape(knots, -1)
+        value, gradient = loss(table)
+        steps, distance = np.diff(table, axis=0), table - start
+        gradient += 2 * penalties * distance
+        gradient[1:] += 2 * _SMOOTHNESS * steps
+        gradient[:-1] -= 2 * _SMOOTHNESS * steps
+        value += (penalties * distance**2).sum() + _SMOOTHNESS * (steps**2).sum()
+        return value / total, gradient.ravel() / total
+
+    origin, bounds = np.full(knots * len(penalties), float(start)), Bounds(np.tile(lowest, knots))
+    options = {"maxiter": 200, "ftol": 1e-7, "gtol": 1e-6}
+    best: Floats = minimize(penalised, origin, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
+    return best.reshape(knots, -1)

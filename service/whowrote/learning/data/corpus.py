@@ -13,6 +13,8 @@ from whowrote.errors import InvalidInputError
 from whowrote.learning.recipe import Recipe
 
 STRANGER = "(none of them)"
+# A model has a weight for every feature and label, and validation a score for every text and label.
+MOST_LABELS = 2000
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,15 @@ def no_labels(target: str, documents: Iterable[CorpusDocument], field: str | Non
             "metadata.csv that has a column 'file'."
         )
     return InvalidInputError(f"No document of the corpus {lack}. Its keys: {keys or 'none'}. {ways}", field)
+
+
+def check_labels(target: str, labels: int) -> None:
+    if labels > MOST_LABELS:
+        raise InvalidInputError(
+            f"A model can have at most {MOST_LABELS:,} labels, and the corpus has {labels:,} values of '{target}'. "
+            "Keep the likeliest, merge some, or check that the target is not a key that differs for every document.",
+            "target",
+        )
 
 
 def text_hashes(documents: Iterable[CorpusDocument]) -> Ints:

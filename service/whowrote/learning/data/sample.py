@@ -28,7 +28,6 @@ _LANGUAGE_SAMPLE, _LANGUAGE_CHARACTERS, _MIN_LANGUAGE_SHARE = 500, 200, 0.05
 # A feature among the commonest n of most of a corpus is among the commonest 2n of all of it.
 _HEADROOM = 2
 _MIN_FREQUENCY = 2
-_DOCUMENTS_AT_ONCE = 500
 
 
 def _widened(spec: FeatureSpec) -> FeatureSpec:
@@ -40,10 +39,10 @@ def _vocabulary_of(spec: FeatureSpec, wide: Extractor, wholes: Sequence[Counts],
     """Which of the wide vocabulary's features these documents alone would have given `spec`."""
     by_uses = np.repeat([block.ranks_by_uses for block in wide.blocks], np.diff(wide.edges))
     frequencies = np.zeros(len(wide))
-    for first in range(0, len(wholes), _DOCUMENTS_AT_ONCE):
-        counts = Counts.join(wholes[first : first + _DOCUMENTS_AT_ONCE])
-        uses = np.where(by_uses[counts.features], counts.values, 1) if by_uses.any() else None
-        frequencies += np.bincount(counts.features, uses, len(wide))
+    has_uses = by_uses.any()
+    for counts in wholes:
+        uses = np.where(by_uses[counts.features], counts.values, 1).astype(float) if has_uses else 1.0
+        np.add.at(frequencies, counts.features, uses)
     if spec.min_authors > 1:
         frequencies *= _has_authors(spec.min_authors, len(wide), wholes, authors)
     is_chosen = ~wide.is_count

@@ -93,7 +93,9 @@ class LinearScorer:
 
     def strengths(self) -> tuple[Ints, Floats]:
         features = self.rarity.nonzero()[0]
-        return features, self.weights[:, features] * self._rows[features, 0]
+        strengths = self.levels.take(features, axis=0) * (self.steps[features].astype(np.float32) / 127)[:, None]
+        strengths *= self.rarity[features, None].astype(np.float32)
+        return features, mirrored(strengths.T)
 
     def check(self, features: int, classes: int) -> None:
         fitted = 1 if classes == 2 and len(self.intercepts) == 1 else classes

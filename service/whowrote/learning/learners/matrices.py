@@ -28,14 +28,16 @@ def tf_idf_matrix(counts: Counts, rarity: Floats, block_weights: Floats) -> spar
         values[start:end] = tf_idf(own, rarity_rows) * block_weights.take(own.features)
     matrix = sparse.csr_matrix((values, counts.features, counts.segment_edges), shape=(counts.segments, len(rarity)))
     if not rarity.all():
-        matrix = matrix.copy()
+        # They are the counts' own array.
+        matrix.indices, matrix.indptr = matrix.indices.copy(), matrix.indptr.copy()
         matrix.eliminate_zeros()
     return matrix
 
 
 def rarities(counts: Counts, features: int, power: float) -> Floats:
     """scikit-learn's smoothed idf to a power, or zero for a feature too rare in these segments."""
-    segments = np.bincount(counts.features, minlength=features)
+    segments = np.zeros(features, np.intp)
+    np.add.at(segments, counts.features, 1)
     idf = np.log((counts.segments + 1) / (segments + 1)) + 1
     return np.where(segments >= _MIN_SEGMENTS, idf**power, 0).astype(np.float16).astype(np.float32)
 

@@ -9,17 +9,16 @@ it. A softmax of those scores is the adjacent-categories logit model.
 """
 
 import warnings
+from collections.abc import Callable
 
 import numpy as np
-from scipy import linalg, sparse
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.svm import LinearSVC
-from sklearn.utils.extmath import randomized_svd
+from scipy import sparse
 
 from whowrote.arrays import Flags, Floats
 from whowrote.features.extractor import Extractor
+from whowrote.learning.learners.kernel_ridge import fit_duals
 from whowrote.learning.learners.linear import LinearScorer, MeasuredLinearScorer, mirrored
-from whowrote.learning.learners.matrices import gram_matrix, rarities, tf_idf_matrix, weights_of_blocks
+from whowrote.learning.learners.matrices import rarities, tf_idf_matrix, weights_of_blocks
 from whowrote.learning.learners.scorer import Columns, Examples, Standardiser
 from whowrote.learning.recipe import LearnerSpec
 
@@ -31,6 +30,7 @@ _RATIO_SMOOTHING = 0.75
 _MOST_GRAM_ROWS = 10_000
 # Conjugate gradients stop when the residual has fallen to this share. Accuracy has settled well before.
 _TOLERANCE, _MOST_STEPS = 2e-3, 150
+_WEIGHTS_AT_ONCE = 2**18
 
 
 def learn(spec: LearnerSpec, extractor: Extractor, examples: Examples) -> LinearScorer | MeasuredLinearScorer:
@@ -52,18 +52,43 @@ def learn(spec: LearnerSpec, extractor: Extractor, examples: Examples) -> Linear
         memberships = [examples.truth == c for c in (range(examples.classes) if examples.classes > 2 else [1])]
     shares_gram = spec.loss == "least_squares" and not spec.ratio_power and not spec.topics
     if shares_gram and counts.segments <= _MOST_GRAM_ROWS:
-        weights, intercepts = _fit_on_gram(matrix, _targets(spec, memberships, examples), spec.c * examples.weights)
+        matrix = matrix.tocsc()
+        duals, intercepts = fit_duals(matrix, _targets(spec, memberships, examples), spec.c * examples.weights)
+        solved = None
     else:
-        weights, intercepts = _fit_on_features(spec, matrix, memberships, examples, extractor.edges[1])
-    if is_ordered:
-        below = np.triu(np.ones((examples.classes - 1, examples.classes), np.float32), 1)
-        below -= below.mean(axis=1, keepdims=True)
-        weights, intercepts = weights @ below, intercepts @ below
-    weights *= np.append(block_weights, measure_weights)[:, None]
-    linear = LinearScorer.quantise(rarity, weights[:features], intercepts)
+        solved, intercepts = _fit_on_features(spec, matrix, memberships, examples, extractor.edges[1])
+    scales = np.append(block_weights, measure_weights)[:, None]
+
+    def by_label(fitted: Floats) -> Floats:
+        return fitted @ _steps_below(examples.classes) if is_ordered else fitted
+
+    def weights_of(some: slice) -> Floats:
+        weights = by_label(matrix[:, some].T @ duals if solved is None else solved[some])
+        weights *= scales[some]
+        return weights
+
+    linear = _quantised(rarity, weights_of, by_label(intercepts))
     if not len(measures):
         return linear
-    return MeasuredLinearScorer(linear, columns, standardiser, mirrored(weights[features:].T.copy()))
+    return MeasuredLinearScorer(linear, columns, standardiser, mirrored(weights_of(slice(features, None)).T.copy()))
+
+
+def _steps_below(labels: int) -> Floats:
+    """(steps, labels): which steps of a scale add up to each label's score, centred."""
+    below = np.triu(np.ones((labels - 1, labels), np.float32), 1)
+    below -= below.mean(axis=1, keepdims=True)
+    return below
+
+
+def _quantised(rarity: Floats, weights_of: Callable[[slice], Floats], intercepts: Floats) -> LinearScorer:
+    """A few features at a time, because the weights of many labels are too large to hold before they have 8 bits."""
+    features, at_once = len(rarity), _WEIGHTS_AT_ONCE // len(intercepts) + 1
+    steps, levels = np.empty(features, np.float16), np.empty((features, len(intercepts)), np.int8)
+    for first in range(0, features, at_once):
+        some = slice(first, min(first + at_once, features))
+        part = LinearScorer.quantise(rarity[some], weights_of(some), intercepts)
+        steps[some], levels[some] = part.steps, part.levels
+    return LinearScorer(rarity.astype(np.float16), steps, levels, intercepts)
 
 
 def _with_columns(matrix: sparse.csr_matrix, table: Floats) -> sparse.csr_matrix:
@@ -149,6 +174,9 @@ def _ridge(
 def _hinge(
     matrix: sparse.csr_matrix, scale: Floats, is_member: Flags, weights: Floats, c: float
 ) -> tuple[Floats, float]:
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.svm import LinearSVC
+
     if is_member.all() or not is_member.any():
         return np.zeros(len(scale)), 1 if is_member.any() else -1
     scaled = sparse.csr_matrix((scale.astype(np.float64)[matrix.indices], matrix.indices, matrix.indptr), matrix.shape)
@@ -187,23 +215,11 @@ def _topics(block: sparse.csr_matrix, topics: int) -> tuple[Floats, Floats, Floa
     topics = min(topics, min(block.shape) - 1)
     if topics <= 0:
         return np.zeros((block.shape[1], 0)), np.zeros(0), np.zeros((block.shape[0], 0), np.float32)
+    from sklearn.utils.extmath import randomized_svd
+
     # The first singular vector is only the mean text.
     axes = randomized_svd(block, topics + 1, n_iter=2, random_state=0)[2][1:].T
     positions = block @ axes
     centre = positions.mean(axis=0)
     scale = _TOPIC_LENGTH / (np.sqrt(positions.var(axis=0).sum()) or 1)
     return axes * scale, centre * scale, (positions - centre) * scale
-
-
-def _fit_on_gram(matrix: sparse.csr_matrix, targets: Floats, costs: Floats) -> tuple[Floats, Floats]:
-    """Kernel ridge regression in the dual, all classes in one solve: `(K + 1 + diag(1 / (2 costs))) a = y`.
-
-    K is the Gram matrix, scaled to a mean diagonal of 1. Adding 1 to it fits the intercepts.
-    """
-    gram = gram_matrix(matrix).astype(np.float64)
-    mean_square = gram.diagonal().mean() or 1
-    gram /= mean_square
-    gram += 1
-    gram[np.diag_indices_from(gram)] += 0.5 / costs
-    duals = linalg.solve(gram, targets, assume_a="sym", overwrite_a=True)
-    return matrix.T @ (duals / mean_square).astype(np.float32), duals.sum(axis=0)

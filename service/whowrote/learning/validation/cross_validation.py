@@ -1,11 +1,11 @@
 """Fits a classifier, and measures it on documents that each fit never saw."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from whowrote.arrays import Array, Flags, Floats, Ints
 from whowrote.errors import InvalidInputError
@@ -29,6 +29,7 @@ Strongest = dict[str, list[TopFeature]]
 TOP_A_FOLD = 10
 _TEXTS_AT_ONCE = 500
 _NO_FOLD = -1
+_CLASSES_AT_ONCE = 128
 # Open-set probabilities assume even odds that the writer is none of the known authors. A convention, not an estimate.
 _STRANGER_PRIOR = 0.5
 # How much of that prior goes to known authors who stand in for strangers (`as_strangers`). A tuned value.
@@ -42,14 +43,39 @@ _LEAN_OF_FEW = 1.2
 _GENRE_POWER, FEW_WRITERS = 0.75, 15
 
 
+def _by_classes(scorer: Scorer) -> Iterator[Scorer]:
+    """Scorers of a few classes each, in order. Unpacked, the weights of thousands would take gigabytes."""
+    if not isinstance(scorer, LinearScorer) or len(scorer.intercepts) <= _CLASSES_AT_ONCE:
+        yield scorer
+        return
+    parts = -(-len(scorer.intercepts) // _CLASSES_AT_ONCE)
+    for levels, intercepts in zip(
+        np.array_split(scorer.levels, parts, axis=1), np.array_split(scorer.intercepts, parts), strict=True
+    ):
+        yield replace(scorer, levels=levels, intercepts=intercepts)
+
+
+def features_used(scorer: Scorer) -> int:
+    return int(np.any([each.strengths()[1].any(axis=0) for each in _by_classes(scorer)], axis=0).sum())
+
+
+def _contenders(features: Ints, strengths: Floats, most: int) -> Iterator[tuple[Ints, Floats]]:
+    """For each class, some of the features that speak for it, the `most` strongest among them, and their strengths."""
+    # The least of `most` maxima is a bar that this many reach, and is found for all classes in one pass.
+    bars = np.min([strengths[:, first::most].max(axis=1, initial=0) for first in range(most)], axis=0)
+    is_strong = strengths.T >= np.nextafter(bars, np.inf, out=bars.copy(), where=bars == 0)
+    places, classes = np.divmod(np.flatnonzero(is_strong), len(strengths))
+    for label, own in enumerate(strengths):
+        strong = places[classes == label]
+        yield features[strong], own[strong]
+
+
 def top_features(extractor: Extractor, labels: Sequence[str], scorer: Scorer, most: int) -> Strongest:
-    features, by_class = scorer.strengths()
+    by_class = (own for each in _by_classes(scorer) for own in _contenders(*each.strengths(), most))
     top: Strongest = {}
-    for label, strengths in zip(labels, by_class, strict=False):
-        bar = np.partition(strengths, -most)[-most] if len(strengths) > most else 0
-        strong = np.flatnonzero((strengths >= bar) & (strengths > 0))
+    for label, (features, strengths) in zip(labels, by_class, strict=False):
         top[label] = []
-        for index in strong[np.argsort(-strengths[strong], kind="stable")[:most]]:
+        for index in np.argsort(-strengths, kind="stable")[:most]:
             block, position = extractor.block_of(features.item(index))
             name, weight = block.names[position], round(strengths.item(index), 4)
             top[label].append(TopFeature(family=block.spec.family, feature=name, weight=weight))
@@ -85,6 +111,11 @@ class OutOfFold:
     crop_words: Ints
     strongest: list[Strongest]
 
+    def joined(self, other: "OutOfFold") -> "OutOfFold":
+        """With further texts, and its own strongest features."""
+        documents, crop_words = np.append(self.documents, other.documents), np.append(self.crop_words, other.crop_words)
+        return OutOfFold(self.held_out.joined(other.held_out), documents, crop_words, self.strongest)
+
 
 @dataclass(frozen=True)
 class Fit:
@@ -94,11 +125,27 @@ class Fit:
     stable_features: dict[str, list[str]]
 
 
-def fit_classifier(recipe: Recipe, sample: Sample, task: Task, progress: Progress = silent) -> Fit:
-    """As `CalibratedClassifierCV(ensemble=False)`: calibrate on out-of-fold scores, then fit one scorer on everything.
+class _Validated(NamedTuple):
+    stacking: Floats | None
+    calibration: Calibration
+    outcomes: Outcomes
+    strongest: list[Strongest]
 
-    Folds are stratified and never split a group.
-    """
+
+def fit_classifier(recipe: Recipe, sample: Sample, task: Task, progress: Progress = silent) -> Fit:
+    """As `CalibratedClassifierCV(ensemble=False)`: calibrate on out-of-fold scores, then fit one scorer on all."""
+    stacking, calibration, outcomes, strongest = _validate(recipe, sample, task, progress)
+    progress(0.87, "fitting on all documents")
+    sample = sample.without([])
+    scorer = fit_scorer(recipe, sample, task, np.ones(len(task.rows), bool))
+    if stacking is not None and isinstance(scorer, LinearScorer):
+        scorer = scorer.stacked(stacking)
+    classifier = Classifier(scorer, calibration, votes=recipe.combine == "vote")
+    return Fit(sample.extractor, classifier, outcomes, stable_features(strongest))
+
+
+def _validate(recipe: Recipe, sample: Sample, task: Task, progress: Progress) -> _Validated:
+    """Folds are stratified and never split a group."""
     folds = np.full(len(task.rows), _NO_FOLD)
     groups_seen = np.unique(task.groups[task.is_original], return_inverse=True)[1]
     folds[task.is_original] = assign_folds(task.truth[task.is_original], groups_seen, recipe.folds)
@@ -107,15 +154,14 @@ def fit_classifier(recipe: Recipe, sample: Sample, task: Task, progress: Progres
     simulates = task.open_set and none not in task.truth and (recipe.target == "author" or none == 2)
     leaves_out = task.open_set and not simulates
     scored = out_of_fold(recipe, sample, task, folds, part(progress, 0, 0.4 if leaves_out else 0.7))
-    held_out, documents, validated = scored.held_out, scored.documents, len(scored.documents)
-    is_whole = scored.crop_words == WHOLE
+    validated = len(scored.documents)
     if task.open_set:
-        if simulates:
-            posing = simulated_strangers(scored, none)
-        else:
-            posing = as_strangers(recipe, sample, task, part(progress, 0.4, 0.7))
-        held_out, documents = (held_out.joined(posing.held_out), np.append(documents, posing.documents))
-        is_whole = np.append(is_whole, posing.crop_words == WHOLE)
+        scored = scored.joined(
+            simulated_strangers(scored, none)
+            if simulates
+            else as_strangers(recipe, sample, task, part(progress, 0.4, 0.7))
+        )
+    held_out, documents, is_whole = scored.held_out, scored.documents, scored.crop_words == WHOLE
     if recipe.target == "author" or recipe.equal_priors or task.open_set:
         # Reweight to the priors. The strata are the classes, and one more for known authors posing as strangers.
         strata = np.append(held_out.truth[:validated], np.full(len(documents) - validated, task.classes))
@@ -125,33 +171,30 @@ def fit_classifier(recipe: Recipe, sample: Sample, task: Task, progress: Progres
         held_out = replace(held_out, weights=_reweighted(held_out.weights, strata, shares))
     groups = len(np.unique(task.groups[documents]))
 
-    def calibrate(seen: Flags) -> tuple[Floats, Calibration]:
-        stacking = _stacking_matrix(recipe, held_out.select(seen & is_whole), task.classes)
-        stacked = replace(held_out, scores=held_out.scores @ stacking).select(seen)
-        calibration = fit_calibration(stacked, priors, groups, task.open_set)
+    def calibrate(seen: Flags) -> tuple[Floats | None, Calibration]:
+        stacking = _stacking_matrix(held_out.select(seen & is_whole), task.classes) if recipe.learner.stack else None
+
+        def stacked(which: Flags) -> HeldOutScores:
+            return _stacked(held_out.select(which), stacking)
+
+        calibration = fit_calibration(stacked(seen), priors, groups, task.open_set)
         if simulates:
-            calibration = limit_false_alarms(calibration, stacked.select(stacked.truth == none), _MOST_NAMED)
+            calibration = limit_false_alarms(calibration, stacked(seen & (held_out.truth == none)), _MOST_NAMED)
         return stacking, calibration
 
     # The figures in the card come from calibrations that did not see their fold either.
-    probabilities = np.zeros_like(held_out.scores)
+    probabilities = np.zeros_like(held_out.scores[:validated])
     for fold in tracked(np.unique(folds[documents]).tolist(), part(progress, 0.7, 0.85), "calibrating"):
         held = folds[documents] == fold
         stacking, calibration = calibrate(~held)
-        rows = zip(held_out.scores[held] @ stacking, held_out.words[held].tolist(), strict=True)
-        probabilities[held] = [calibration.probabilities(scores, words) for scores, words in rows]
+        held[validated:] = False
+        tested = _stacked(held_out.select(held), stacking)
+        for row, scores, words in zip(np.flatnonzero(held), tested.scores, tested.words.tolist(), strict=True):
+            probabilities[row] = calibration.probabilities(scores, words)
 
-    stacking, calibration = calibrate(np.ones(len(documents), bool))
-    progress(0.87, "fitting on all documents")
-    sample = sample.without([])
-    scorer = fit_scorer(recipe, sample, task, np.ones(len(task.rows), bool))
-    if recipe.learner.stack and isinstance(scorer, LinearScorer):
-        scorer = scorer.stacked(stacking)
-    classifier = Classifier(scorer, calibration, votes=recipe.combine == "vote")
-    outcomes = Outcomes(
-        scored.documents, scored.crop_words, scored.held_out.words, folds[scored.documents], probabilities[:validated]
-    )
-    return Fit(sample.extractor, classifier, outcomes, stable_features(scored.strongest))
+    columns = (documents, scored.crop_words, held_out.words, folds[documents], probabilities)
+    outcomes = Outcomes(*(column[:validated] for column in columns))
+    return _Validated(*calibrate(np.ones(len(documents), bool)), outcomes, scored.strongest)
 
 
 def out_of_fold(recipe: Recipe, sample: Sample, task: Task, folds: Ints, progress: Progress) -> OutOfFold:
@@ -225,6 +268,7 @@ def score_splits(
             (row, max(text.words, 1), document, text.crop_words)
             for row, (document, text) in zip(scored, texts, strict=True)
         ]
+        del scorer  # Or its weights would still be held while the next are fitted.
     rows.sort(key=lambda row: row[2])
     scores, words, documents, crop_words = map(np.array, zip(*rows, strict=True))
     # Crops of one length from one document share its weight.
@@ -235,14 +279,15 @@ def score_splits(
 
 def score_texts(recipe: Recipe, sample: Sample, scorer: Scorer, texts: Sequence[ValidationText]) -> Floats:
     """The scores that `Classifier.classify` would give, many texts at a time."""
-    means = []
-    for first in range(0, len(texts), _TEXTS_AT_ONCE):
-        parts = [sample.counts(text) for text in texts[first : first + _TEXTS_AT_ONCE]]
-        sizes = np.array([each.segments for each in parts])
-        scores = scorer.segment_scores(Counts.join(parts))
-        totals = np.add.reduceat(ballots(scores) if recipe.combine == "vote" else scores, sizes.cumsum() - sizes)
-        means.append(totals / sizes[:, None])
-    return np.concatenate(means)
+    batches = [
+        Counts.join([sample.counts(text) for text in texts[first : first + _TEXTS_AT_ONCE]])
+        for first in range(0, len(texts), _TEXTS_AT_ONCE)
+    ]
+    scores = np.hstack([np.vstack([each.segment_scores(b) for b in batches]) for each in _by_classes(scorer)])
+    sizes = np.array([text.counts.segments for text in texts])
+    totals = np.add.reduceat(ballots(scores) if recipe.combine == "vote" else scores, sizes.cumsum() - sizes)
+    means: Floats = totals / sizes[:, None]
+    return means
 
 
 def fit_scorer(recipe: Recipe, sample: Sample, task: Task, seen: Flags) -> Scorer:
@@ -291,10 +336,16 @@ def _reweighted(weights: Floats, truth: Ints, shares: Floats) -> Floats:
     return result
 
 
-def _stacking_matrix(recipe: Recipe, wholes: HeldOutScores, classes: int) -> Floats:
+def _stacked(held_out: HeldOutScores, stacking: Floats | None) -> HeldOutScores:
+    return held_out if stacking is None else replace(held_out, scores=held_out.scores @ stacking)
+
+
+def _stacking_matrix(wholes: HeldOutScores, classes: int) -> Floats:
     """Stacked generalisation: (classes, classes) weights of a logistic regression on the out-of-fold scores."""
-    if not recipe.learner.stack or classes == 2 or len(np.unique(wholes.truth)) < classes:
+    if classes == 2 or len(np.unique(wholes.truth)) < classes:
         return np.eye(classes)
+    from sklearn.linear_model import LogisticRegression
+
     stacker = LogisticRegression(C=10, max_iter=500).fit(wholes.scores, wholes.truth, wholes.weights)
     stacking: Floats = stacker.coef_.T
     return stacking
