@@ -4,7 +4,7 @@ Both stages are softmax regressions. Their cross-entropy is `log(sum(exp(logits)
 term is linear in the parameters and so is summed once. The first is found a few rows at a time, within the cache.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Self
 
@@ -23,9 +23,6 @@ _KNOT_GAP = 1.4
 # and on the distance of each parameter from "no information" (stage 1) or "no change" (stage 2). They are tuned values.
 _SMOOTHNESS, _SLOPE_PENALTY, _OFFSET_PENALTY, _CURVE_PENALTY = 1.0, 0.01, 0.5, 3.0
 _CELLS_AT_ONCE = 2**15
-
-# From a table of parameters (knots, parameters) to a value and its gradient.
-_Loss = Callable[[Floats], tuple[float, Floats]]
 
 
 @dataclass(frozen=True)
@@ -67,14 +64,14 @@ def fit_calibration(held_out: HeldOutScores, priors: Floats, groups: int, open_s
     slope_of_class = np.eye(1 + open_set)[[0] * (len(priors) - 1) + [int(open_set)]]
     first, widths = _Scaling(inputs, slope_of_class, rows), [1 + open_set, len(priors)]
     penalties, lowest = np.repeat([_SLOPE_PENALTY, _OFFSET_PENALTY], widths), np.repeat([0, -np.inf], widths)
-    table = _minimise(first.loss, rows, 0, penalties, lowest)
+    table = _minimise(first, rows, 0, penalties, lowest)
     slopes, offsets = np.hsplit(table, widths[:1])
 
     # The inputs are the largest array of a training with many labels, so the second stage takes their place.
     for some in _chunks(inputs):
         inputs[some] = log_softmax(first.logits(table, some), axis=1)
     pieces = np.ones(len(BREAKPOINTS) - 1)
-    piece_slopes = _minimise(_Bending(inputs, rows).loss, rows, 1, _CURVE_PENALTY * pieces, 0.1 * pieces)
+    piece_slopes = _minimise(_Bending(inputs, rows), rows, 1, _CURVE_PENALTY * pieces, 0.1 * pieces)
 
     # Back to unstandardised scores, and from the slopes of g to its values, with g(0) = 0.
     class_slopes = slopes @ slope_of_class.T / deviation
@@ -147,6 +144,8 @@ class _Scaling:
     def __init__(self, inputs: Floats, slope_of_class: Floats, rows: _Rows) -> None:
         self._inputs, self._slope_of_class, self._rows = inputs, slope_of_class, rows
         self._log_priors = np.log(rows.priors)
+        spreads = rows.priors * (1 - rows.priors)
+        self.curvatures = np.outer(rows.weights @ rows.basis, np.append(spreads @ slope_of_class, spreads))
         self._observed = sum(self._gradient(rows.targets(some), rows.basis[some], some) for some in _chunks(inputs))
 
     def _by_class(self, table: Floats) -> tuple[Floats, Floats]:
@@ -196,6 +195,7 @@ class _Bending:
         self._above = -np.tril(np.diff(BREAKPOINTS)[:, None] * np.ones(pieces), -1)
         self._rows, self._depths = rows, logs
         self._observed = np.zeros((rows.basis.shape[1], pieces))
+        self.curvatures = np.zeros_like(self._observed)
         self._runs: list[tuple[slice, Ints, Ints, Ints]] = []
         for some in _chunks(logs):
             own, targets = logs[some], rows.targets(some).ravel()
@@ -207,6 +207,7 @@ class _Bending:
             cells, depths = self._placed(own)
             own[:] = depths.reshape(own.shape)
             starts = first_of_each(cells)
+            self.curvatures += self._curvatures(cells, depths, some)
             self._runs.append((some, cells[starts], starts, np.diff(starts, append=len(cells))))
 
     @staticmethod
@@ -215,6 +216,18 @@ class _Bending:
         pieces = BREAKPOINTS[1:-1].searchsorted(logs)
         cells = pieces + np.arange(len(logs))[:, None] * (len(BREAKPOINTS) - 1)
         return cells.ravel(), (logs - BREAKPOINTS[1:].take(pieces)).ravel()
+
+    def _curvatures(self, cells: Ints, depths: Floats, some: slice) -> Floats:
+        """Where every slope is 1: the variance, under a row's probabilities, of what each slope multiplies."""
+        weights, pieces = self._rows.weights[some], len(self._above)
+        odds = np.exp(depths)
+        shares, moments, squares = (
+            np.bincount(cells, x, len(weights) * pieces).reshape(-1, pieces) * np.exp(BREAKPOINTS[1:])
+            for x in (odds, odds * depths, odds * depths**2)
+        )
+        variances = shares @ self._above.T**2 + squares - (shares @ self._above.T + moments) ** 2
+        curvatures: Floats = self._rows.basis[some].T @ (variances * weights[:, None])
+        return curvatures
 
     def _gradient(self, shares: Floats, moments: Floats, some: slice) -> Floats:
         """From the sums in each cell of the classes' shares, and of their shares times their depths."""
@@ -240,21 +253,23 @@ class _Bending:
         return float(value), gradient
 
 
-def _minimise(loss: _Loss, rows: _Rows, start: float, penalties: Floats, lowest: Floats) -> Floats:
+def _minimise(stage: _Scaling | _Bending, rows: _Rows, start: float, penalties: Floats, lowest: Floats) -> Floats:
     """Parameters (knots, len(penalties)), shrunk towards `start` and towards their neighbours, and at least `lowest`."""
     knots, total = rows.basis.shape[1], rows.weights.sum()
+    # The search is in units in which the loss curves about equally every way. It then takes a fraction of the steps.
+    units = np.sqrt(total / (stage.curvatures + 2 * penalties + 4 * _SMOOTHNESS * (knots > 1)))
 
     def penalised(flat: Floats) -> tuple[float, Floats]:
-        table = flat.reshape(knots, -1)
-        value, gradient = loss(table)
+        table = flat.reshape(knots, -1) * units
+        value, gradient = stage.loss(table)
         steps, distance = np.diff(table, axis=0), table - start
         gradient += 2 * penalties * distance
         gradient[1:] += 2 * _SMOOTHNESS * steps
         gradient[:-1] -= 2 * _SMOOTHNESS * steps
         value += (penalties * distance**2).sum() + _SMOOTHNESS * (steps**2).sum()
-        return value / total, gradient.ravel() / total
+        return value / total, (gradient * units).ravel() / total
 
-    origin, bounds = np.full(knots * len(penalties), float(start)), Bounds(np.tile(lowest, knots))
+    origin, bounds = (start / units).ravel(), Bounds((lowest / units).ravel())
     options = {"maxiter": 200, "ftol": 1e-7, "gtol": 1e-6}
     best: Floats = minimize(penalised, origin, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
-    return best.reshape(knots, -1)
+    return best.reshape(knots, -1) * units

@@ -47,9 +47,12 @@ def _vocabulary_of(spec: FeatureSpec, wide: Extractor, wholes: Sequence[Counts],
         frequencies *= _has_authors(spec.min_authors, len(wide), wholes, authors)
     is_chosen = ~wide.is_count
     for family, block, (start, end) in zip(spec.families, wide.blocks, pairwise(wide.edges), strict=True):
-        # Ties go by a hash of the name: the wide vocabulary's own order knows the held-out texts.
-        best = start + np.lexsort((block.tie_breakers, -frequencies[start:end]))[: family.max_features]
-        is_chosen[best[frequencies[best] >= _MIN_FREQUENCY]] = True
+        own = frequencies[start:end]
+        best = np.flatnonzero(own >= _MIN_FREQUENCY)
+        if len(best) > family.max_features:
+            # Ties go by a hash of the name: the wide vocabulary's own order knows the held-out texts.
+            best = best[np.lexsort((block.tie_breakers[best], -own[best]))[: family.max_features]]
+        is_chosen[start + best] = True
     return is_chosen
 
 

@@ -65,6 +65,16 @@ class Standardiser:
         require_numbers("z-score arrays", (columns,), self.means, self.precisions)
 
 
+class SharedGram(NamedTuple):
+    """Where the fit on all segments may leave the lower triangle of their Gram matrix, for fits on some of them."""
+
+    whole: list[Floats]  # empty until then
+    segments: Ints  # this fit's, in rising order
+
+    def lower(self) -> Floats:
+        return self.whole[0].T.take(self.segments, axis=0).take(self.segments, axis=1).T
+
+
 @dataclass(frozen=True)
 class Examples:
     """Training segments with the class, group and weight of each, and which features may be used."""
@@ -77,6 +87,7 @@ class Examples:
     is_count: Flags  # (features,): false for a measure, such as a mean word length
     is_allowed: Flags  # (features,)
     genres: Ints | None = None  # (segments,), if they are not to pass for a class
+    shared_gram: SharedGram | None = None
 
     def columns(self, most: int) -> Columns:
         """The allowed features in most segments. Measures are in all, so they come first."""

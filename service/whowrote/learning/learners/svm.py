@@ -53,7 +53,8 @@ def learn(spec: LearnerSpec, extractor: Extractor, examples: Examples) -> Linear
     shares_gram = spec.loss == "least_squares" and not spec.ratio_power and not spec.topics
     if shares_gram and counts.segments <= _MOST_GRAM_ROWS:
         matrix = matrix.tocsc()
-        duals, intercepts = fit_duals(matrix, _targets(spec, memberships, examples), spec.c * examples.weights)
+        targets, costs = _targets(spec, memberships, examples), spec.c * examples.weights
+        duals, intercepts = fit_duals(matrix, targets, costs, examples.shared_gram)
         solved = None
     else:
         solved, intercepts = _fit_on_features(spec, matrix, memberships, examples, extractor.edges[1])

@@ -20,12 +20,14 @@ from whowrote.learning.data.independence import assign_folds
 from whowrote.learning.data.sample import WHOLE, Sample, ValidationText
 from whowrote.learning.learners.kinds import LEARNERS
 from whowrote.learning.learners.linear import LinearScorer
-from whowrote.learning.learners.scorer import Examples, Scorer
+from whowrote.learning.learners.scorer import Examples, Scorer, SharedGram
 from whowrote.learning.learners.selection import select
 from whowrote.learning.progress import Progress, part, silent, tracked
 from whowrote.learning.recipe import Recipe
 
 Strongest = dict[str, list[TopFeature]]
+# For each fit, the documents that it sees and those that it is scored on.
+Splits = list[tuple[Flags, Flags]]
 TOP_A_FOLD = 10
 _TEXTS_AT_ONCE = 500
 _NO_FOLD = -1
@@ -133,27 +135,35 @@ class _Validated(NamedTuple):
 
 
 def fit_classifier(recipe: Recipe, sample: Sample, task: Task, progress: Progress = silent) -> Fit:
-    """As `CalibratedClassifierCV(ensemble=False)`: calibrate on out-of-fold scores, then fit one scorer on all."""
-    stacking, calibration, outcomes, strongest = _validate(recipe, sample, task, progress)
-    progress(0.87, "fitting on all documents")
-    sample = sample.without([])
-    scorer = fit_scorer(recipe, sample, task, np.ones(len(task.rows), bool))
-    if stacking is not None and isinstance(scorer, LinearScorer):
-        scorer = scorer.stacked(stacking)
-    classifier = Classifier(scorer, calibration, votes=recipe.combine == "vote")
-    return Fit(sample.extractor, classifier, outcomes, stable_features(strongest))
+    """As `CalibratedClassifierCV(ensemble=False)`: one scorer on everything, calibrated on out-of-fold scores.
 
-
-def _validate(recipe: Recipe, sample: Sample, task: Task, progress: Progress) -> _Validated:
-    """Folds are stratified and never split a group."""
+    Folds are stratified and never split a group.
+    """
     folds = np.full(len(task.rows), _NO_FOLD)
     groups_seen = np.unique(task.groups[task.is_original], return_inverse=True)[1]
     folds[task.is_original] = assign_folds(task.truth[task.is_original], groups_seen, recipe.folds)
+    splits = fold_splits(task, folds)
+    progress(0, "fitting on all documents")
+    whole = sample.without([])
+    gram: list[Floats] = []
+    scorer = fit_scorer(recipe, whole, task, np.ones(len(task.rows), bool), gram)
+    stacking, calibration, outcomes, strongest = _validate(
+        recipe, sample, task, folds, splits, gram, part(progress, 0.15, 1)
+    )
+    if stacking is not None and isinstance(scorer, LinearScorer):
+        scorer = scorer.stacked(stacking)
+    classifier = Classifier(scorer, calibration, votes=recipe.combine == "vote")
+    return Fit(whole.extractor, classifier, outcomes, stable_features(strongest))
+
+
+def _validate(
+    recipe: Recipe, sample: Sample, task: Task, folds: Ints, splits: Splits, gram: list[Floats], progress: Progress
+) -> _Validated:
     priors = priors_of(recipe, task)
     none = len(task.labels)
     simulates = task.open_set and none not in task.truth and (recipe.target == "author" or none == 2)
     leaves_out = task.open_set and not simulates
-    scored = out_of_fold(recipe, sample, task, folds, part(progress, 0, 0.4 if leaves_out else 0.7))
+    scored = score_splits(recipe, sample, task, splits, part(progress, 0, 0.4 if leaves_out else 0.7), gram)
     validated = len(scored.documents)
     if task.open_set:
         scored = scored.joined(
@@ -175,7 +185,7 @@ def _validate(recipe: Recipe, sample: Sample, task: Task, progress: Progress) ->
         stacking = _stacking_matrix(held_out.select(seen & is_whole), task.classes) if recipe.learner.stack else None
 
         def stacked(which: Flags) -> HeldOutScores:
-            return _stacked(held_out.select(which), stacking)
+            return _stacked(held_out if which.all() else held_out.select(which), stacking)
 
         calibration = fit_calibration(stacked(seen), priors, groups, task.open_set)
         if simulates:
@@ -184,7 +194,7 @@ def _validate(recipe: Recipe, sample: Sample, task: Task, progress: Progress) ->
 
     # The figures in the card come from calibrations that did not see their fold either.
     probabilities = np.zeros_like(held_out.scores[:validated])
-    for fold in tracked(np.unique(folds[documents]).tolist(), part(progress, 0.7, 0.85), "calibrating"):
+    for fold in tracked(np.unique(folds[documents]).tolist(), part(progress, 0.7, 0.95), "calibrating"):
         held = folds[documents] == fold
         stacking, calibration = calibrate(~held)
         held[validated:] = False
@@ -198,6 +208,10 @@ def _validate(recipe: Recipe, sample: Sample, task: Task, progress: Progress) ->
 
 
 def out_of_fold(recipe: Recipe, sample: Sample, task: Task, folds: Ints, progress: Progress) -> OutOfFold:
+    return score_splits(recipe, sample, task, fold_splits(task, folds), progress)
+
+
+def fold_splits(task: Task, folds: Ints) -> Splits:
     splits = [((folds != f) & task.is_original, folds == f) for f in np.unique(folds[task.is_original])]
     # A label with a single group cannot be validated on another.
     splits = [(seen, held & np.isin(task.truth, task.truth[seen])) for seen, held in splits]
@@ -208,7 +222,7 @@ def out_of_fold(recipe: Recipe, sample: Sample, task: Task, folds: Ints, progres
             "documents each (different authors, or for attribution different works).",
             "documents",
         )
-    return score_splits(recipe, sample, task, splits, progress)
+    return splits
 
 
 def as_strangers(recipe: Recipe, sample: Sample, task: Task, progress: Progress) -> OutOfFold:
@@ -254,13 +268,13 @@ def simulated_strangers(scored: OutOfFold, none: int) -> OutOfFold:
 
 
 def score_splits(
-    recipe: Recipe, sample: Sample, task: Task, splits: list[tuple[Flags, Flags]], progress: Progress
+    recipe: Recipe, sample: Sample, task: Task, splits: Splits, progress: Progress, gram: Sequence[Floats] = ()
 ) -> OutOfFold:
     """For each split, fit on its first documents and score its second."""
     rows, strongest = [], []
     for seen, held in tracked(splits, progress, "validating"):
         fold = sample.without(task.rows[~seen].tolist())
-        scorer = fit_scorer(recipe, fold, task, seen)
+        scorer = fit_scorer(recipe, fold, task, seen, list(gram) or None)
         strongest.append(top_features(fold.extractor, task.labels, scorer, TOP_A_FOLD))
         texts = [(document, text) for document in np.flatnonzero(held) for text in sample.texts[task.rows[document]]]
         scored = score_texts(recipe, fold, scorer, [text for _, text in texts])
@@ -290,7 +304,8 @@ def score_texts(recipe: Recipe, sample: Sample, scorer: Scorer, texts: Sequence[
     return means
 
 
-def fit_scorer(recipe: Recipe, sample: Sample, task: Task, seen: Flags) -> Scorer:
+def fit_scorer(recipe: Recipe, sample: Sample, task: Task, seen: Flags, gram: list[Floats] | None = None) -> Scorer:
+    """A fit on all documents may put their Gram matrix in an empty `gram`, which then speeds up fits on some."""
     wholes = [sample.texts[row][0] for row in task.rows[seen]]
     counts = Counts.join([sample.counts(whole) for whole in wholes])
     documents = np.flatnonzero(seen).repeat([whole.counts.segments for whole in wholes])
@@ -305,6 +320,9 @@ def fit_scorer(recipe: Recipe, sample: Sample, task: Task, seen: Flags) -> Score
     is_count = sample.extractor.is_count
     is_allowed = np.ones_like(is_count) if sample.is_allowed is None else sample.is_allowed
     examples = Examples(counts, truth, groups, weights, task.classes, is_count, is_allowed, genres)
+    if gram is not None:
+        segments = np.flatnonzero(seen.repeat([sample.texts[row][0].counts.segments for row in task.rows]))
+        examples = replace(examples, shared_gram=SharedGram(gram, segments))
     if recipe.selector:
         examples = replace(examples, is_allowed=select(recipe.selector, examples))
     return LEARNERS[recipe.learner.kind].fit(recipe.learner, sample.extractor, examples)
