@@ -64,7 +64,7 @@ def fit_calibration(held_out: HeldOutScores, priors: Floats, groups: int, open_s
     slope_of_class = np.eye(1 + open_set)[[0] * (len(priors) - 1) + [int(open_set)]]
     first, widths = _Scaling(inputs, slope_of_class, rows), [1 + open_set, len(priors)]
     penalties, lowest = np.repeat([_SLOPE_PENALTY, _OFFSET_PENALTY], widths), np.repeat([0, -np.inf], widths)
-    table = _minimise(first, rows, 0, penalties, lowest)
+    table = _minimise(first, rows, 0, penalties, lowest, offsets=len(priors))
     slopes, offsets = np.hsplit(table, widths[:1])
 
     # The inputs are the largest array of a training with many labels, so the second stage takes their place.
@@ -139,47 +139,49 @@ class _Rows:
 
 
 class _Scaling:
-    """Stage 1. Logits are `slope * inputs + offsets + log(priors)`. A knot's row has its slopes, then its offsets."""
+    """Stage 1. Logits are `slope * inputs + offsets + log(priors)`. A knot's row has its slopes, then its offsets.
+
+    All classes have the first slope, but for the last class, which has the last.
+    """
 
     def __init__(self, inputs: Floats, slope_of_class: Floats, rows: _Rows) -> None:
-        self._inputs, self._slope_of_class, self._rows = inputs, slope_of_class, rows
+        self._inputs, self._slopes, self._rows = inputs, slope_of_class.shape[1], rows
         self._log_priors = np.log(rows.priors)
         spreads = rows.priors * (1 - rows.priors)
         self.curvatures = np.outer(rows.weights @ rows.basis, np.append(spreads @ slope_of_class, spreads))
-        self._observed = sum(self._gradient(rows.targets(some), rows.basis[some], some) for some in _chunks(inputs))
-
-    def _by_class(self, table: Floats) -> tuple[Floats, Floats]:
-        slopes, offsets = np.hsplit(table, [self._slope_of_class.shape[1]])
-        return slopes @ self._slope_of_class.T, offsets + self._log_priors
-
-    def _logits(self, slopes: Floats, offsets: Floats, some: slice) -> Floats:
-        logits = self._rows.basis[some] @ slopes
-        logits *= self._inputs[some]
-        logits += self._rows.basis[some] @ offsets
-        return logits
+        self._observed = np.zeros_like(self.curvatures)
+        for some in _chunks(inputs):
+            self._add_gradient(self._observed, rows.targets(some), rows.basis[some], some)
 
     def logits(self, table: Floats, some: slice) -> Floats:
-        return self._logits(*self._by_class(table), some)
+        basis, inputs = self._rows.basis[some], self._inputs[some]
+        slopes = basis @ table[:, : self._slopes]
+        logits = inputs * slopes[:, :1]
+        logits[:, -1] = inputs[:, -1] * slopes[:, -1]
+        logits += basis @ (table[:, self._slopes :] + self._log_priors)
+        return logits
 
-    def _gradient(self, shares: Floats, basis: Floats, some: slice) -> Floats:
-        """(2, knots, classes): of `shares · logits`, by each class's slope and offset. It overwrites `shares`."""
-        by_offset = basis.T @ shares
-        shares *= self._inputs[some]
-        return np.array([basis.T @ shares, by_offset])
+    def _add_gradient(self, total: Floats, shares: Floats, basis: Floats, some: slice) -> None:
+        """Of `shares · logits`."""
+        inputs = self._inputs[some]
+        total[:, 0] += np.vecdot(shares[:, :-1], inputs[:, :-1]) @ basis
+        total[:, self._slopes - 1] += (shares[:, -1] * inputs[:, -1]) @ basis
+        total[:, self._slopes :] += basis.T @ shares
 
     def loss(self, table: Floats) -> tuple[float, Floats]:
-        parameters, basis, weights = self._by_class(table), self._rows.basis, self._rows.weights
-        gradient = -np.array(self._observed)
-        value = np.vdot(gradient, parameters)
+        basis, weights, ones = self._rows.basis, self._rows.weights, np.ones_like(self._log_priors)
+        gradient = -self._observed
+        value = np.vdot(gradient, table) + gradient[:, self._slopes :].sum(axis=0) @ self._log_priors
         for some in _chunks(self._inputs):
-            logits = self._logits(*parameters, some)
-            highest = logits.max(axis=1)
+            logits = self.logits(table, some)
+            # By way of `argmax`, which is several times faster than `max` on short rows.
+            highest = logits[np.arange(len(logits)), logits.argmax(axis=1)]
             logits -= highest[:, None]
             odds = np.exp(logits, out=logits)
-            sums = odds.sum(axis=1)
+            sums = odds @ ones
             value += weights[some] @ (np.log(sums) + highest)
-            gradient += self._gradient(odds, basis[some] * (weights[some] / sums)[:, None], some)
-        return float(value), np.hstack([gradient[0] @ self._slope_of_class, gradient[1]])
+            self._add_gradient(gradient, odds, basis[some] * (weights[some] / sums)[:, None], some)
+        return float(value), gradient
 
 
 class _Bending:
@@ -253,23 +255,30 @@ class _Bending:
         return float(value), gradient
 
 
-def _minimise(stage: _Scaling | _Bending, rows: _Rows, start: float, penalties: Floats, lowest: Floats) -> Floats:
-    """Parameters (knots, len(penalties)), shrunk towards `start` and towards their neighbours, and at least `lowest`."""
+def _minimise(stage: _Scaling | _Bending, rows: _Rows, start: float, penalties: Floats, lowest: Floats, offsets: int = 0) -> Floats:
+    """Parameters (knots, len(penalties)), shrunk towards `start` and towards their neighbours, and at least `lowest`.
+
+    The last `offsets` of a knot are kept centred. The best ones are, and a search along their mean would be slow.
+    """
     knots, total = rows.basis.shape[1], rows.weights.sum()
     # The search is in units in which the loss curves about equally every way. It then takes a fraction of the steps.
     units = np.sqrt(total / (stage.curvatures + 2 * penalties + 4 * _SMOOTHNESS * (knots > 1)))
+    is_offset = np.arange(len(penalties))[::-1] < offsets
+
+    def centred(table: Floats) -> Floats:
+        return table - np.outer(table @ is_offset / max(offsets, 1), is_offset)
 
     def penalised(flat: Floats) -> tuple[float, Floats]:
-        table = flat.reshape(knots, -1) * units
+        table = centred(flat.reshape(knots, -1) * units)
         value, gradient = stage.loss(table)
         steps, distance = np.diff(table, axis=0), table - start
         gradient += 2 * penalties * distance
         gradient[1:] += 2 * _SMOOTHNESS * steps
         gradient[:-1] -= 2 * _SMOOTHNESS * steps
         value += (penalties * distance**2).sum() + _SMOOTHNESS * (steps**2).sum()
-        return value / total, (gradient * units).ravel() / total
+        return value / total, (centred(gradient) * units).ravel() / total
 
     origin, bounds = (start / units).ravel(), Bounds((lowest / units).ravel())
-    options = {"maxiter": 200, "ftol": 1e-7, "gtol": 1e-6}
+    options = {"maxiter": 200, "maxcor": 40, "ftol": 1e-7, "gtol": 1e-6}
     best: Floats = minimize(penalised, origin, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
-    return best.reshape(knots, -1) * units
+    return centred(best.reshape(knots, -1) * units)
