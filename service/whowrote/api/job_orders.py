@@ -35,9 +35,10 @@ from whowrote.api.uploads import MULTIPART, UploadForm, json_or_form, not_null
 from whowrote.errors import InvalidInputError
 from whowrote.formats.files import stream_sha256
 from whowrote.formats.reading import key_name
-from whowrote.formats.records import as_label
+from whowrote.formats.records import MISSING_VALUES, as_label
 from whowrote.jobs.records import Evaluating, LinkingWork, Scoring, Submission, Training, Upload
 from whowrote.jobs.scoring import Entry
+from whowrote.learning.data.corpus import check_labels
 from whowrote.learning.recipe import Recipe
 from whowrote.server.flask_internals import last_post
 from whowrote.server.problem_details import problem_of
@@ -204,6 +205,11 @@ def _check_keys(documents: Sequence[LabelledDocument], recipe: Recipe) -> None:
             "writer of its own, set `group_by` to 'id'.",
             "group_by",
         )
+    if recipe.task == "classification":
+        # A stranger's name may be no label. The job counts again, with those that are.
+        rows = ({key_name(key): as_label(value) for key, value in (d.model_extra or {}).items()} for d in documents)
+        labels = {row.get(recipe.target, "") for row in rows if row.get("stranger", "") in ("", "false")}
+        check_labels(recipe.target, len(labels - MISSING_VALUES - {""}))
 
 
 def _keys(documents: Iterable[LabelledDocument]) -> set[str]:

@@ -255,7 +255,9 @@ class _Bending:
         return float(value), gradient
 
 
-def _minimise(stage: _Scaling | _Bending, rows: _Rows, start: float, penalties: Floats, lowest: Floats, offsets: int = 0) -> Floats:
+def _minimise(
+    stage: _Scaling | _Bending, rows: _Rows, start: float, penalties: Floats, lowest: Floats, offsets: int = 0
+) -> Floats:
     """Parameters (knots, len(penalties)), shrunk towards `start` and towards their neighbours, and at least `lowest`.
 
     The last `offsets` of a knot are kept centred. The best ones are, and a search along their mean would be slow.

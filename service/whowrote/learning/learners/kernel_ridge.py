@@ -81,10 +81,10 @@ def _by_conjugate_gradients(
         duals += step * single
         residuals -= step * curvature
         rough = rough_solution(residuals)
-        # `rough` estimates the error that is left, so a last correction by it is nearly free.
-        if (dot(rough, rough) <= _TOLERANCE**2 * dot(duals, duals)).all():
-            return duals + rough
         size, before = dot(residuals, rough), size
+        # `rough` estimates the error that is left. Adding it is free, and shrinks the error as the last step did.
+        if (dot(rough, rough) * np.minimum(size / before, 1)).sum() <= _TOLERANCE**2 * dot(duals, duals).sum():
+            return duals + rough
         direction = rough + size / before * direction
     return duals
 

@@ -153,11 +153,11 @@ def _left_out_genres(recipe: Recipe, sample: Sample, task: Task, genres: Ints, p
 
 def _calibrate_and_test(own: _Texts, others: _Texts, priors: Floats, task: Task) -> tuple[Calibration, _Texts]:
     """The calibration, and the texts with probabilities for scores, each from a calibration on the other half."""
-    held_out, probabilities = own.held_out, np.zeros_like(own.held_out.scores)
+    held_out, probabilities = own.held_out, np.zeros(own.held_out.scores.shape)
     for half in (0, 1):
         held = own.groups % 2 == half
         calibration = _calibrate(own.select(~held), others.select(others.groups % 2 != half), priors, task)
-        rows = zip(held_out.scores[held], held_out.words[held].tolist(), strict=True)
+        rows = zip(held_out.scores[held].astype(float), held_out.words[held].tolist(), strict=True)
         probabilities[held] = [calibration.probabilities(scores, words) for scores, words in rows]
     return _calibrate(own, others, priors, task), replace(own, held_out=replace(held_out, scores=probabilities))
 

@@ -65,7 +65,7 @@ def _contenders(features: Ints, strengths: Floats, most: int) -> Iterator[tuple[
     """For each class, some of the features that speak for it, the `most` strongest among them, and their strengths."""
     # The least of `most` maxima is a bar that this many reach, and is found for all classes in one pass.
     bars = np.min([strengths[:, first::most].max(axis=1, initial=0) for first in range(most)], axis=0)
-    is_strong = strengths.T >= np.nextafter(bars, np.inf, out=bars.copy(), where=bars == 0)
+    is_strong = np.nextafter(bars, np.inf, out=bars.copy(), where=bars == 0) <= strengths.T
     places, classes = np.divmod(np.flatnonzero(is_strong), len(strengths))
     for label, own in enumerate(strengths):
         strong = places[classes == label]
@@ -193,13 +193,15 @@ def _validate(
         return stacking, calibration
 
     # The figures in the card come from calibrations that did not see their fold either.
-    probabilities = np.zeros_like(held_out.scores[:validated])
+    probabilities = np.zeros((validated, task.classes))
     for fold in tracked(np.unique(folds[documents]).tolist(), part(progress, 0.7, 0.95), "calibrating"):
         held = folds[documents] == fold
         stacking, calibration = calibrate(~held)
         held[validated:] = False
         tested = _stacked(held_out.select(held), stacking)
-        for row, scores, words in zip(np.flatnonzero(held), tested.scores, tested.words.tolist(), strict=True):
+        for row, scores, words in zip(
+            np.flatnonzero(held), tested.scores.astype(float), tested.words.tolist(), strict=True
+        ):
             probabilities[row] = calibration.probabilities(scores, words)
 
     columns = (documents, scored.crop_words, held_out.words, folds[documents], probabilities)
@@ -256,7 +258,7 @@ def simulated_strangers(scored: OutOfFold, none: int) -> OutOfFold:
         crops = [own & (scored.crop_words == words) for own in authors]
         # An author with no text this long still counts towards the middle, with their whole texts.
         means = [
-            held_out.scores[crop if crop.any() else own & (scored.crop_words == WHOLE)].mean(axis=0)
+            held_out.scores[crop if crop.any() else own & (scored.crop_words == WHOLE)].mean(axis=0, dtype=float)
             for own, crop in zip(authors, crops, strict=True)
         ]
         middle = np.mean(means, axis=0)
@@ -277,7 +279,8 @@ def score_splits(
         scorer = fit_scorer(recipe, fold, task, seen, list(gram) or None)
         strongest.append(top_features(fold.extractor, task.labels, scorer, TOP_A_FOLD))
         texts = [(document, text) for document in np.flatnonzero(held) for text in sample.texts[task.rows[document]]]
-        scored = score_texts(recipe, fold, scorer, [text for _, text in texts])
+        # Single precision is ample, and with many labels these are the largest arrays of a training.
+        scored = score_texts(recipe, fold, scorer, [text for _, text in texts]).astype(np.float32)
         rows += [
             (row, max(text.words, 1), document, text.crop_words)
             for row, (document, text) in zip(scored, texts, strict=True)
@@ -364,6 +367,6 @@ def _stacking_matrix(wholes: HeldOutScores, classes: int) -> Floats:
         return np.eye(classes)
     from sklearn.linear_model import LogisticRegression
 
-    stacker = LogisticRegression(C=10, max_iter=500).fit(wholes.scores, wholes.truth, wholes.weights)
+    stacker = LogisticRegression(C=10, max_iter=500).fit(wholes.scores.astype(float), wholes.truth, wholes.weights)
     stacking: Floats = stacker.coef_.T
     return stacking
