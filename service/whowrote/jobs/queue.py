@@ -6,6 +6,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from pathlib import Path
 from typing import Any, TypeVar
 
 from huey import Huey
@@ -38,7 +39,8 @@ class _JsonSerializer(Serializer):  # type: ignore[misc]
         try:
             fields = json.loads(bytes(data))
             (job_id, task), delay = map(str, fields["args"]), int(fields.get("delay") or 0)
-            return Message(str(fields["id"]), str(fields["name"]), None, 0, delay, args=(job_id, task), kwargs={})
+            # There is one kind of task, which 0.1.0 queued under another name.
+            return Message(str(fields["id"]), f"{__name__}.job", None, 0, delay, args=(job_id, task), kwargs={})
         except (ValueError, KeyError, TypeError):
             raise HueyException("The queue holds something that is not a task.") from None
 
@@ -108,7 +110,10 @@ class Queue(Huey):  # type: ignore[misc]
             return None
         try:
             if self._needs_tables:
-                self._home.mkdir(parents=True, exist_ok=True)
+                self._home.mkdir(0o700, parents=True, exist_ok=True)
+                # A job's id is enough to ask for it. SQLite's other files take this one's mode.
+                Path(self.storage.filename).touch(0o600)
+                Path(self.storage.filename).chmod(0o600)
                 self.storage.initialize_schema()
                 self._needs_tables = False
             result = command(*arguments)

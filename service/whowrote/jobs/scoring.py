@@ -2,11 +2,14 @@
 
 import functools
 import json
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any, NamedTuple
 
 from whowrote.analysis.answers import Prediction, Profile
 from whowrote.analysis.profile.prediction import predict
+from whowrote.analysis.profile.staging import Staged, Stages
+from whowrote.analysis.question import characters_of
 from whowrote.analysis.registry import Registry
 from whowrote.analysis.screening import Case
 from whowrote.errors import ConflictError, InvalidInputError, LimitError
@@ -14,6 +17,7 @@ from whowrote.formats.reports.spreadsheets import Cell, csv_line
 from whowrote.jobs.records import Failure, Scoring
 from whowrote.server.problem_details import problem_of
 
+_QUOTED = re.compile(rb'"[^"]*"')
 _PROFILE_COLUMNS = ("language", "register", "words")
 _PREDICTION_COLUMNS = ("label", "probability", "reason", "model")
 # These follow `error`, because spreadsheets and scripts find the columns above by position.
@@ -65,35 +69,40 @@ def pooled(entries: Iterable[Entry]) -> Iterator[Entry]:
         yield Entry(author, texts, None, languages.pop() if len(languages) == 1 else None, metadata or None)
 
 
-def header(work: Scoring) -> bytes:
-    return csv_line(_columns(work)).encode() if work.format == "csv" else b""
+def header(work: Scoring, rows: bytes = b"") -> bytes:
+    """Stored `rows` may be those of an earlier release, which had fewer columns at the end."""
+    if work.format != "csv":
+        return b""
+    # Quoted cells go, so that only the commas and line feeds between cells are left.
+    width = _QUOTED.sub(b"", rows).partition(b"\n")[0].count(b",") + 1 if rows else None
+    return csv_line(_columns(work)[:width]).encode()
 
 
 class BulkScorer:
     def __init__(self, registry: Registry, work: Scoring, max_characters: int | None = None) -> None:
         self._work, self._max_characters = work, max_characters
         self._model = None if work.model is None else registry.get(work.model)
-        self._profiler = functools.cache(lambda language: work.in_language(language).answerer(registry))
-        self._profiler(None)  # A wrong model fails the whole work, and not each document.
+        self._stager = functools.cache(lambda language: work.in_language(language).stager(registry))
+        self._stager(None)  # A wrong model fails the whole work, and not each document.
 
-    def write(self, entries: Iterable[Entry], out: IO[bytes]) -> int:
+    def write(self, entries: Sequence[Entry], out: IO[bytes]) -> int:
         """One line for each entry. Returns how many of them are errors."""
-        failed = 0
+        failed, answer_to = 0, Staged(entries, lambda entry: characters_of(entry.content), self._stages)
         for entry in entries:
-            answer = self._answer(entry)
+            answer = answer_to(entry)
             failed += isinstance(answer, Failure)
             line = self._csv(entry, answer) if self._work.format == "csv" else _json(entry, answer)
             out.write(line.encode(errors="replace"))
         return failed
 
-    def _answer(self, entry: Entry) -> Profile | Prediction | Failure:
+    def _stages(self, entry: Entry) -> Stages[Profile | Prediction | Failure]:
         if entry.error:
             return Failure.model_validate(entry.error)
         try:
             self._check_size(entry.content)
             if self._model:
                 return predict(Case(entry.content, language=entry.language), self._model, self._work.top_features)
-            profile = self._profiler(entry.language)(entry.content)
+            profile = yield from self._stager(entry.language)(entry.content)
         except (InvalidInputError, LimitError) as error:
             return Failure(**problem_of(error).model_dump())
         for model in filter(None, (prediction.model for prediction in profile.predictions.values())):
@@ -102,7 +111,7 @@ class BulkScorer:
         return profile
 
     def _check_size(self, content: str | list[str]) -> None:
-        size = len(content) if isinstance(content, str) else sum(map(len, content)) + len(content) - 1
+        size = characters_of(content)
         if self._max_characters and size > self._max_characters:
             raise LimitError(
                 f"The text has {size:,} characters, and the limit is {self._max_characters:,} characters. "
@@ -127,11 +136,13 @@ class BulkScorer:
 
 
 def _json(entry: Entry, answer: Profile | Prediction | Failure) -> str:
-    fields = {"error": answer.model_dump()} if isinstance(answer, Failure) else answer.model_dump()
-    if entry.metadata is not None:
-        fields["metadata"] = entry.metadata
     # In ASCII, because some readers also break lines at U+2028 and U+0085.
-    return json.dumps({"id": entry.id, **fields}) + "\n"
+    if isinstance(answer, Failure):
+        fields = json.dumps({"error": answer.model_dump()})
+    else:
+        fields = answer.model_dump_json(ensure_ascii=True)
+    metadata = "" if entry.metadata is None else f',"metadata":{json.dumps(entry.metadata)}'
+    return f'{{"id":{json.dumps(entry.id)},{fields[1:-1]}{metadata}}}\n'
 
 
 def _columns(work: Scoring) -> list[str]:
