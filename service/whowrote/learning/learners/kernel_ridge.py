@@ -82,8 +82,8 @@ def _by_conjugate_gradients(
         residuals -= step * curvature
         rough = rough_solution(residuals)
         size, before = dot(residuals, rough), size
-        # `rough` estimates the error that is left. Adding it is free, and shrinks the error as the last step did.
-        if (dot(rough, rough) * np.minimum(size / before, 1)).sum() <= _TOLERANCE**2 * dot(duals, duals).sum():
+        # `rough` estimates the error that is left. Adding it is free, and gains at least half what the last step did.
+        if (dot(rough, rough) * np.minimum(4 * size / before, 1)).sum() <= _TOLERANCE**2 * dot(duals, duals).sum():
             return duals + rough
         direction = rough + size / before * direction
     return duals
