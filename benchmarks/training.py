@@ -130,7 +130,7 @@ def run_training(title, python, corpus):
 
 def speed(old):
     """Fails unless the aims hold. `old` is a checkout of commit 16aa3dd, with its `.venv`."""
-    pythons = {"now": sys.executable} | ({"old": old / ".venv/bin/python"} if old else {})
+    pythons = ({"old": old / ".venv/bin/python"} if old else {}) | {"now": sys.executable}
     with TemporaryDirectory() as scratch:
         many, too_many = Path(scratch, "many.jsonl"), Path(scratch, "too-many.jsonl")
         many.write_text("".join(short_texts(MOST_LABELS)))

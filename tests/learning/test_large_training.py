@@ -136,3 +136,17 @@ def test_calibration_minimises_the_cross_entropy(stage, monkeypatch):
     value, gradient = fitted.loss(table)
     assert value == pytest.approx(plain(table))
     assert gradient.ravel() == pytest.approx(approx_fprime(table.ravel(), plain), abs=1e-4)
+
+
+def test_where_a_calibration_starts_from_does_not_decide_it():
+    random, priors = np.random.default_rng(0), np.array([0.25, 0.25, 0.5])
+    truth, words = random.integers(3, size=600), random.integers(20, 400, 600)
+    held_out = fitting.HeldOutScores(np.eye(3)[truth] + random.normal(size=(600, 3)), words, truth, np.ones(600))
+    seen = held_out.select(np.arange(600) < 200)
+    near = fitting.fit_calibration(held_out, priors, 600, open_set=True)
+    cold, warm = (fitting.fit_calibration(seen, priors, 600, True, start) for start in (None, near))
+    of_all, of_cold, of_warm = (
+        np.array([each.probabilities(*row) for row in zip(held_out.scores, words.tolist(), strict=True)])
+        for each in (near, cold, warm)
+    )
+    assert np.abs(of_warm - of_cold).max() < 0.005 < 0.05 < np.abs(of_all - of_cold).max()

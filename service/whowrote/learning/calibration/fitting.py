@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import Bounds, minimize
 from scipy.special import log_softmax, logit
 
-from whowrote.arrays import Flags, Floats, Ints
+from whowrote.arrays import Array, Flags, Floats, Ints
 from whowrote.learning.calibration.by_length import BREAKPOINTS, Calibration
 from whowrote.text.hashing import first_of_each
 
@@ -41,10 +41,13 @@ class HeldOutScores:
         return type(self)(self.scores[which], self.words[which], self.truth[which], self.weights[which])
 
 
-def fit_calibration(held_out: HeldOutScores, priors: Floats, groups: int, open_set: bool) -> Calibration:
+def fit_calibration(
+    held_out: HeldOutScores, priors: Floats, groups: int, open_set: bool, near: Calibration | None = None
+) -> Calibration:
     """Each stage minimises the weighted cross-entropy with smoothed labels, plus its penalties.
 
     `groups` is the number of independent authors or works behind the scores. In an open set the last class is "none".
+    A calibration that is `near` the best only shortens the search: each stage is convex, and has one minimum.
     """
     log_words = _knots(held_out.words)
     basis = _basis(held_out.words, log_words)
@@ -64,14 +67,20 @@ def fit_calibration(held_out: HeldOutScores, priors: Floats, groups: int, open_s
     slope_of_class = np.eye(1 + open_set)[[0] * (len(priors) - 1) + [int(open_set)]]
     first, widths = _Scaling(inputs, slope_of_class, rows), [1 + open_set, len(priors)]
     penalties, lowest = np.repeat([_SLOPE_PENALTY, _OFFSET_PENALTY], widths), np.repeat([0, -np.inf], widths)
-    table = _minimise(first, rows, 0, penalties, lowest, offsets=len(priors))
+    pieces = np.ones(len(BREAKPOINTS) - 1)
+    guess, piece_guess = np.zeros_like(first.curvatures), np.tile(pieces, (len(log_words), 1))
+    if near:
+        onto = _basis(np.exp(log_words), near.log_words)
+        own_slopes = (onto @ near.slopes)[:, slope_of_class.argmax(axis=0)] * deviation
+        guess = np.hstack([own_slopes, onto @ near.offsets - np.log(priors) + onto @ near.slopes * centres])
+        piece_guess = np.diff(onto @ near.curves) / np.diff(BREAKPOINTS)
+    table = _minimise(first, rows, guess, 0, penalties, lowest, offsets=len(priors))
     slopes, offsets = np.hsplit(table, widths[:1])
 
     # The inputs are the largest array of a training with many labels, so the second stage takes their place.
     for some in _chunks(inputs):
         inputs[some] = log_softmax(first.logits(table, some), axis=1)
-    pieces = np.ones(len(BREAKPOINTS) - 1)
-    piece_slopes = _minimise(_Bending(inputs, rows), rows, 1, _CURVE_PENALTY * pieces, 0.1 * pieces)
+    piece_slopes = _minimise(_Bending(inputs, rows), rows, piece_guess, 1, _CURVE_PENALTY * pieces, 0.1 * pieces)
 
     # Back to unstandardised scores, and from the slopes of g to its values, with g(0) = 0.
     class_slopes = slopes @ slope_of_class.T / deviation
@@ -103,7 +112,7 @@ def limit_false_alarms(calibration: Calibration, strangers: HeldOutScores, share
     return replace(calibration, offsets=offsets)
 
 
-def _basis(words: Ints, log_words: Floats) -> Floats:
+def _basis(words: Array, log_words: Floats) -> Floats:
     """(rows, knots): the linear B-spline basis, so that `basis @ parameters` interpolates them to each row's length."""
     return np.stack([np.interp(np.log(words), log_words, unit) for unit in np.eye(len(log_words))], 1)
 
@@ -256,9 +265,15 @@ class _Bending:
 
 
 def _minimise(
-    stage: _Scaling | _Bending, rows: _Rows, start: float, penalties: Floats, lowest: Floats, offsets: int = 0
+    stage: _Scaling | _Bending,
+    rows: _Rows,
+    guess: Floats,
+    neutral: float,
+    penalties: Floats,
+    lowest: Floats,
+    offsets: int = 0,
 ) -> Floats:
-    """Parameters (knots, len(penalties)), shrunk towards `start` and towards their neighbours, and at least `lowest`.
+    """Parameters (knots, len(penalties)), shrunk towards `neutral` and their neighbours, and at least `lowest`.
 
     The last `offsets` of a knot are kept centred. The best ones are, and a search along their mean would be slow.
     """
@@ -273,14 +288,14 @@ def _minimise(
     def penalised(flat: Floats) -> tuple[float, Floats]:
         table = centred(flat.reshape(knots, -1) * units)
         value, gradient = stage.loss(table)
-        steps, distance = np.diff(table, axis=0), table - start
+        steps, distance = np.diff(table, axis=0), table - neutral
         gradient += 2 * penalties * distance
         gradient[1:] += 2 * _SMOOTHNESS * steps
         gradient[:-1] -= 2 * _SMOOTHNESS * steps
         value += (penalties * distance**2).sum() + _SMOOTHNESS * (steps**2).sum()
         return value / total, (centred(gradient) * units).ravel() / total
 
-    origin, bounds = (start / units).ravel(), Bounds((lowest / units).ravel())
+    origin, bounds = (guess / units).ravel(), Bounds((lowest / units).ravel())
     options = {"maxiter": 200, "maxcor": 40, "ftol": 1e-7, "gtol": 1e-6}
     best: Floats = minimize(penalised, origin, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
     return centred(best.reshape(knots, -1) * units)

@@ -181,22 +181,26 @@ def _validate(
         held_out = replace(held_out, weights=_reweighted(held_out.weights, strata, shares))
     groups = len(np.unique(task.groups[documents]))
 
-    def calibrate(seen: Flags) -> tuple[Floats | None, Calibration]:
+    def calibrate(seen: Flags, near: Calibration | None = None) -> tuple[Floats | None, Calibration, Calibration]:
+        """The stacking, and the calibration before and after its limit on false alarms."""
         stacking = _stacking_matrix(held_out.select(seen & is_whole), task.classes) if recipe.learner.stack else None
 
         def stacked(which: Flags) -> HeldOutScores:
             return _stacked(held_out if which.all() else held_out.select(which), stacking)
 
-        calibration = fit_calibration(stacked(seen), priors, groups, task.open_set)
+        fitted = calibration = fit_calibration(stacked(seen), priors, groups, task.open_set, near)
         if simulates:
             calibration = limit_false_alarms(calibration, stacked(seen & (held_out.truth == none)), _MOST_NAMED)
-        return stacking, calibration
+        return stacking, fitted, calibration
+
+    progress(0.7, "calibrating")
+    final_stacking, near, final = calibrate(np.ones(len(documents), bool))
 
     # The figures in the card come from calibrations that did not see their fold either.
     probabilities = np.zeros((validated, task.classes))
-    for fold in tracked(np.unique(folds[documents]).tolist(), part(progress, 0.7, 0.95), "calibrating"):
+    for fold in tracked(np.unique(folds[documents]).tolist(), part(progress, 0.8, 1), "calibrating"):
         held = folds[documents] == fold
-        stacking, calibration = calibrate(~held)
+        stacking, _, calibration = calibrate(~held, near)
         held[validated:] = False
         tested = _stacked(held_out.select(held), stacking)
         for row, scores, words in zip(
@@ -206,7 +210,7 @@ def _validate(
 
     columns = (documents, scored.crop_words, held_out.words, folds[documents], probabilities)
     outcomes = Outcomes(*(column[:validated] for column in columns))
-    return _Validated(*calibrate(np.ones(len(documents), bool)), outcomes, scored.strongest)
+    return _Validated(final_stacking, final, outcomes, scored.strongest)
 
 
 def out_of_fold(recipe: Recipe, sample: Sample, task: Task, folds: Ints, progress: Progress) -> OutOfFold:
