@@ -240,7 +240,7 @@ class _Bending:
         curvatures: Floats = self._rows.basis[some].T @ (variances * weights[:, None])
         return curvatures
 
-    def _gradient(self, shares: Floats, moments: Floats, some: slice) -> Floats:
+    def _gradient(self, shares: Array, moments: Array, some: slice) -> Floats:
         """From the sums in each cell of the classes' shares, and of their shares times their depths."""
         return self._rows.basis[some].T @ (shares @ self._above.T + moments)
 

@@ -208,7 +208,7 @@ def _validate(
         ):
             probabilities[row] = calibration.probabilities(scores, words)
 
-    columns = (documents, scored.crop_words, held_out.words, folds[documents], probabilities)
+    columns: tuple[Array, ...] = (documents, scored.crop_words, held_out.words, folds[documents], probabilities)
     outcomes = Outcomes(*(column[:validated] for column in columns))
     return _Validated(final_stacking, final, outcomes, scored.strongest)
 
