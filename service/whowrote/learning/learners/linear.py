@@ -45,8 +45,10 @@ class LinearScorer:
     @cached_property
     def _rows(self) -> Floats:
         """A feature's rarity and weights side by side: fetching them from memory is most of scoring."""
-        weights = self.levels * (self.steps.astype(np.float32) / 127)[:, None]
-        return np.ascontiguousarray(np.column_stack([self.rarity, weights]), np.float32)
+        rows = np.empty((len(self.levels), 1 + self.levels.shape[1]), np.float32)
+        rows[:, 0] = self.rarity
+        np.multiply(self.levels, (self.steps.astype(np.float32) / 127)[:, None], out=rows[:, 1:])
+        return rows
 
     @property
     def weights(self) -> Floats:
