@@ -52,7 +52,7 @@ def test_a_software_licence_has_no_firm_gender(profile, path, method):
 def test_news_does_not_show_gender_or_age(profile, trait, method):
     prediction = profile(NEWS, method=method)["predictions"][trait]
     assert (prediction["status"], prediction["reason"], prediction["label"]) == ("abstained", "out_of_domain", None)
-    assert f"news writing, in which the model has no validated signal of {trait}" in prediction["detail"]
+    assert f"news reports, in which the model has no validated signal of {trait}" in prediction["detail"]
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -50,7 +50,11 @@ PROFILE = Profile(
 
 
 def always_answer(monkeypatch, profile=PROFILE):
-    monkeypatch.setattr(ProfileQuestion, "answerer", lambda *_: lambda _: profile)
+    def stages(_):
+        yield
+        return profile
+
+    monkeypatch.setattr(ProfileQuestion, "stager", lambda *_: stages)
 
 
 def check_cautions(shown, country="Ireland"):

@@ -106,7 +106,7 @@ def test_the_validation_is_that_of_the_longest_crops_that_the_text_reaches(model
 def test_a_declined_genre_abstains_and_says_why(model):
     prediction = answer(model, written("contract", HABITS["L"], "new"))
     assert (prediction.status, prediction.reason, prediction.label) == ("abstained", "out_of_domain", None)
-    assert "contract writing" in prediction.detail
+    assert "reads as contract," in prediction.detail
     assert "no validated signal of hand" in prediction.detail
     assert not prediction.probabilities
 

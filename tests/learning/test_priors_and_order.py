@@ -104,7 +104,7 @@ def test_a_writer_from_elsewhere_is_given_no_country(with_outsiders, registry):
     insider, outsider = (answer(model, synthetic_text(COUNTRIES[name], "new")) for name in ("GB", "ZA"))
     assert (insider.label, outsider.label, outsider.reason) == ("GB", None, "other_nationality")
     assert insider.none_probability < 0.2 < 0.5 < outsider.none_probability
-    assert "GB, US" in outsider.detail
+    assert "United Kingdom, United States" in outsider.detail
     assert sum(outsider.probabilities.values()) == pytest.approx(1)
     assert outsider.validation.texts > 0
 
