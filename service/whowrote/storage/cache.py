@@ -17,6 +17,8 @@ from whowrote.text.text import Text, text_sha256
 _CHECKSUM = struct.Struct("<I")
 _SHAPE = struct.Struct("<III")
 _LARGEST_ENTRY = 8 * 2**20
+# The key and the bookkeeping of an entry in memory, which for a short text are a third of it.
+_OVERHEAD_BYTES = 400
 _Answer = TypeVar("_Answer", bound=BaseModel)
 
 
@@ -30,11 +32,15 @@ class Store(Protocol):
     def is_healthy(self) -> bool: ...
 
 
+def _size(entry: bytes) -> int:
+    return len(entry) + _OVERHEAD_BYTES
+
+
 class MemoryStore:
     is_shared = False
 
     def __init__(self, seconds: float, capacity_bytes: int) -> None:
-        self._entries: TTLCache[str, bytes] = TTLCache(capacity_bytes, seconds, getsizeof=len)
+        self._entries: TTLCache[str, bytes] = TTLCache(capacity_bytes, seconds, getsizeof=_size)
         self._lock = threading.Lock()
 
     def get(self, key: str) -> bytes | None:
@@ -42,7 +48,7 @@ class MemoryStore:
             return self._entries.get(key)
 
     def put(self, key: str, value: bytes) -> None:
-        if len(value) <= self._entries.maxsize:
+        if _size(value) <= self._entries.maxsize:
             with self._lock:
                 self._entries[key] = value
 
