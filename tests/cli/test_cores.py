@@ -13,7 +13,10 @@ from tests.processes import wait_until
 from tests.samples import LETTER, SPANISH
 
 # As on a machine with so many cores, whatever this one has.
-PROGRAM = "import joblib; joblib.cpu_count = lambda: {}; import whowrote.__main__ as m; m.run()"
+PROGRAM = """import joblib, signal, whowrote.__main__
+joblib.cpu_count = lambda: {}
+signal.signal(signal.SIGINT, signal.SIG_DFL)  # A shell's background commands ignore it.
+whowrote.__main__.run()"""
 
 
 def scoring(tmp_path, cores, texts, *options):

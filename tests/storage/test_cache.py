@@ -69,10 +69,10 @@ def test_extractors_do_not_share_entries(brief_cache, extractor, small_model):
 
 
 def test_the_memory_store_is_bounded():
-    store = MemoryStore(60, 100)
-    for key, size in (("old", 60), ("new", 60), ("huge", 200)):
+    store = MemoryStore(60, 10_000)
+    for key, size in (("old", 6000), ("new", 6000), ("huge", 20_000)):
         store.put(key, bytes(size))
-    assert [store.get(key) for key in ("old", "new", "huge")] == [None, bytes(60), None]
+    assert [store.get(key) for key in ("old", "new", "huge")] == [None, bytes(6000), None]
 
 
 @pytest.mark.parametrize("fault", ["garbage", "cut", "bit", "another text's", "another type"])
