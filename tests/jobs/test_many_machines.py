@@ -9,9 +9,9 @@ import pytest
 import redis
 
 from tests.buckets import running_bucket
-from tests.jobs.watching import accepted, files_holding, finished, is_gone, task_process, wait_for
+from tests.jobs.watching import LONG_TRAINING, accepted, files_holding, finished, is_gone, task_process, wait_for
 from tests.processes import running_service, running_worker, wait_until
-from tests.samples import LETTER, synthetic_rows
+from tests.samples import LETTER
 from whowrote.api.app import create_app
 from whowrote.settings import Settings
 from whowrote.storage.folder import Folder
@@ -42,8 +42,7 @@ def test_jobs_outlive_redis_and_a_stopped_worker(redis_server, tmp_path):
 
         with running_worker(**settings) as first:
             assert_scored(emptied)
-            training = {"documents": synthetic_rows(), "target": "author", "recipe": {"folds": 2}}
-            handed_back = accepted(api.post("/v1/models/trio/versions", json=training))
+            handed_back = accepted(api.post("/v1/models/trio/versions", json=LONG_TRAINING))
             assert wait_for(api, handed_back, lambda job: job["step"] not in (None, "starting"))["status"] == "running"
             runner = task_process(psutil.Process(first.pid))
         assert (first.returncode, is_gone(runner), api.get(handed_back).json()["status"]) == (0, True, "queued")

@@ -8,7 +8,16 @@ import zipfile
 
 import psutil
 
-from tests.jobs.watching import accepted, files_holding, finished, is_gone, job_worker, task_process, wait_for
+from tests.jobs.watching import (
+    LONG_TRAINING,
+    accepted,
+    files_holding,
+    finished,
+    is_gone,
+    job_worker,
+    task_process,
+    wait_for,
+)
 from tests.processes import wait_until
 from tests.samples import LETTER, SPANISH, synthetic_rows
 from whowrote.api.schemas.casework import LinkRequest
@@ -17,8 +26,8 @@ ROWS = synthetic_rows()
 TRAINING = {"documents": ROWS, "target": "author", "recipe": {"folds": 3}}
 
 
-def train(api, name):
-    return accepted(api.post(f"/v1/models/{name}/versions", json=TRAINING))
+def train(api, name, order=TRAINING):
+    return accepted(api.post(f"/v1/models/{name}/versions", json=order))
 
 
 def test_a_model_is_trained_served_and_evaluated_and_its_texts_are_deleted(api, home):
@@ -106,7 +115,7 @@ def runner_of(api, server, location):
 
 
 def test_a_cancelled_training_stops_and_leaves_nothing(api, server, home):
-    location = train(api, "unwanted")
+    location = train(api, "unwanted", LONG_TRAINING)
     runner_of(api, server, location)
     assert api.post(f"{location}/cancel").json()["status"] == "cancelled"
     wait_until(lambda: not any((home / "jobs" / "records" / location.split("/")[-1]).glob("claims/*")))
@@ -115,13 +124,13 @@ def test_a_cancelled_training_stops_and_leaves_nothing(api, server, home):
 
 
 def test_a_killed_task_process_is_replaced_and_its_job_is_run_again(api, server):
-    location = train(api, "restarted")
+    location = train(api, "restarted", LONG_TRAINING)
     runner_of(api, server, location).kill()
     finished(api, location)
 
 
 def test_a_killed_worker_is_replaced_and_its_job_is_run_again(api, server):
-    location = train(api, "survivor")
+    location = train(api, "survivor", LONG_TRAINING)
     runner_of(api, server, location)
     family = (worker := job_worker(server)).children()
     worker.kill()
@@ -131,7 +140,7 @@ def test_a_killed_worker_is_replaced_and_its_job_is_run_again(api, server):
 
 
 def test_nothing_outlives_a_killed_master_and_the_job_is_handed_back(api, server, home):
-    location = train(api, "interrupted")
+    location = train(api, "interrupted", LONG_TRAINING)
     runner_of(api, server, location)
     family = psutil.Process(server.process.pid).children(recursive=True)
     api.close()

@@ -5,8 +5,11 @@ from datetime import datetime, timedelta
 import psutil
 
 from tests.processes import wait_until
+from tests.samples import synthetic_rows
 
 ENDED = ("succeeded", "failed", "cancelled")
+# It takes some seconds, so that a test can interrupt it.
+LONG_TRAINING = {"documents": synthetic_rows(300), "target": "author", "recipe": {"folds": 10}}
 
 
 def accepted(response):
