@@ -11,7 +11,7 @@ from tests.processes import running_service
 
 STEPS, REQUESTS_A_STEP, CLIENTS, NOVELS = 10, 10_000, 2, 10
 # By then the feature cache is full.
-WARM_STEPS, CACHE_MEGABYTES = 2, 8
+WARM_STEPS = 2
 
 
 def send(port, numbers):
@@ -43,7 +43,7 @@ def main():
     megabytes = []
     with (
         tempfile.TemporaryDirectory() as home,
-        running_service(1, home=home, cache_megabytes=CACHE_MEGABYTES) as server,
+        running_service(1, home=home) as server,
         ThreadPoolExecutor(CLIENTS) as pool,
     ):
         (worker,) = web_workers(server)

@@ -1,5 +1,6 @@
 import signal
 import time
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -73,6 +74,28 @@ def test_the_memory_store_is_bounded():
     for key, size in (("old", 6000), ("new", 6000), ("huge", 20_000)):
         store.put(key, bytes(size))
     assert [store.get(key) for key in ("old", "new", "huge")] == [None, bytes(6000), None]
+
+
+def traced_under_eviction(capacity, entry_bytes):
+    """The memory that a store holds when it is first full, and the most that it takes while 20,000 entries pass."""
+    tracemalloc.start()
+    try:
+        store, when_full = MemoryStore(3600, capacity), None
+        for number in range(20_000):
+            store.put(f"{number:0113}", bytes(entry_bytes))
+            # A hit would save the first entry from eviction.
+            if when_full is None and len(store._entries) <= number:
+                when_full = tracemalloc.get_traced_memory()[0]
+        return when_full, tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("entry_bytes", [100, 1000, 3400, 10_000])
+def test_a_full_memory_store_stays_within_its_size_and_hardly_grows(entry_bytes):
+    when_full, peak = traced_under_eviction(capacity := 4 * 2**20, entry_bytes)
+    assert peak <= capacity
+    assert peak - when_full < capacity / 20
 
 
 @pytest.mark.parametrize("fault", ["garbage", "cut", "bit", "another text's", "another type"])

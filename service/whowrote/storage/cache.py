@@ -17,8 +17,11 @@ from whowrote.text.text import Text, text_sha256
 _CHECKSUM = struct.Struct("<I")
 _SHAPE = struct.Struct("<III")
 _LARGEST_ENTRY = 8 * 2**20
-# The key and the bookkeeping of an entry in memory, which for a short text are a third of it.
-_OVERHEAD_BYTES = 400
+# The key and the bookkeeping of an entry in memory.
+_OVERHEAD_BYTES = 700
+# Bounds the number of entries. Evictions make Python rebuild the hash tables that index them, larger and beside the
+# old ones, long after the cache is full. For tens of thousands of short texts, that takes several megabytes more.
+_SMALLEST_CHARGE = 4096
 _Answer = TypeVar("_Answer", bound=BaseModel)
 
 
@@ -33,7 +36,7 @@ class Store(Protocol):
 
 
 def _size(entry: bytes) -> int:
-    return len(entry) + _OVERHEAD_BYTES
+    return max(len(entry) + _OVERHEAD_BYTES, _SMALLEST_CHARGE)
 
 
 class MemoryStore:
