@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import platform
 import pty
 import signal
 import socket
@@ -232,3 +233,14 @@ def test_sigterm_fails_no_request_and_leaves_nothing_behind(tmp_path):
     os.close(far_end)
     assert set(outcomes) == {(200, answer)}
     assert [*tmp_path.iterdir()] == []
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="Other allocators have other heaps")
+def test_a_workers_threads_share_one_heap(patient):
+    with connection_to(patient) as first, connection_to(patient) as second:
+        assert post(first)[0] == post(second)[0] == 200
+    (worker,) = psutil.Process(patient.process.pid).children()
+    # Any other heap is an aligned 64 MB, whose unused end is closed to access.
+    closed = [each for each in worker.memory_maps(grouped=False) if (each.perms, each.path) == ("---p", "[anon]")]
+    assert closed, "The threads' stacks have guard pages."
+    assert [each.addr for each in closed if each.size > 2**20 and int(each.addr.split("-")[1], 16) % 2**26 == 0] == []

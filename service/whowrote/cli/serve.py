@@ -7,7 +7,7 @@ import click
 
 from whowrote.analysis.registry import Registry
 from whowrote.logs import log_as_json
-from whowrote.server.processes import sharing_metrics
+from whowrote.server.processes import sharing_metrics, use_one_heap
 from whowrote.settings import Settings, read_settings
 from whowrote.text.detection import identifier
 from whowrote.wiring import open_registry, open_shared
@@ -38,6 +38,7 @@ def work(settings: Settings, registry: Registry, parent: int | None = None) -> N
 @click.option("--jobs/--no-jobs", default=True, show_default=True, help="Also run a job worker, at low priority.")
 def serve(bind: str, workers: int | None, jobs: bool) -> None:
     """Start the HTTP service."""
+    use_one_heap()
     settings = read_settings()
     log_as_json()
     registry = open_registry(settings)

@@ -3,7 +3,6 @@
 import ctypes
 import gc
 import os
-import platform
 import signal
 import socket
 import struct
@@ -33,7 +32,7 @@ _JOB_NICENESS = 10
 _JOB_RESTART_SECONDS, _JOB_STOP_SECONDS = 1, 10
 # A thread that only does I/O, as a health check does, waits this long for the interpreter after each call.
 _SWITCH_SECONDS = 0.002
-_M_ARENA_MAX, _SO_ATTACH_FILTER = -8, 26
+_SO_ATTACH_FILTER = 26
 # Classic BPF: load a TCP header's flags, drop the packet if SYN is set, and otherwise keep it.
 _DROP_SYN = ((0x30, 0, 0, 13), (0x45, 0, 1, 2), (0x06, 0, 0, 0), (0x06, 0, 0, 0xFFFFFFFF))
 
@@ -158,9 +157,6 @@ def serve(
 ) -> None:
     settings = settings or Settings()
     sys.setswitchinterval(_SWITCH_SECONDS)
-    # glibc would give threads heaps of their own, and each would keep what its longest text has left free.
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     # There is a worker for each CPU already, and idle BLAS threads spin.
     threadpool_limits(1)
     # The collector would otherwise write to, and so copy, the pages that the workers share.

@@ -1,7 +1,9 @@
-"""Forked processes, and the temporary folder in which each keeps its metrics so that any can add them all up."""
+"""Forked processes, their heap, and the temporary folder in which each keeps its metrics for any to add up."""
 
+import ctypes
 import logging
 import os
+import platform
 import shutil
 import tempfile
 import time
@@ -16,6 +18,16 @@ log = logging.getLogger(__name__)
 _VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 _PREFIX = "whowrote-metrics-"
 _STARTING_SECONDS = 10
+_M_ARENA_MAX = -8
+
+
+def use_one_heap() -> None:
+    """glibc would give threads heaps of their own, and each would keep what its longest text has left free.
+
+    Call it before the first thread starts: a heap outlives its thread, and forked workers go on using it.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def fork(main: Callable[[], None]) -> int:
