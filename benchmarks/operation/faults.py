@@ -15,8 +15,10 @@ from benchmarks.operation.load import Client, Verdict, ask_once, body_of, millis
 from tests.jobs.watching import accepted, finished
 from tests.processes import running_redis, wait_until
 from tests.samples import synthetic_rows
+from whowrote.settings import Settings
 
 CLIENTS, TEXTS, FREEZES, PHASE_SECONDS = 4, 100, 3, 5
+STALE_SECONDS = Settings().job_stale_seconds
 PREDICT = "/v1/models/trio/predict"
 
 
@@ -126,6 +128,8 @@ class Trial:
         lines = [json.loads(line) for line in api.get(f"{location}/result").text.splitlines()]
         sample = {"documents": documents[::10], "top_features": 3}
         expected = api.post(f"/v1/models/{order['model']}/predict", json=sample).json()["results"]
+        # A quick end means that the kill hit no task, and so nothing was recovered.
+        self.verdict.check(seconds > STALE_SECONDS / 2, f"{self.storage}: the job waited for the killed worker's task")
         self.verdict.check(
             [line["id"] for line in lines] == list(range(len(documents))) and lines[::10] == expected,
             f"{self.storage}: the job ended {seconds:.0f} s after the kill, with {len(lines)} answers in order",
