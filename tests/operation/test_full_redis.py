@@ -8,7 +8,7 @@ import redis
 import yaml
 
 from tests.jobs.watching import drain
-from tests.processes import free_port, running_redis
+from tests.processes import free_port, running_redis, wait_until
 from tests.samples import LETTER
 from whowrote.api.app import create_app
 from whowrote.jobs.queue import Queue
@@ -55,5 +55,6 @@ def test_under_another_policy_a_worker_still_gets_every_job(tmp_path, monkeypatc
     with running_redis(free_port(), "--maxmemory", "3mb", "--maxmemory-policy", policy) as server:
         settings = settings_for(server, tmp_path)
         tickets = submit_around_a_flood(server.port, settings)
-        drain(Jobs(JobStore(open_shared(settings) / "jobs", settings), None))
-    assert attempted == set(tickets)
+        store = JobStore(open_shared(settings) / "jobs", settings)
+        # Redis may also evict the queue that a sweep has just filled, and then it takes the next sweep.
+        wait_until(lambda: drain(Jobs(store, None)) or attempted == set(tickets))
