@@ -36,7 +36,7 @@ def test_jobs_outlive_redis_and_a_stopped_worker(redis_server, tmp_path):
         emptied = score()
         with redis.Redis("127.0.0.1", redis_server.port) as client:
             (key,) = client.keys()
-            assert json.loads(client.lindex(key, 0))["args"] == [emptied.split("/")[-1], "first"]
+            assert json.loads(client.lindex(key, 0))["value"]["args"] == [emptied.split("/")[-1], "first"]
             client.flushall()
             client.lpush(key, b"\x80 not a ticket")
 

@@ -8,7 +8,6 @@ import pytest
 
 from tests.jobs.test_callers import Site
 from tests.jobs.watching import files_holding
-from whowrote.jobs.queue import Queue
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1" / "jobs-home"
 THEN = json.loads((FIXTURE / "answers.json").read_text())
@@ -37,8 +36,6 @@ def test_their_results_are_served(site):
 
 
 def test_the_queued_ones_are_run(site, tmp_path):
-    queued = [(each["job"]["id"], "first") for each in THEN.values() if each["job"]["status"] == "queued"]
-    assert [task.args for task in Queue(site.settings).pending()] == queued
     site.work()
     trained = get(site, "queued_training").json
     assert trained["status"] == "succeeded", trained

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import pickle
 import stat
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +16,7 @@ from whowrote.jobs.job_folder import FIRST, MOST_ATTEMPTS
 from whowrote.jobs.queue import Queue
 from whowrote.jobs.records import Heartbeat, Outcome, Scoring, Submission, Upload
 from whowrote.jobs.store import JobStore
+from whowrote.jobs.worker import Jobs
 from whowrote.settings import Settings
 from whowrote.storage.folder import Folder
 
@@ -200,6 +202,20 @@ def test_the_queue_is_restored_without_repeats(store):
     assert [task.args for task in iter(queue.dequeue, None)] == [("a", "first"), ("b", "0")]
 
 
+def test_a_message_that_is_not_a_task_is_dropped_quietly(store, caplog):
+    queue = Jobs(store, None).queue
+    assert queue.offer([(["a"], {}), ("a", "first", "more")])
+    ticket = queue._registry.create_message(queue.job_task.s("pickled", "first"))
+    for message in (pickle.dumps(ticket), b"[]", b'{"id": "1", "name": "job", "args": ["earlier", "first"]}'):
+        queue.storage.enqueue(message)
+    assert not queue.restore([("b", "first")])
+    tasks = [*iter(queue.dequeue, None)]
+    assert [task.args for task in tasks[1:]] == [("", "")] * 4 + [("b", "first")]
+    for task in tasks:
+        queue.execute(task)
+    assert (queue.pending(), queue.scheduled(), caplog.text) == ([], [], "")
+
+
 def test_a_task_that_has_to_wait_is_retried_after_growing_pauses(store):
     queue, pauses = Queue(store.settings, lambda *_: False), []
     queue.offer([("a", "first")])
@@ -209,5 +225,6 @@ def test_a_task_that_has_to_wait_is_retried_after_growing_pauses(store):
         assert (queue.pending(), queue.read_schedule()) == ([], [])
         (task,) = queue.read_schedule(datetime.now() + timedelta(days=2))
         pauses.append(task.retry_delay)
+        task.eta = None
         queue.enqueue(task)
     assert pauses == [2, 4, 8, 16, 32, 64, 120, 120]

@@ -32,6 +32,7 @@ def finished(api, location, status="succeeded"):
 def drain(jobs):
     """Do in this process what a worker would, until nothing is due. Earlier retries are due at once."""
     for task in jobs.queue.read_schedule(datetime.now() + timedelta(days=2)):
+        task.eta = None
         jobs.queue.enqueue(task)
     while jobs.recover() or ((task := jobs.queue.dequeue()) and not jobs.queue.execute(task)):
         pass

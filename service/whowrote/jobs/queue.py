@@ -1,6 +1,5 @@
 """The huey queue. It carries only ids and may lose or repeat them, because the records say what is to be done."""
 
-import json
 import logging
 import sqlite3
 import time
@@ -11,9 +10,8 @@ from typing import Any, TypeVar
 
 from huey import Huey
 from huey.api import Task
-from huey.exceptions import HueyException, RetryTask
-from huey.registry import Message
-from huey.serializer import Serializer
+from huey.exceptions import RetryTask
+from huey.serializer import JSONSerializer
 from huey.storage import RedisStorage, SqliteStorage
 from redis import ConnectionPool, RedisError
 from redis.backoff import NoBackoff
@@ -29,22 +27,6 @@ _Result = TypeVar("_Result")
 _FAULT_PAUSE_SECONDS, _LONGEST_RETRY_SECONDS = 3.0, 120
 
 
-class _JsonSerializer(Serializer):  # type: ignore[misc]
-    """huey's own would unpickle whatever is in Redis."""
-
-    def _serialize(self, data: Message) -> bytes:
-        return json.dumps({"id": data.id, "name": data.name, "args": data.args, "delay": data.retry_delay}).encode()
-
-    def _deserialize(self, data: bytes) -> Message:
-        try:
-            fields = json.loads(bytes(data))
-            (job_id, task), delay = map(str, fields["args"]), int(fields.get("delay") or 0)
-            # There is one kind of task, which 0.1.0 queued under another name.
-            return Message(str(fields["id"]), f"{__name__}.job", None, 0, delay, args=(job_id, task), kwargs={})
-        except (ValueError, KeyError, TypeError):
-            raise HueyException("The queue holds something that is not a task.") from None
-
-
 class Queue(Huey):  # type: ignore[misc]
     """No method fails. After a fault the storage is left alone for a pause, so that callers do not each wait.
 
@@ -54,7 +36,8 @@ class Queue(Huey):  # type: ignore[misc]
     def __init__(self, settings: Settings, perform: Callable[[str, str], bool] | None = None) -> None:
         self._home, self._paused_until, self._is_failing = settings.home.expanduser(), 0.0, False
         self._needs_tables = not settings.redis_url
-        super().__init__("whowrote", results=False, serializer=_JsonSerializer(), **self._storage_of(settings))
+        # The default serializer would unpickle whatever is in Redis.
+        super().__init__("whowrote", results=False, serializer=JSONSerializer(), **self._storage_of(settings))
 
         def run(job_id: str, name: str, task: Task) -> None:
             if perform and not perform(job_id, name):
@@ -88,6 +71,16 @@ class Queue(Huey):  # type: ignore[misc]
     def dequeue(self) -> Task | None:
         return self._tried(super().dequeue)
 
+    def deserialize_task(self, data: bytes) -> Task:
+        try:
+            task = super().deserialize_task(data)
+            job_id, name = task.args
+            task.args = str(job_id), str(name)
+        except Exception:
+            # Such as an earlier release's message. huey would log it and pause, but a task of no job is just dropped.
+            return self.job_task.s("", "")
+        return task
+
     def add_schedule(self, task: Task) -> None:
         self._tried(super().add_schedule, task)
 
@@ -117,8 +110,6 @@ class Queue(Huey):  # type: ignore[misc]
                 self.storage.initialize_schema()
                 self._needs_tables = False
             result = command(*arguments)
-        except HueyException:
-            return None
         except (RedisError, sqlite3.Error, OSError) as error:
             if not self._is_failing:
                 log.warning("The job queue failed (%s). Workers will find jobs by their records.", type(error).__name__)
