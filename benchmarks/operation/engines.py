@@ -26,6 +26,12 @@ from whowrote.storage.folder import Folder
 ENGINES, STALE = ("whowrote", "dramatiq", "celery"), 3
 
 
+def kill_group(worker):
+    with suppress(ProcessLookupError):
+        os.killpg(worker.pid, signal.SIGKILL)
+    worker.wait()
+
+
 class Trial:
     """One task, which goes on until it is let go. A worker that exits unasked is restarted, as by Kubernetes."""
 
@@ -49,9 +55,7 @@ class Trial:
 
     def kill_workers(self):
         for worker in self.workers:
-            with suppress(ProcessLookupError):
-                os.killpg(worker.pid, signal.SIGKILL)
-            worker.wait()
+            kill_group(worker)
 
     def submit(self):
         (self.home / "submitted").touch()
@@ -71,7 +75,9 @@ class Trial:
     def watch(self, seconds, until=bool):
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline and not until():
-            self.workers = [each if each.poll() is None else self.start_worker() for each in self.workers]
+            for worker in [each for each in self.workers if each.poll() is not None]:
+                kill_group(worker)
+                self.workers[self.workers.index(worker)] = self.start_worker()
             time.sleep(0.1)
 
     def begin(self):
