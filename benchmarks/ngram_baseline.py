@@ -9,6 +9,7 @@ from sklearn.svm import LinearSVC
 
 from models import corpora
 from whowrote.server.master import serve
+from whowrote.server.processes import use_one_heap
 
 TRAITS = ("gender", "age", "nationality")
 # A sample, whose smaller vocabulary makes the baseline faster than it would be on the whole corpora.
@@ -57,4 +58,5 @@ def create_app():
 
 
 if __name__ == "__main__":
+    use_one_heap()
     serve(create_app(), sys.argv[1], workers=1)

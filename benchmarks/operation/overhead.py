@@ -19,8 +19,10 @@ VARIANTS = ("whowrote", "unobserved", "peer")
 
 def serve(variant, bind):
     from whowrote.logs import log_as_json
-    from whowrote.server.processes import sharing_metrics
+    from whowrote.server.processes import sharing_metrics, use_one_heap
 
+    if variant != "peer":
+        use_one_heap()
     log_as_json()
     with sharing_metrics():
         from whowrote.analysis.profile.question import ProfileQuestion
