@@ -66,12 +66,17 @@ class Settings(BaseSettings):
     def _known_options(cls, url: RedisDsn | None) -> RedisDsn | None:
         if url and url.query:
             from redis import ConnectionPool, RedisError
+            from redis.connection import URL_QUERY_ARGUMENT_PARSERS
 
             try:
+                # The client takes any other as a string, where it needs an object, or decodes the cache's bytes by it.
+                usable = {*URL_QUERY_ARGUMENT_PARSERS, "username", "password", "client_name", "lib_name", "lib_version"}
+                if not all(name in usable or name.startswith("ssl_") for name, _ in url.query_params()):
+                    raise ValueError
                 # The client looks at its options only here, at the first command. No socket is opened.
                 ConnectionPool.from_url(str(url)).make_connection()
             except (TypeError, ValueError, RedisError):
-                raise ValueError("Redis's client refuses an option after the `?`. For TLS, use rediss://") from None
+                raise ValueError("An option after the `?` cannot be used. For TLS, use rediss://") from None
         return url
 
     @field_validator("audit_log")

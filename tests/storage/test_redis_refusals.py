@@ -51,11 +51,15 @@ def test_replicas_that_count_apart_say_so(redis_server, caplog, monkeypatch, fau
     assert (statuses(replicas), caplog.text.count("Redis failed")) == ({status}, logged)
 
 
-@pytest.mark.parametrize("option", ["ssl=true", "unknown=1", "socket_timeout=soon"])
-def test_an_option_that_the_client_refuses_is_refused_at_start(monkeypatch, option):
+@pytest.mark.parametrize(
+    "option", ["ssl=true", "unknown=1", "socket_timeout=soon", "decode_responses=true", "encoding=x", "retry=1"]
+)
+def test_an_option_that_cannot_be_used_is_refused_at_start(monkeypatch, option):
     monkeypatch.setenv("WHOWROTE_REDIS_URL", f"redis://:secret@127.0.0.1:1?{option}")
     with pytest.raises(InvalidInputError, match=r"WHOWROTE_REDIS_URL.*rediss://") as caught:
         read_settings()
     assert "secret" not in str(caught.value)
-    monkeypatch.setenv("WHOWROTE_REDIS_URL", "rediss://127.0.0.1:1?ssl_cert_reqs=required&db=2")
+    monkeypatch.setenv(
+        "WHOWROTE_REDIS_URL", "rediss://127.0.0.1:1?ssl_cert_reqs=required&db=2&client_name=a&protocol=3"
+    )
     assert read_settings().redis_url.scheme == "rediss"
