@@ -172,6 +172,25 @@ def test_an_idempotency_key_starts_one_job(site):
     assert site.submit(ONE, **{"Idempotency-Key": "c"}) == site.submit(ONE, **{"Idempotency-Key": "c"})
 
 
+@pytest.mark.parametrize("is_form", [False, True])
+@pytest.mark.parametrize("path", [SCORE, "/v1/models/gone/evaluations"])
+def test_an_idempotency_key_outlasts_the_model(site, path, is_form):
+    def post(key):
+        rows, options = synthetic_rows(1), {"model": "gone"} if path == SCORE else {}
+        file = io.BytesIO("\n".join(map(json.dumps, rows)).encode()), "a.jsonl"
+        body = {"data": options | {"file": file}} if is_form else {"json": options | {"documents": rows}}
+        return site.http.post(path, headers={"Idempotency-Key": f"{key}{path}{is_form}"}, **body)
+
+    site.submit(
+        {"documents": synthetic_rows(5), "target": "author", "recipe": {"folds": 2}}, "/v1/models/gone/versions"
+    )
+    site.work()
+    job = post("a").location
+    site.work()
+    assert site.http.delete("/v1/models/gone?all=true").status_code == 204
+    assert (post("a").status_code, post("a").location, post("b").status_code) == (202, job, 404)
+
+
 @pytest.fixture
 def receiver():
     class Handler(BaseHTTPRequestHandler):

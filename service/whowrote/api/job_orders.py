@@ -184,10 +184,11 @@ def order_linking() -> Ordered:
 def request_sha256() -> str:
     """Of what was sent, whatever a form's boundary is and whichever version an alias names by now."""
     if is_form():
-        file = request.files["file"]
+        file = _corpus_file()
         sent = [sorted(request.form.lists()), file.filename, stream_sha256(file.stream)]
         file.stream.seek(0)
     else:
+        json_body()  # For its limits, since nothing may have read the body yet.
         sent = [hashlib.sha256(request.get_data()).hexdigest()]
     return hashlib.sha256(
         json.dumps([request.path, request.headers.get("Callback-Url", ""), sent]).encode()

@@ -50,12 +50,16 @@ class JobStore:
                 path.mkdir(mode=0o700, parents=True, exist_ok=True)
         if key is None:
             return self._create(secrets.token_hex(10), submission, write_upload)
-        suffix = hashlib.sha256(key.encode()).hexdigest()[:20]
+        suffix = _suffix_of(key)
         with (self.root / "locks" / suffix[:2]).turn():
-            earlier = next(self._readable(job_id for job_id in self._ids() if job_id.endswith(suffix)), None)
-            if earlier is None:
-                return self._create(suffix, submission, write_upload)
-        if self.folder(earlier.id).submission().request_sha256 != submission.request_sha256:
+            earlier = self.earlier(key, lambda: submission.request_sha256)
+            return earlier or self._create(suffix, submission, write_upload)
+
+    def earlier(self, key: str, request_sha256: Callable[[], str | None]) -> Job | None:
+        """The job that was started with this idempotency key, if it is still kept."""
+        suffix = _suffix_of(key)
+        earlier = next(self._readable(job_id for job_id in self._ids() if job_id.endswith(suffix)), None)
+        if earlier and self.folder(earlier.id).submission().request_sha256 != request_sha256():
             raise InvalidInputError("This key was sent before with another request. Use a new one.", "Idempotency-Key")
         return earlier
 
@@ -231,6 +235,10 @@ def _left_to_the_sweep(what: str) -> Iterator[None]:
         yield
     except StorageError as error:
         log.warning("The job files in %s are still stored. %s", what, error)
+
+
+def _suffix_of(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()[:20]
 
 
 def _moment(seconds: float) -> datetime:

@@ -157,15 +157,28 @@ def job_store() -> JobStore:
 
 
 def _submit(order: Callable[[], Ordered], header: schemas.JobHeaders) -> Response:
+    key = f"{g.caller}\n{header.idempotency_key}" if header.idempotency_key else None
+    try:
+        job = _start(order, header, key)
+    except ModelNotFoundError:
+        # The first request's job is the answer, even if its model or alias has been deleted since.
+        if not (earlier := job_store().earlier(key, request_sha256) if key else None):
+            raise
+        job = earlier
+    response = reply(job)
+    response.status_code, response.location = 202, url_for(".get_job", id=job.id)
+    return response
+
+
+def _start(order: Callable[[], Ordered], header: schemas.JobHeaders, key: str | None) -> Job:
     if header.callback_url and not is_allowed(header.callback_url, service().settings):
         raise InvalidInputError(
             "The address must be one of WHOWROTE_CALLBACK_URLS, with a plain query.", "Callback-Url"
         )
     submission, write_upload = order()
     service().hold_place()
-    submission.callback_url, key = header.callback_url or None, None
-    if header.idempotency_key:
-        submission.request_sha256, key = request_sha256(), f"{g.caller}\n{header.idempotency_key}"
+    submission.callback_url = header.callback_url or None
+    submission.request_sha256 = request_sha256() if key else None
     store = job_store()
     job = store.add(submission, write_upload, key)
     # From now on the job keeps its models from being deleted, but one may have gone since it was looked up.
@@ -176,9 +189,7 @@ def _submit(order: Callable[[], Ordered], header: schemas.JobHeaders) -> Respons
             raise ModelNotFoundError(f"{model} has just been deleted.")
     if not ((redis := service().redis) and redis.is_down):  # Workers find a job by its record too.
         _queue().offer([(job.id, FIRST)])
-    response = reply(job)
-    response.status_code, response.location = 202, url_for(".get_job", id=job.id)
-    return response
+    return job
 
 
 def _queue() -> "Queue":
