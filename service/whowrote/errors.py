@@ -93,7 +93,11 @@ def invalid_fields(error: ValidationError) -> list[tuple[str, str]]:
 def _path(steps: Iterable[str | int]) -> str:
     """Without the validators that pydantic names for a member of a union."""
     keys = (key for key in map(str, steps) if not key.startswith(("function-before[", "function-after[")))
-    return ".".join(key if _NAME.fullmatch(key) else "*" for key in keys)
+    return ".".join(map(shown_key, keys))
+
+
+def shown_key(key: str) -> str:
+    return key if _NAME.fullmatch(key) else "*"
 
 
 def describe_invalid(error: ValidationError) -> str:

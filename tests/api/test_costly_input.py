@@ -1,5 +1,7 @@
 """Requests that would cost far more to refuse or answer than to send."""
 
+import io
+
 import pytest
 from pydantic import ValidationError
 
@@ -49,12 +51,21 @@ def test_documents_keep_their_order_across_slices():
         ("profile", {SECRET: ""}, "*"),
         ("profile", {"text": "", "priors": {"age": {SECRET: "a"}}}, "priors.age.*"),
         ("link", {"accounts": {SECRET: 1}}, "accounts.*"),
+        ("models/mine/versions", {"documents": [{"text": "a", SECRET: "b"}], "target": "author"}, "target"),
+        ("models/gender-en-modern-svm/evaluations", {"documents": [{"text": "a", SECRET: "b"}]}, "target"),
     ],
 )
 def test_a_text_sent_as_a_key_is_not_quoted(client, path, body, field):
     response = client.post(f"/v1/{path}", json=body)
     assert (response.status_code, response.json["errors"][0]["field"]) == (422, field)
     assert SECRET not in response.text
+
+
+@pytest.mark.parametrize("path", ["profile", "jobs/score"])
+def test_a_text_sent_as_the_name_of_a_part_is_not_quoted(client, path):
+    for value in (["a", "b"], (io.BytesIO(b"a"), "a.txt")):
+        response = client.post(f"/v1/{path}", data={"file": (io.BytesIO(b"a"), "a.txt"), SECRET: value})
+        assert (response.status_code, SECRET in response.text) == (422, False)
 
 
 def test_windows_are_limited_for_a_request_as_a_whole(client, monkeypatch):

@@ -32,7 +32,7 @@ from whowrote.api.schemas.jobs import (
     TrainingRequest,
 )
 from whowrote.api.uploads import MULTIPART, UploadForm, json_or_form, not_null
-from whowrote.errors import InvalidInputError
+from whowrote.errors import InvalidInputError, shown_key
 from whowrote.formats.files import stream_sha256
 from whowrote.formats.reading import key_name
 from whowrote.formats.records import MISSING_VALUES, as_label
@@ -220,7 +220,7 @@ def _keys(documents: Iterable[LabelledDocument]) -> set[str]:
 
 def _require(key: str, keys: set[str], field: str) -> None:
     if key not in keys:
-        known = ", ".join(repr(known[:40]) for known in sorted(keys)[:_KEYS_SHOWN]) or "none"
+        known = ", ".join(repr(shown_key(known)) for known in sorted(keys)[:_KEYS_SHOWN]) or "none"
         raise InvalidInputError(f"No document has a value for {key[:40]!r}. Their keys: {known}.", field)
 
 

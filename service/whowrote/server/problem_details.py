@@ -5,7 +5,7 @@ from http import HTTPStatus
 
 from pydantic import BaseModel, Field, ValidationError
 
-from whowrote.errors import LimitError, WhowroteError, describe_invalid, invalid_fields
+from whowrote.errors import LimitError, WhowroteError, describe_invalid, invalid_fields, shown_key
 
 PROBLEM_MEDIA_TYPE = "application/problem+json"
 
@@ -41,7 +41,9 @@ def problem(status: int, detail: str, faults: Iterable[tuple[str, str]] = ()) ->
 def problem_of(error: WhowroteError | ValidationError) -> Problem:
     if isinstance(error, ValidationError):
         return problem(422, describe_invalid(error), invalid_fields(error))
-    found = problem(error.status, str(error), [(error.field, str(error))] if error.field else [])
+    # The field may be the name of a form's part, which the caller chose.
+    field = error.field and ".".join(map(shown_key, error.field.split(".", 1)))
+    found = problem(error.status, str(error), [(field, str(error))] if field else [])
     if isinstance(error, LimitError) and error.limit:
         found.limit = Limit(most=error.limit[0], unit=error.limit[1])
     return found
