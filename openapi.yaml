@@ -1056,7 +1056,7 @@ paths:
                   description: Leave out personal pronouns, and word n-grams that hold one.
                   default: false
                 language:
-                  maxLength: 8
+                  pattern: ^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,5}$
                   type: string
                   description: Whose pronouns to remove. By default it is detected.
                 mask_names:
@@ -6398,7 +6398,7 @@ components:
         language:
           title: Language
           anyOf:
-          - maxLength: 8
+          - pattern: ^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,5}$
             type: string
           - type: 'null'
           description: Whose pronouns to remove. By default it is detected.

@@ -170,6 +170,7 @@ def test_the_choice_of_features(options, features):
 def test_pronouns_are_those_of_the_texts_language():
     spanish = [SPANISH + " Ella", SPANISH + " he"]
     assert {"ella", "he"} & {*whowrote.cluster(spanish, remove_pronouns=True).features} == {"he"}
+    assert {"ella", "he"} & {*whowrote.cluster(spanish, remove_pronouns=True, language="en-GB").features} == {"ella"}
     with pytest.raises(InvalidInputError, match="English and Spanish"):
         whowrote.cluster([next(iter(FOREIGN.values()))] * 2, remove_pronouns=True)
 

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from whowrote.analysis.clustering.distances import Distance
 from whowrote.analysis.clustering.hierarchy import MOST_FREQUENT, Linkage
-from whowrote.analysis.question import Options
+from whowrote.analysis.question import LanguageTag, Options
 from whowrote.formats.corpora import Reading, ReadOptions, read_texts
 from whowrote.formats.corpora.file_names import name_labels
 from whowrote.formats.corpora.mailboxes import MESSAGES
@@ -68,7 +68,7 @@ class ClusterOptions(Options):
         0, description="Keep the features that this percentage of the rows hold. A list asks for a consensus."
     )
     remove_pronouns: bool = Field(False, description="Leave out personal pronouns, and word n-grams that hold one.")
-    language: str | None = Field(None, max_length=8, description="Whose pronouns to remove. By default it is detected.")
+    language: LanguageTag | None = Field(None, description="Whose pronouns to remove. By default it is detected.")
     mask_names: bool = Field(False, description="Leave out words that are capitalised inside a sentence.")
     sample_words: _Count | None = Field(None, description="Cut each text into samples of exactly this many words.")
     random_samples: _Count | None = Field(None, description="Draw this many samples a text at random instead.")
