@@ -2680,7 +2680,7 @@ paths:
     get:
       tags:
       - health
-      summary: Whether the models are loaded, and the state of the cache
+      summary: Whether the models are loaded, and the state of the cache and the storage
       operationId: ready
       responses:
         '422':
@@ -8203,6 +8203,7 @@ components:
       - status
       - models
       - cache
+      - storage
       type: object
       properties:
         status:
@@ -8211,7 +8212,7 @@ components:
           - ok
           - degraded
           type: string
-          description: '`degraded` still answers, without the cache.'
+          description: '`degraded` still answers with the bundled models.'
         models:
           title: Models
           type: integer
@@ -8222,6 +8223,13 @@ components:
           - ok
           - unreachable
           type: string
+        storage:
+          title: Storage
+          enum:
+          - ok
+          - unreachable
+          type: string
+          description: Where your own models and the jobs are kept.
   securitySchemes:
     bearer:
       type: http

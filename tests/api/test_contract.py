@@ -145,4 +145,4 @@ def test_the_docs_page_needs_nothing_from_elsewhere(live_service):
 def test_health(client):
     assert client.get("/health/live").json == {"status": "ok"}
     bundled = len([*(ROOT / "models" / "registry").glob("*/aliases/default")])
-    assert client.get("/health/ready").json == {"status": "ok", "models": bundled, "cache": "ok"}
+    assert client.get("/health/ready").json == {"status": "ok", "models": bundled, "cache": "ok", "storage": "ok"}

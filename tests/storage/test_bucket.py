@@ -2,14 +2,18 @@
 
 import json
 import socket
+import threading
 import time
 
 import pytest
 
 from tests.buckets import running_bucket
+from tests.processes import wait_until
+from whowrote.api.app import create_app
 from whowrote.errors import StorageError
 from whowrote.jobs.store import JobStore
 from whowrote.settings import Settings
+from whowrote.storage import watch
 from whowrote.storage.bucket import Bucket
 from whowrote.storage.folder import Folder
 
@@ -41,6 +45,31 @@ def test_a_missing_bucket_is_not_an_empty_one(bucket):
     for use in (lambda name: (missing / name).names(), missing.has, missing.read, missing.open, missing.remove):
         with pytest.raises(StorageError, match="does not exist"):
             use("a")
+
+
+def test_readiness_tells_of_a_missing_bucket(bucket, tmp_path, monkeypatch):
+    monkeypatch.setattr("whowrote.api.app._warm_up", lambda _: None)
+    monkeypatch.setattr(watch, "PATIENCE_SECONDS", None)
+    for url, states in ((bucket.url, ("ok", "ok")), (f"{bucket.url}-missing", ("degraded", "unreachable"))):
+        ready = create_app(Settings(home=tmp_path, registry_url=url)).test_client().get("/health/ready")
+        assert (ready.status_code, ready.json["status"], ready.json["storage"]) == (200, *states)
+
+
+def test_readiness_looks_at_a_hung_storage_once_and_does_not_wait(monkeypatch):
+    thaw, looks = threading.Event(), []
+
+    def hang(_):
+        looks.append(None)
+        thaw.wait()
+        raise StorageError("It hung.")
+
+    monkeypatch.setattr(Folder, "names", hang)
+    monkeypatch.setattr(watch, "FRESH_SECONDS", 3600)
+    watched = watch.FolderWatch(Folder("anywhere"))
+    assert [watched.is_up() for _ in range(3)] == [True] * 3
+    thaw.set()
+    wait_until(lambda: not watched.is_up())
+    assert len(looks) == 1
 
 
 def test_a_hung_bucket_is_asked_twice_and_then_left_alone(bucket, monkeypatch):

@@ -25,6 +25,8 @@ from whowrote.server.problem_details import problem_of
 from whowrote.server.web_worker import HAS_CLIENT_GONE
 from whowrote.settings import Settings
 from whowrote.storage.cache import FeatureCache
+from whowrote.storage.watch import FolderWatch
+from whowrote.wiring import open_shared
 
 if TYPE_CHECKING:
     from whowrote.storage.redis_store import RedisLink
@@ -52,6 +54,7 @@ class Service:
         self.settings, self.registry, self.cache = settings, registry, cache
         self.metrics, self.redis = metrics, redis
         self.admission = Admission(settings.backlog_characters, settings.max_body_bytes)
+        self.storage = FolderWatch(open_shared(settings) / "jobs")
 
     def turn(self, content: str | Sequence[str]) -> "Turn":
         """The lock to hold while analysing a text, if it is within the limit."""

@@ -22,13 +22,14 @@ def live() -> Response:
 
 @routes.get("/health/ready", operation_id="ready", responses={200: Readiness})
 def ready() -> Response:
-    """Whether the models are loaded, and the state of the cache"""
-    has_cache = service().is_cache_up()
+    """Whether the models are loaded, and the state of the cache and the storage"""
+    has_cache, has_storage = service().is_cache_up(), service().storage.is_up()
     return reply(
         Readiness(
-            status="ok" if has_cache else "degraded",
+            status="ok" if has_cache and has_storage else "degraded",
             models=len(service().registry.bundled_names),
             cache="ok" if has_cache else "unreachable",
+            storage="ok" if has_storage else "unreachable",
         )
     )
 

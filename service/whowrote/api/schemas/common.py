@@ -196,6 +196,7 @@ class Health(BaseModel):
 
 
 class Readiness(BaseModel):
-    status: Literal["ok", "degraded"] = Field(description="`degraded` still answers, without the cache.")
+    status: Literal["ok", "degraded"] = Field(description="`degraded` still answers with the bundled models.")
     models: int = Field(description="Bundled models loaded.")
     cache: Literal["ok", "unreachable"]
+    storage: Literal["ok", "unreachable"] = Field(description="Where your own models and the jobs are kept.")
