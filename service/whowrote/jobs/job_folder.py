@@ -15,7 +15,7 @@ import time
 import uuid
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Literal
@@ -66,12 +66,8 @@ class JobFolder:
     def split(self) -> Split | None:
         return Split.model_validate_json(self.files.read("split")) if self.files.has("split") else None
 
-    @contextmanager
-    def writing_texts(self, name: str) -> Iterator[IO[bytes]]:
-        with (self.files / "texts").writing(name) as file:
-            if local_path(self.files):
-                Path(file.name).chmod(0o600)
-            yield file
+    def writing_texts(self, name: str) -> AbstractContextManager[IO[bytes]]:
+        return (self.files / "texts").writing(name)
 
     def copy_upload(self, destination: Path) -> None:
         destination.touch(0o600)
@@ -198,11 +194,6 @@ class JobFolder:
 
     def _is_live(self, beat: Heartbeat) -> bool:
         return time.time() - beat.at < self.stale_seconds
-
-
-def local_path(folder: Folder) -> Path | None:
-    remote, path = folder.locate()
-    return None if remote else Path(path)
 
 
 def _task_of(claim: str) -> str:

@@ -17,7 +17,7 @@ from pydantic import ValidationError
 
 from whowrote.errors import ConflictError, InvalidInputError, JobNotFoundError, StorageError
 from whowrote.jobs import callbacks
-from whowrote.jobs.job_folder import UPLOAD, JobFolder, local_path
+from whowrote.jobs.job_folder import UPLOAD, JobFolder
 from whowrote.jobs.records import Job, Status, Submission, Training
 from whowrote.settings import Settings
 from whowrote.storage.folder import Folder
@@ -45,9 +45,6 @@ class JobStore:
 
     def add(self, submission: Submission, write_upload: Callable[[IO[bytes]], object], key: str | None = None) -> Job:
         """With the idempotency `key` of a job that is still kept, returns that job and adds none."""
-        if path := local_path(self.root):
-            with suppress(OSError):  # The first write reports it.
-                path.mkdir(mode=0o700, parents=True, exist_ok=True)
         if key is None:
             return self._create(secrets.token_hex(10), submission, write_upload)
         suffix = _suffix_of(key)
@@ -247,7 +244,7 @@ def _moment(seconds: float) -> datetime:
 
 def make_scratch(store: JobStore, job: JobFolder) -> Path:
     """Among the job's texts if they are on disk, so that whoever ends the job removes it too."""
-    if texts := local_path(job.files / "texts"):
+    if texts := _local_path(job.files / "texts"):
         texts.mkdir(parents=True, exist_ok=True)
         return Path(tempfile.mkdtemp(prefix=".scratch-", dir=texts))
     return Path(tempfile.mkdtemp(prefix=f"{_prefix(store)}{job.id}-"))
@@ -260,12 +257,17 @@ def remove_scratch(scratch: Path) -> None:
 
 def sweep_scratch(store: JobStore) -> None:
     """Remove what killed workers on this machine left of jobs that have ended."""
-    if local_path(store.root):
+    if _local_path(store.root):
         return
     for scratch in Path(tempfile.gettempdir()).glob(f"{_prefix(store)}*"):
         with suppress(JobNotFoundError):
             if store.folder(scratch.name.split("-")[2]).is_over():
                 remove_scratch(scratch)
+
+
+def _local_path(folder: Folder) -> Path | None:
+    remote, path = folder.locate()
+    return None if remote else Path(path)
 
 
 def _prefix(store: JobStore) -> str:
