@@ -18,6 +18,7 @@ from whowrote.errors import InvalidInputError
 from whowrote.learning.genres import UNSEEN
 from whowrote.learning.model import MIN_WORDS, Model
 from whowrote.storage.cache import FeatureCache
+from whowrote.storage.model_folder import DEFAULT
 from whowrote.text.text import Text, text_sha256
 
 TRAITS: tuple[Trait, ...] = get_args(Trait)
@@ -170,7 +171,7 @@ def _release(registry: Registry) -> str:
     """Replicas of two releases may share a cache during an upgrade."""
     from importlib import metadata  # Slow to import.
 
-    versions = [registry.get_any(name).version for name in sorted(registry.bundled_names)]
+    versions = [registry.aliases(name)[DEFAULT] for name in sorted(registry.bundled_names)]
     return text_sha256(f"{metadata.version('whowrote')}{versions}")
 
 
