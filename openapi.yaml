@@ -101,6 +101,10 @@ paths:
                   type: string
                   description: 'In place of the plain answer: a JSON `record`, an HTML `report` or a CASE/UCO bundle
                     (`case`).'
+                name:
+                  maxLength: 1000
+                  type: string
+                  description: What evidence calls `text` or `texts`, such as their sender's name.
               additionalProperties: false
               description: Files are txt, docx, pdf, html, TEI, eml or chat exports.
         required: false
@@ -3362,6 +3366,13 @@ components:
             type: string
           - type: 'null'
           description: 'In place of the plain answer: a JSON `record`, an HTML `report` or a CASE/UCO bundle (`case`).'
+        name:
+          title: Name
+          anyOf:
+          - maxLength: 1000
+            type: string
+          - type: 'null'
+          description: What evidence calls `text` or `texts`, such as their sender's name.
       additionalProperties: false
       examples:
       - text: We took the train up to Leeds on Saturday, and it rained the whole way. My mum had packed far too

@@ -67,6 +67,7 @@ def test_the_case_is_profiled_attributed_verified_and_linked(page):
     ask(page)
     expect(view(page)).to_contain_text("4 texts pooled")
     assert view(page).locator(".sheet").text_content() == ACCOUNTS["w0a"][0]
+    assert "sent under the name <bdi>w0a</bdi>" in report(page)
 
     verify = go(page, "Verify")
     verify.get_by_label("Known writing comes from").select_option("w0a")

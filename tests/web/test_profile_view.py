@@ -193,6 +193,7 @@ def test_each_sender_of_a_chat_has_a_report_that_replays_and_the_limits_stand_on
         made = tmp_path / "whowrote-profile-report.html"
         result = json.loads(embedded_record(made.read_text()))["result"]
         assert result["text_sha256"] == sender["text_sha256"]
+        assert f"sent under the name <bdi>{sender['sender']}</bdi>" in made.read_text()
         assert result["predictions"]["age"]["probabilities"] == sender["predictions"]["age"]["probabilities"]
         assert replayed(made, tmp_path / "whowrote-messages.txt", home=tmp_path / "home") == set()
     check_layout(page)

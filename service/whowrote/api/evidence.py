@@ -54,10 +54,11 @@ def exhibits_of(items: Sequence[Exhibit], failed: Iterable[str] = ()) -> Exhibit
     return Exhibits(items, skipped=[*(str(f.outcome) for f in others if isinstance(f.outcome, WhowroteError)), *failed])
 
 
-def questioned(field: str, content: str | Sequence[str]) -> list[Exhibit]:
-    """The one questioned document of a request, which `field` holds."""
+def questioned(field: str, content: str | Sequence[str], name: str | None = None) -> list[Exhibit]:
+    """The one questioned document of a request, which `field` holds. A file keeps its own name."""
     texts = [content] if isinstance(content, str) else content
-    return sent("questioned", texts, uploads(field), document=0, is_piece=texts is content)
+    named = {"name": name} if name and not uploads(field) else {}
+    return sent("questioned", texts, uploads(field), document=0, is_piece=texts is content, **named)
 
 
 def sent(role: Role, texts: Sequence[str], files: Sequence[UploadedFile], **facts: Any) -> list[Exhibit]:

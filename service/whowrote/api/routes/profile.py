@@ -47,7 +47,8 @@ def profile(body: ProfileRequest) -> Response:
     with own.turn(body.content):
         own.metrics.note_answer(found := answer(body.content))
         if body.evidence:
-            return evidence_reply(body.evidence, question, exhibits_of(questioned("text", body.content)), found)
+            exhibits = exhibits_of(questioned("text", body.content, body.name))
+            return evidence_reply(body.evidence, question, exhibits, found)
         read = extraction("text")
         return reply(ProfileResponse.model_construct(**dict(found), **read) if read else found)
 

@@ -134,6 +134,9 @@ class ProfileRequest(ProfileOptions, Content):
     model_config = with_example({"text": EXAMPLE_TEXT})
 
     evidence: Evidence = None
+    name: str | None = Field(
+        None, max_length=1000, description="What evidence calls `text` or `texts`, such as their sender's name."
+    )
 
 
 class BatchRequest(ProfileOptions):

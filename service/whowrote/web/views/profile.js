@@ -14,6 +14,7 @@ import { problemBox } from "../problems.js";
 import { capitalised, languageName, ofText, sharedWarnings, trackRecord } from "../wording.js";
 
 const TRAITS = ["author", "nationality", "gender", "age"];
+const LONGEST_NAME = 1000;
 
 function aboutModel(model, card) {
   return [
@@ -41,11 +42,12 @@ async function finding(trait, answer, read, title, shared) {
 }
 
 /** A sender's report is of their messages, and not of the chat's file, so checking it takes those. */
-function senderButtons(body, { text }) {
+function senderButtons(body, { sender, text }) {
   const own = new FormData();
   for (const [name, value] of body) if (name !== "file") own.append(name, value);
   // As JSON, because a form would change the line breaks of plain text.
   own.set("texts", JSON.stringify([text]));
+  own.set("name", sender.slice(0, LONGEST_NAME));
   const save = button({ onclick: () => download("whowrote-messages.txt", text) }, "Download the messages");
   return [save, reportButton("v1/profile", own, "profile")];
 }
@@ -111,6 +113,7 @@ function address(body, model, title, read) {
     body.set("traits", trait);
     body.set("models", JSON.stringify({ [trait]: pinned(model) }));
   }
+  if (title) body.set("name", title.slice(0, LONGEST_NAME));
   return "v1/profile";
 }
 
