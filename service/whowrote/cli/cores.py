@@ -15,8 +15,9 @@ from typing import IO
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
+from whowrote.analysis.question import characters_of
 from whowrote.errors import WhowroteError
-from whowrote.jobs.scoring import BulkScorer, Entry
+from whowrote.jobs.scoring import BulkScorer, Entry, in_parts
 
 _PART_DOCUMENTS, _PART_CHARACTERS, _PARTS_A_PROCESS = 250, 500_000, 2
 _scorer: BulkScorer
@@ -24,7 +25,8 @@ _scorer: BulkScorer
 
 def write_scores(scorer: BulkScorer, entries: Iterator[Entry], out: IO[bytes]) -> int:
     """One line for each entry. Returns how many of them are errors."""
-    parts, cores = _parts(entries), cpu_count()
+    parts = in_parts(entries, lambda entry: characters_of(entry.content), _PART_DOCUMENTS, _PART_CHARACTERS)
+    cores = cpu_count()
     # As in the service, so that sums are added up in the same order and give the same answers.
     with threadpool_limits(1):
         # The first part loads the models, which the forked processes then share.
@@ -43,15 +45,6 @@ def write_scores(scorer: BulkScorer, entries: Iterator[Entry], out: IO[bytes]) -
         finally:
             pool.shutdown(cancel_futures=True)
     return failed
-
-
-def _parts(entries: Iterator[Entry]) -> Iterator[list[Entry]]:
-    for first in entries:
-        part, size = [first], len(first.content)
-        while len(part) < _PART_DOCUMENTS and size < _PART_CHARACTERS and (entry := next(entries, None)):
-            part.append(entry)
-            size += len(entry.content)
-        yield part
 
 
 def _in_order(pool: ProcessPoolExecutor, parts: Iterator[list[Entry]], ahead: int) -> Iterator[tuple[bytes, int]]:

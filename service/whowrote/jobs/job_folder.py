@@ -15,10 +15,10 @@ import time
 import uuid
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Literal
+from typing import Literal
 
 from whowrote.errors import StorageFullError
 from whowrote.jobs.records import Heartbeat, Outcome, Scoring, Split, Submission, failure
@@ -65,9 +65,6 @@ class JobFolder:
 
     def split(self) -> Split | None:
         return Split.model_validate_json(self.files.read("split")) if self.files.has("split") else None
-
-    def writing_texts(self, name: str) -> AbstractContextManager[IO[bytes]]:
-        return (self.files / "texts").writing(name)
 
     def copy_upload(self, destination: Path) -> None:
         destination.touch(0o600)

@@ -3,8 +3,8 @@
 import functools
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import IO, Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import IO, Any, NamedTuple, TypeVar
 
 from whowrote.analysis.answers import Prediction, Profile
 from whowrote.analysis.profile.prediction import predict
@@ -17,6 +17,7 @@ from whowrote.formats.reports.spreadsheets import Cell, csv_line
 from whowrote.jobs.records import Failure, Scoring
 from whowrote.server.problem_details import problem_of
 
+_Item = TypeVar("_Item")
 _QUOTED = re.compile(rb'"[^"]*"')
 _PROFILE_COLUMNS = ("language", "register", "words")
 _PREDICTION_COLUMNS = ("label", "probability", "reason", "model")
@@ -67,6 +68,18 @@ def pooled(entries: Iterable[Entry]) -> Iterator[Entry]:
         languages = {entry.language for entry in own if entry.language}
         metadata = {str(entry.id): entry.metadata for entry in own if entry.metadata is not None}
         yield Entry(author, texts, None, languages.pop() if len(languages) == 1 else None, metadata or None)
+
+
+def in_parts(
+    items: Iterator[_Item], size_of: Callable[[_Item], int], most_items: int, most_size: int
+) -> Iterator[list[_Item]]:
+    """A part ends with the item that takes it to either limit."""
+    for first in items:
+        part, size = [first], size_of(first)
+        while len(part) < most_items and size < most_size and (item := next(items, None)) is not None:
+            part.append(item)
+            size += size_of(item)
+        yield part
 
 
 def header(work: Scoring, rows: bytes = b"") -> bytes:

@@ -63,7 +63,7 @@ class JobStore:
     def _create(self, suffix: str, submission: Submission, write_upload: Callable[[IO[bytes]], object]) -> Job:
         job = self.folder(f"{time.time_ns() // 10**6:012x}{suffix}")
         try:
-            with job.writing_texts(UPLOAD) as file:
+            with (job.files / "texts").writing(UPLOAD) as file:
                 write_upload(file)
             job.files.write("submission", submission.model_dump_json().encode())
         except BaseException:

@@ -20,7 +20,7 @@ from whowrote.formats.corpora import Reading, ReadOptions, iter_corpus, nothing_
 from whowrote.formats.reports.pages import evaluation_page
 from whowrote.jobs.job_folder import FIRST, LAST, POSTPONED, UPLOAD, End, Interrupted, JobFolder
 from whowrote.jobs.records import Evaluating, Failure, LinkingWork, Outcome, Scoring, Split, Training, Upload, failure
-from whowrote.jobs.scoring import BulkScorer, Entry, pooled, read_entries
+from whowrote.jobs.scoring import BulkScorer, Entry, in_parts, pooled, read_entries
 from whowrote.jobs.store import remove_scratch
 from whowrote.learning.progress import Progress, part
 from whowrote.learning.recipe import Recipe
@@ -133,13 +133,10 @@ class JobTask:
         reading, parts, documents = Reading(), 0, 0
         entries = self._entries(upload, reading)
         lines = (entry.line() for entry in (pooled(entries) if work.pool_by else entries))
-        while line := next(lines, None):
+        for own in in_parts(lines, len, PART_DOCUMENTS, PART_BYTES):
             self.progress(0, "reading")
-            with self.job.writing_texts(str(parts)) as file:
-                count, size = 1, file.write(line)
-                while count < PART_DOCUMENTS and size < PART_BYTES and (line := next(lines, None)):
-                    count, size = count + 1, size + file.write(line)
-            parts, documents = parts + 1, documents + count
+            (self.job.files / "texts").write(str(parts), b"".join(own))
+            parts, documents = parts + 1, documents + len(own)
         if not documents:
             raise nothing_readable(upload.file_name, reading)
         split = Split(parts=parts, documents=documents, reading=reading.model_dump(mode="json"))
