@@ -55,7 +55,7 @@ def test_counts_are_right_across_workers_and_outlive_one(watched):
 
     def two_workers_answered():
         api.post("/v1/profile", json={"text": LETTER, "traits": ["gender"]}).raise_for_status()
-        answered_by.append(lines_of(watched.log)[-1]["pid"])
+        answered_by.append([line for line in lines_of(watched.log) if line["message"] == "request"][-1]["pid"])
         return len(set(answered_by)) == 2
 
     wait_until(two_workers_answered)
