@@ -42,7 +42,7 @@ def problem_of(error: WhowroteError | ValidationError) -> Problem:
     if isinstance(error, ValidationError):
         return problem(422, describe_invalid(error), invalid_fields(error))
     # The field may be the name of a form's part, which the caller chose.
-    field = error.field and ".".join(map(shown_key, error.field.split(".", 1)))
+    field = error.field and ".".join(map(shown_key, error.field.split(".")))
     found = problem(error.status, str(error), [(field, str(error))] if field else [])
     if isinstance(error, LimitError) and error.limit:
         found.limit = Limit(most=error.limit[0], unit=error.limit[1])
