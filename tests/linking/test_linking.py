@@ -144,3 +144,15 @@ def test_a_job_gives_the_same_answer(http, settings, served, tmp_path, is_file):
 def test_a_job_on_a_corpus_without_authors_fails_with_the_cause(http, settings, tmp_path):
     job, _ = run_job(http, settings, tmp_path, data={"file": upload('{"text": "Hello there."}', "a.jsonl")})
     assert (job["status"], job["error"]["status"], "author" in job["error"]["detail"]) == ("failed", 422, True)
+
+
+def test_brief_accounts_do_not_choose_the_language():
+    brief = {f"quiet{n}": [f"{n}"] for n in range(5)} | {"hi": ["hola"]}
+    found = library.link(FEW["accounts"] | brief)
+    assert found.pairs == library.link(FEW["accounts"]).pairs
+    assert found.left_out == dict.fromkeys(brief, "It has under 20 words of its own.")
+
+
+def test_accounts_that_are_all_copies_are_refused_for_that():
+    with pytest.raises(InvalidInputError, match="stand under two accounts"):
+        library.link({"a": ACCOUNTS["w0a"], "b": ACCOUNTS["w0a"]})

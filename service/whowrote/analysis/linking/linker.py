@@ -12,9 +12,10 @@ from threadpoolctl import threadpool_limits
 from whowrote.analysis.linking.answer import LinkedPair, Linking
 from whowrote.analysis.names import language_name
 from whowrote.analysis.registry import Registry
+from whowrote.analysis.screening import Case
 from whowrote.analysis.verification.comparison import in_words
 from whowrote.analysis.verification.model import Verifier
-from whowrote.analysis.verification.question import Reference, bundled_verifier
+from whowrote.analysis.verification.question import Grouped, Reference, bundled_verifier
 from whowrote.analysis.verification.style.measure import PAIRS_AT_ONCE, Placed, compare
 from whowrote.analysis.verification.style.reference import MOST_WRITERS, fit_reference, language_of, threads_of
 from whowrote.analysis.verification.style.scorer import Population, StyleScorer
@@ -38,32 +39,39 @@ _AT_ONCE = 500
 _PRIOR_ODDS = 1
 _PROBABLE = 0.7
 _COPIES = "Texts that stand under two accounts were left out of both, since a copy is not style: {:,}."
+_BRIEF = f"It has under {MIN_WORDS} words of its own."
+_AMPLE_CHARACTERS = 1000
 
 
 def link(registry: Registry, accounts: Reference, progress: Progress) -> Linking:
     own, copies = _without_copies(accounts)
     names = sorted(own, key=text_sha256)
     languages = {name: language_of(own[name]) for name in tracked(names, part(progress, 0, 0.15), "reading")}
-    language = Counter(languages.values()).most_common(1)[0][0]
+    brief = {name for name in names if _is_too_brief_to_tell(own[name])}
+    if not (votes := Counter(found for name, found in languages.items() if name not in brief)):
+        raise _too_few(copies)
+    language = votes.most_common(1)[0][0]
     verifier = bundled_verifier(registry, language)
     if language not in verifier.languages:
         detail = f"Most accounts seem to be in {language_name(language)}, which cannot be linked."
         raise InvalidInputError(detail, "accounts")
     left_out = {
-        name: f"It seems to be in {language_name(found)}." for name, found in languages.items() if found != language
+        name: _BRIEF if name in brief else f"It seems to be in {language_name(found)}."
+        for name, found in languages.items()
+        if found != language
     }
     characters = min(_CHARACTERS_IN_ALL // len(names), _MOST_CHARACTERS)
     sample: list[list[list[Passage]]] = []
     compared, counts = [], []
     for name in tracked([name for name in names if name not in left_out], part(progress, 0.15, 0.7), "counting"):
         if not (threads := threads_of(verifier.extractor.spec, own[name], characters)):
-            left_out[name] = f"It has under {MIN_WORDS} words of its own."
+            left_out[name] = _BRIEF
             continue
         compared.append(name)
         counts.append(verifier.extractor.count([Passage.of(" ".join(t.string for each in threads for t in each))]))
         sample += [threads] * (len(sample) < MOST_WRITERS)
     if len(compared) < 2:
-        raise InvalidInputError(f"Linking needs two accounts with {MIN_WORDS} words each in one language.", "accounts")
+        raise _too_few(copies)
     scorer = verifier.scorer
     assert isinstance(scorer, StyleScorer)
     # The last digits of a product depend on the number of threads.
@@ -100,6 +108,17 @@ def link(registry: Registry, accounts: Reference, progress: Progress) -> Linking
         validation=population.validation,
         model=ModelId(name=verifier.name, version=verifier.version),
     )
+
+
+def _is_too_brief_to_tell(texts: Sequence[Grouped]) -> bool:
+    """Most accounts of a forum can be one-liners, and the language found for those is arbitrary."""
+    own = {text for text, _ in texts}
+    return sum(map(len, own)) < _AMPLE_CHARACTERS and Case(" ".join(sorted(own))).language is None
+
+
+def _too_few(copies: int) -> InvalidInputError:
+    need = f"Linking needs two accounts with {MIN_WORDS} words each in one language."
+    return InvalidInputError(f"{need} {_COPIES.format(copies)}" if copies else need, "accounts")
 
 
 def _without_copies(accounts: Reference) -> tuple[Reference, int]:
