@@ -134,3 +134,21 @@ def test_the_log_has_the_hash_of_every_reference_text(tmp_path):
     assert http.post("/v1/verify", json=CASE).status_code == 200
     texts = [ASKED, *KNOWN, *(text for own in OTHERS.values() for text in own)]
     assert set(json.loads(log.read_text().splitlines()[-1])["inputs"]) == set(map(text_sha256, texts))
+
+
+def test_a_few_questioned_words_keep_the_reference_and_the_known_language():
+    found = library.verify(KNOWN, "Sorry, i cant come!!", reference=OTHERS)
+    assert (found.reason, found.population, found.counted.other_writers) == ("too_short", POPULATION, 5)
+    found = library.verify([SPANISH], "No voy xq llueve!!")
+    assert (found.reason, found.side, found.model.name) == ("too_short", "questioned", "verifier-es-modern")
+    assert "xq" in [habit.habit for habit in found.habits]
+
+
+def test_a_text_of_the_case_in_the_reference_is_warned_of(served, note, tmp_path):
+    assert not any("reference texts" in warning for warning in served["warnings"])
+    others = OTHERS | {"w0": [*OTHERS["w0"], ASKED.replace(" ", "\n", 3)], "w1": [*OTHERS["w1"], KNOWN[0]]}
+    team, record = corpus(tmp_path / "team.jsonl", others | {"Ash": KNOWN}), tmp_path / "record.json"
+    *_, asked, known = answer(note, "--corpus", team, "--author", "Ash", "--record", record)["warnings"]
+    assert asked.startswith("Questioned text is also among the reference texts of w0.")
+    assert known.startswith("A known text is also among the reference texts of w1.")
+    assert not replayed(record, team, note)

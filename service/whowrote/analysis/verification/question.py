@@ -1,6 +1,6 @@
 """The options of a verification."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Self
@@ -20,6 +20,7 @@ from whowrote.errors import InvalidInputError
 # A text, with the thread or work that it belongs to if that is known.
 Grouped = tuple[str, str | None]
 Reference = Mapping[str, Sequence[Grouped]]
+_MOST_NAMED = 5
 
 
 def bundled_verifier(registry: Registry, language: str | None) -> Verifier:
@@ -60,7 +61,37 @@ class VerificationQuestion(Question):
             is_read = language in verifier.languages
             return with_reference(verifier, known, reference) if reference is not None and is_read else verifier
 
-        return lambda content: verify(verifier_for(Case(content).language), known, content, self.top_features)
+        def answer(content: Writing) -> Verification:
+            # A few questioned words do not show the language, but their abstention still lists habits.
+            verifier = verifier_for(Case(content).language or Case(known).language)
+            found = verify(verifier, known, content, self.top_features)
+            if reference and found.reason != "unsupported_language":
+                found.warnings += _copies_in(reference, known, content)
+            return found
+
+        return answer
+
+
+def _copies_in(reference: Reference, known: Sequence[str], questioned: Writing) -> Iterator[str]:
+    """The other senders of a mailbox may include the questioned mail's, or the known writer's second address."""
+    # Slow to import.
+    from whowrote.analysis.verification.style.reference import holders_of
+
+    if names := holders_of([questioned] if isinstance(questioned, str) else questioned, reference):
+        yield (
+            f"Questioned text is also among the reference texts of {_listed(names)}. The ratio then weighs it against "
+            "itself. Take it out of the reference, and the rest of that writer's texts if they may be the known "
+            "writer's."
+        )
+    if names := holders_of(known, reference):
+        yield (
+            f"A known text is also among the reference texts of {_listed(names)}. A reference is of other writers: "
+            "keep the text under its writer only, and join the names of one person."
+        )
+
+
+def _listed(names: Sequence[str]) -> str:
+    return "; ".join(names[:_MOST_NAMED]) + f"; and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
 
 
 def with_reference(verifier: Verifier, known: Sequence[str], reference: Reference) -> Verifier:

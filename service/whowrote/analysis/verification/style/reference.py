@@ -1,5 +1,6 @@
 """A population made of the user's own writers, for one question."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,6 +24,7 @@ from whowrote.text.text import Text, text_sha256
 MOST_WRITERS, _MOST_TEXTS, _CHARACTERS_IN_ALL, _CHARACTERS_A_TEXT = 200, 24, 2_000_000, 6000
 _AMPLE_WRITERS, _LANGUAGE_TEXTS, _LANGUAGE_CHARACTERS = 30, 8, 300
 _FOLDS, _TRIALS = 3, 450
+_WORD = re.compile(r"\w+")
 _DIVIDED = (
     "Most reference writers have one text, so its parts stood for separate texts in the calibration. Separate texts "
     "differ more, so support for a different writer may be overstated."
@@ -66,6 +68,16 @@ def _long_enough(threads: list[list[Passage]]) -> list[list[Passage]]:
 def writers_in(language: str, writers: Reference) -> list[str]:
     names = sorted(writers, key=text_sha256)
     return list(islice((name for name in names if language_of(writers[name]) == language), MOST_WRITERS))
+
+
+def holders_of(texts: Sequence[str], writers: Reference) -> list[str]:
+    """The writers who have one of `texts`, whatever its case, signs and layout. Short ones recur by chance."""
+    sought = {words for text in texts if len(words := _words_of(text)) >= MIN_WORDS}
+    return sorted(name for name, own in writers.items() if sought and any(_words_of(t) in sought for t, _ in own))
+
+
+def _words_of(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(text.lower()))
 
 
 def read_writers(extractor: Extractor, language: str, writers: Reference) -> Writings:
