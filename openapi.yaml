@@ -4733,6 +4733,24 @@ components:
           title: Fewest Writers
           type: integer
           description: 'What fewer of them use is not kept: 5 in a bundled population, else 0.'
+        uncounted:
+          title: Uncounted
+          type: array
+          items:
+            enum:
+            - spelling
+            - apostrophe
+            - grammar
+            - abbreviation
+            - punctuation
+            - capitals
+            - emoticon
+            - greeting
+            - word
+            type: string
+          description: Kinds of habit that were removed from the others' texts, so that their use of them is not
+            known.
+          default: []
       description: What the rates and the habits rest on. Of very much text, a sample is read.
     Habit:
       title: Habit

@@ -11,6 +11,7 @@ from tests.evidence.cases import replayed, upload, whowrote
 from tests.samples import SPANISH
 from tests.verification.writers import known_of, reference, written
 from whowrote.api.app import create_app
+from whowrote.evidence import wording
 from whowrote.settings import Settings
 from whowrote.text.text import text_sha256
 
@@ -152,3 +153,19 @@ def test_a_text_of_the_case_in_the_reference_is_warned_of(served, note, tmp_path
     assert asked.startswith("Questioned text is also among the reference texts of w0.")
     assert known.startswith("A known text is also among the reference texts of w1.")
     assert not replayed(record, team, note)
+
+
+def test_greetings_are_not_called_rare_in_mail_that_has_lost_them():
+    known = [
+        "Hi Tom,\n\nFriday works for me. I'll bring the contract and the revised schedule. We need to decide on the "
+        "vendor by the end of the month. If legal has comments, I'd like to see them first.\n\nThanks,\nDale"
+    ]
+    asked = (
+        "Hi Sue,\n\nGot the numbers. Let's use yours for the board meeting and I'll update the forecast. Please "
+        "send me a breakdown by region if you have one, and call me tomorrow.\n\nThanks,\nDale"
+    )
+    for others, counts in ((None, "not counted"), (OTHERS, "0 of 5")):
+        found = library.verify(known, asked, reference=others)
+        greetings = [habit for habit in found.habits if habit.category == "greeting"]
+        assert [wording.writers_with(habit, found.counted) for habit in greetings] == [counts] * 2
+        assert found.counted.uncounted == ([] if others else ["greeting"])

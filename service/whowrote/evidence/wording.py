@@ -337,6 +337,8 @@ def habit_name(habit: Habit) -> str:
 def writers_with(habit: Habit, counted: Counted | None) -> str:
     if counted is None or not counted.other_writers:
         return "-"
+    if habit.category in counted.uncounted:
+        return "not counted"
     return f"{f'under {counted.fewest_writers}' if habit.writers is None else habit.writers} of {counted.other_writers}"
 
 

@@ -40,11 +40,12 @@ function words(features) {
   return [rows.length > 0 && [el("h4", {}, title), table(title, ["Word or sign", ...RATES, "Adds"], rows)], groups];
 }
 
-function habitTable(title, habits, { other_writers: others, fewest_writers: fewest }) {
+function habitTable(title, habits, { other_writers: others, fewest_writers: fewest, uncounted = [] }) {
+  const share = (writers) => `${writers === null ? `under ${fewest}` : count(writers)} of ${count(others)}`;
   const row = ({ habit, standard, category, rates, writers, lines }) => [
     inContext([coded(habit), " ", el("small", {}, standard ? `${category}, for “${standard}”` : category)], lines),
     ...rateFigures(rates),
-    others ? `${writers === null ? `under ${fewest}` : count(writers)} of ${count(others)}` : "-",
+    uncounted.includes(category) ? "not counted" : others ? share(writers) : "-",
   ];
   const headings = ["Habit", ...RATES, "Others who have it"];
   return habits.length > 0 && [el("h4", {}, title), table(title, headings, habits.map(row))];

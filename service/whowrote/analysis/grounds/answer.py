@@ -85,6 +85,11 @@ class Counted(BaseModel):
     other_words: int
     other_writers: int = Field(description="The other candidates, or writers of the reference population, or 0.")
     fewest_writers: int = Field(description="What fewer of them use is not kept: 5 in a bundled population, else 0.")
+    uncounted: list[Category] = Field(
+        default=[],
+        exclude_if=lambda value: not value,
+        description="Kinds of habit that were removed from the others' texts, so that their use of them is not known.",
+    )
 
 
 class StyleAlone(BaseModel):

@@ -59,8 +59,9 @@ def _is_marked_word(sides: Sides, item: Item) -> bool:
 def _interest(sides: Sides, item: Item) -> float:
     is_standard = item.category == "token" or item in standard_habits(sides.known.language)
     assumed, others = _STANDARD_SHARE if is_standard else _UNUSUAL_SHARE, sides.others
-    if (users := others.users(item)) is None:
-        users = others.fewest_writers // 2
+    users: float | None = others.users(item)
+    if users is None:
+        users = _STANDARD_SHARE * others.writers if item.category in others.uncounted else others.fewest_writers // 2
     rarity = -math.log((users + 2 * assumed) / (others.writers + 2))
     if missed := _missed_uses(sides, item):
         return rarity / 4 + math.log1p(missed)

@@ -36,6 +36,7 @@ class Sides:
             other_words=self.others.words,
             other_writers=self.others.writers,
             fewest_writers=self.others.fewest_writers,
+            uncounted=list(self.others.uncounted),
         )
 
     def group_of(self, item: Item) -> Item:

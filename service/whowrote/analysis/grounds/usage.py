@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 
 from whowrote.analysis.grounds.concordance import Concordance
 from whowrote.analysis.grounds.spotting import Item
+from whowrote.languages.habits import Category
 from whowrote.text.text import Text, text_sha256
 
 # More is not read, which bounds the time.
@@ -56,12 +57,16 @@ class _Stored(BaseModel):
 
 @dataclass(frozen=True)
 class Usage:
-    """`counts` has the uses of each item and how many writers have it, if that is `fewest_writers` or more."""
+    """`counts` has the uses of each item and how many writers have it, if that is `fewest_writers` or more.
+
+    Their texts had lost the `uncounted` kinds of habit, so nothing is known of those.
+    """
 
     writers: int
     words: int
     counts: dict[Item, tuple[int, int]]
     fewest_writers: int = 0
+    uncounted: tuple[Category, ...] = ()
 
     @classmethod
     def of(cls, tallies: Iterable[Tally], fewest_writers: int = 0) -> Self:
@@ -78,6 +83,8 @@ class Usage:
         return None if self.users(item) is None else 1000 * self.counts.get(item, (0, 0))[0] / max(self.words, 1)
 
     def users(self, item: Item) -> int | None:
+        if item.category in self.uncounted:
+            return None
         if item in self.counts:
             return self.counts[item][1]
         return None if self.fewest_writers or not self.writers else 0

@@ -37,6 +37,8 @@ _SHOWING = {
     Exposure.FRAGMENT: "with more letters, that function words have too",
     Exposure.CONTENT: "of content words",
 }
+# The corpora of mail have lost their greetings and sign-offs.
+_WITHOUT_GREETINGS = ("work-email", "mailing-list")
 
 
 @dataclass(frozen=True)
@@ -101,9 +103,12 @@ class StyleScorer:
 
     def usage_of(self, description: str) -> Usage:
         """Of the population that an answer names. Before the genre is known, it names no single one."""
-        populations = [self.reference] if self.reference else self.populations.values()
-        usage = next((each.usage for each in populations if each.description == description), NOBODY)
-        return usage.usage if isinstance(usage, Writers) else usage
+        populations = {"": self.reference} if self.reference else self.populations
+        for genre, each in populations.items():
+            if each.description == description:
+                usage = each.usage.usage if isinstance(each.usage, Writers) else each.usage
+                return replace(usage, uncounted=("greeting",)) if genre in _WITHOUT_GREETINGS else usage
+        return NOBODY
 
     def profiles(self, texts: Sequence[Counts]) -> Profiles:
         words = np.array([text.words.sum() for text in texts])
