@@ -571,6 +571,14 @@ paths:
                   type: string
                   description: 'In place of the plain answer: a JSON `record`, an HTML `report` or a CASE/UCO bundle
                     (`case`).'
+                name:
+                  maxLength: 1000
+                  type: string
+                  description: What evidence calls `questioned` or `texts`, such as their account's name.
+                known_writer:
+                  maxLength: 1000
+                  type: string
+                  description: What evidence calls the writer of `known`.
               additionalProperties:
                 type: string
                 format: binary
@@ -5577,6 +5585,20 @@ components:
             type: string
           - type: 'null'
           description: 'In place of the plain answer: a JSON `record`, an HTML `report` or a CASE/UCO bundle (`case`).'
+        name:
+          title: Name
+          anyOf:
+          - maxLength: 1000
+            type: string
+          - type: 'null'
+          description: What evidence calls `questioned` or `texts`, such as their account's name.
+        known_writer:
+          title: Known Writer
+          anyOf:
+          - maxLength: 1000
+            type: string
+          - type: 'null'
+          description: What evidence calls the writer of `known`.
       additionalProperties: false
       examples:
       - known:

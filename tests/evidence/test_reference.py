@@ -169,3 +169,13 @@ def test_greetings_are_not_called_rare_in_mail_that_has_lost_them():
         greetings = [habit for habit in found.habits if habit.category == "greeting"]
         assert [wording.writers_with(habit, found.counted) for habit in greetings] == [counts] * 2
         assert found.counted.uncounted == ([] if others else ["greeting"])
+
+
+def test_evidence_names_both_sides_and_replays(client, served, tmp_path):
+    body = CASE | {"name": "<user 7>", "known_writer": "Ash"}
+    assert client.post("/v1/verify", json=body).json == served
+    (request := tmp_path / "request.json").write_text(json.dumps(body))
+    for form, said in (("report", "&lt;user 7&gt;"), ("report", "<bdi>Ash</bdi>"), ("case", "Known writing of Ash.")):
+        (saved := tmp_path / "saved").write_bytes(client.post("/v1/verify", json=body | {"evidence": form}).data)
+        assert said in saved.read_text()
+        assert not replayed(saved, request)

@@ -77,7 +77,10 @@ def test_the_case_is_profiled_attributed_verified_and_linked(page):
     assert f"the {len(ACCOUNTS) - 4} reference writers of this case" in found["population"]
     chance = 1 / (1 + 9 * 10 ** -found["log10_lr"])
     expect(verify).to_contain_text(f"the probability of one writer is {chance:.0%}")
-    assert "reference writers of this case" in report(page)
+    made = report(page)
+    assert "reference writers of this case" in made
+    assert "Known writer</th><td><bdi>w0a</bdi>" in made
+    assert "sent under the name <bdi>w0b</bdi>" in made
     check_layout(page)
 
     link = go(page, "Link")

@@ -3,6 +3,9 @@
 import { askForKey, currentKey } from "./key.js";
 import { Problem } from "./problems.js";
 
+// Of a name that evidence gives to a text or a writer.
+export const LONGEST_NAME = 1000;
+
 // A header holds bytes, and the service reads a key's as UTF-8.
 const bearer = (key) => ({ Authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(key))}` });
 

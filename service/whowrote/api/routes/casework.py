@@ -91,7 +91,8 @@ def verify_writer(body: VerifyRequest) -> Response:
     service().metrics.note_answer(found)
     if not body.evidence:
         return reply(VerifyResponse.model_construct(**dict(found), **extraction("questioned")))
-    compared = [*questioned("questioned", body.content), *sent("known", body.known, uploads("known"))]
+    known = sent("known", body.known, uploads("known"), candidate=body.known_writer or None)
+    compared = [*questioned("questioned", body.content, body.name), *known]
     exhibits = exhibits_of([*compared, *_named("reference", _REFERENCE, reference or {})])
     return evidence_reply(body.evidence, question, exhibits, found)
 

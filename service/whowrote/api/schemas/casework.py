@@ -102,6 +102,10 @@ class VerifyRequest(VerificationQuestion, _VerificationTexts):
     model_config = with_example({"known": _SECOND, "questioned": _LIKE_SECOND})
 
     evidence: Evidence = None
+    name: str | None = Field(
+        None, max_length=1000, description="What evidence calls `questioned` or `texts`, such as their account's name."
+    )
+    known_writer: str | None = Field(None, max_length=1000, description="What evidence calls the writer of `known`.")
 
     @model_validator(mode="after")
     def _has_one(self) -> Self:

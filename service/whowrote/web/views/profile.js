@@ -1,7 +1,7 @@
 // The traits of one text, from the bundled models or from one that was chosen.
 
 import { answerHeading, extractionNotes, limits, reportButton } from "../answer.js";
-import { cardOf, get, modelPath, pinned, post } from "../api.js";
+import { LONGEST_NAME, cardOf, get, modelPath, pinned, post } from "../api.js";
 import { bodyOf, onAsk } from "../asking.js";
 import { pooledNotice } from "../case/pooling.js";
 import { button, disclosure, isolated, list, note, notice, withCode } from "../dom.js";
@@ -14,7 +14,6 @@ import { problemBox } from "../problems.js";
 import { capitalised, languageName, ofText, sharedWarnings, trackRecord } from "../wording.js";
 
 const TRAITS = ["author", "nationality", "gender", "age"];
-const LONGEST_NAME = 1000;
 
 function aboutModel(model, card) {
   return [

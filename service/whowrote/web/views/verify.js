@@ -2,7 +2,7 @@
 
 import { abstention } from "../abstention.js";
 import { answerHeading, extractionNotes, limits, reportButton } from "../answer.js";
-import { pinned, post } from "../api.js";
+import { LONGEST_NAME, pinned, post } from "../api.js";
 import { bodyOf, onAsk } from "../asking.js";
 import { pooledNotice } from "../case/pooling.js";
 import { byName, theCase } from "../case/store.js";
@@ -82,6 +82,8 @@ export function verifyView(view) {
       throw missingInput("The known and the questioned writing are the same. Choose another for one of them.");
     }
     const [body, read, stated] = [bodyOf(form), questioned.read, prior.valueAsNumber];
+    if (known.writer) body.set("known_writer", known.writer.name.slice(0, LONGEST_NAME));
+    if (questioned.writer) body.set("name", questioned.writer.name.slice(0, LONGEST_NAME));
     if (usesCase()) body.set("reference", JSON.stringify(byName(others())));
     const found = { ...(await post("v1/verify", body, signal)), ...read };
     body.set("model", pinned(found.model));
