@@ -40,9 +40,10 @@ def of_model(model: "CandidateModel", left_out: Sequence[str], language: str) ->
         yield f"Known from one text or a few short ones, whose topic may pass for style: {'; '.join(divided)}."
     if model.styles and (genres := model.styles.differing_genres()):
         listed = "; ".join(
-            f"{', '.join(model.labels[row] for row in rows)}: {genre_name(genre)}" for genre, rows in genres.items()
+            f"{', '.join(model.labels[row] for row in rows)}: nearest to {genre_name(genre)}"
+            for genre, rows in genres.items()
         )
         yield (
-            f"The candidates' known texts differ in genre ({listed}). A text may then go to whoever is known in its "
-            "genre. Use known texts of one kind, like the questioned one."
+            f"The candidates' known texts seem to differ in genre ({listed}). A text may then go to whoever is known "
+            "in its genre. Use known texts of one kind, like the questioned one."
         )
