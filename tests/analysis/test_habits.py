@@ -26,6 +26,12 @@ def found(string, language="en"):
         ("en", "Im late and I cant come.", "any missing apostrophe", ["Im", "cant"]),
         ("en", "We think its a shame.", "its for it's", ["its"]),
         ("en", "You should of called.", "should of", ["should of"]),
+        ("en", "You should\r\nof called.", "should of", ["should\r\nof"]),
+        ("en", "Ok, ill be there, and its going to rain.", "any missing apostrophe", ["ill", "its"]),
+        ("en", "You was late, but your welcome.", "your for you're", ["your"]),
+        ("en", "Us 👨\u200d👩\u200d👧 ✓ 👍", "any emoji", ["👨", "👍"]),
+        ("es", "Me a dicho que no.", "a for ha", ["a"]),
+        ("es", "¿Vienes? hola\ny el Sr. Ruiz viene?", "? without ¿", ["?"]),
         ("en", "Definately so, and we recieve it.", "definately", ["Definately"]),
         ("en", "We like the colour.", "any British spelling", ["colour"]),
         ("en", "So i think i’m late.", "small i for I", ["i", "i"]),
@@ -52,6 +58,9 @@ def test_a_habit_is_found(language, string, habit, marked):
         ("en", "See https://example.org/teh/dont:p or write to dont@example.org about setup_teh and Mr Recieve."),
         ("en", "Best of all, the NASA staff met at 10:30 (see part 2), e.g. for tea, etc. and cake."),
         ("en", "The unbe\u00adlievable story was hard-wrap-\nped."),
+        ("en", "The cant of Mr Wont is his might of old. The ill have no voice, and need an id like this."),
+        ("en", "Its going rate is in your welcome pack, with its A team. The letter to you was late, so x=(y+1)."),
+        ("es", "Gracias a dicho acuerdo, va a haber que esperar."),
         ("es", "Voy a ver si también puede haber más días, aunque pueda parecerles poco."),
     ],
 )
@@ -102,3 +111,8 @@ def test_long_runs_take_no_longer_than_prose(language):
     start = time.process_time()
     Concordance(text := Text(runs), text.with_repeats, language)
     assert time.process_time() - start < 5
+
+
+@pytest.mark.parametrize("string", ["¿Vienes, Sr. López?", "¿Son 3.500?", "¿Y... qué?", "¿Vienes\nmañana?"])
+def test_a_question_stays_opened_past_a_dot_that_ends_nothing(string):
+    assert "? without ¿" not in found(string, "es")

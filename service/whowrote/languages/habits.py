@@ -31,8 +31,14 @@ MISSING_APOSTROPHE, MISSING_ACCENT = "any missing apostrophe", "any missing acce
 
 
 def phrase(choices: str) -> str:
-    """Whole words in any case. `choices` is a pattern."""
-    return rf"(?<![\w'/.@#-])(?i:{choices})(?![\w'/@-])"
+    """Whole words in any case, perhaps over a wrapped line. `choices` is a pattern."""
+    wrapped = choices.replace(" ", r"(?: {1,2}+\n?+|\n)")
+    return rf"(?<![\w'/.@#-])(?i:{wrapped})(?![\w'/@-])"
+
+
+def not_after(words: str) -> str:
+    """Put before a pattern. `words` are separated by spaces, and match in any case."""
+    return "".join(rf"(?<!\b(?i:{word})\s)" for word in words.split())
 
 
 def greeting(choices: str) -> HabitRule:
@@ -51,11 +57,16 @@ def _sign(name: str, pattern: str, is_standard: bool = False) -> HabitRule:
     return HabitRule("punctuation", name, pattern, is_standard=is_standard)
 
 
-_FACE = r"(?<![\d:;=(/\\])(?:[:;=]['-]?(?:\)++|\(++)|[:;]-?[DPp](?!\w))|(?<!\S)(?:[xX]D++|\^_*+\^|-_++-|<3|:-?/)(?!\S)"
+_FACE = (
+    r"(?<![\d:;=(/\\])(?:[:;=]['-]?(?:\)++|\(++(?!\w))|[:;]-?[DPp](?!\w))"
+    r"|(?<!\S)(?:[xX]D++|\^_*+\^|-_++-|<3|:-?/)(?!\S)"
+)
+# Joined ones are drawn as one. Ticks, stars and arrows are a list's bullets.
+_EMOJI = "(?<!\u200d)(?![✓✗★☆➔➢➤])[\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"
 # Where two rules match one character, the earlier has it.
 COMMON_HABITS = (
     HabitRule("emoticon", "{}", _FACE, "any emoticon"),
-    HabitRule("emoticon", "{}", "[\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff]", "any emoji"),
+    HabitRule("emoticon", "{}", _EMOJI, "any emoji"),
     _sign("?! together", r"(?<![?!])(?:\?++!|!++\?)[?!]*+"),
     _sign("repeated !", r"!!++"),
     _sign("repeated ?", r"\?\?++"),

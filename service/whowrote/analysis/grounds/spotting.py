@@ -50,7 +50,7 @@ def spot_habits(string: str, words: Mapping[str, list[Span]], language: str) -> 
         found = defaultdict(list)
         for match in pattern.finditer(string):
             start, end = match.span(pattern.groupindex.get("at", 0))
-            written = string[start:end][:_LONGEST_NAME]
+            written = " ".join(string[start:end][:_LONGEST_NAME].split())
             name = rule.name.replace("{}", written if rule.category == "emoticon" else written.lower())
             found[name].append((start, end))
         for name, spans in found.items():

@@ -1,12 +1,25 @@
 """Habits of writing Spanish. A form that is also a right word is matched only where it cannot be that word."""
 
-from whowrote.languages.habits import COMMON_HABITS, MISSING_ACCENT, HabitRule, greeting, phrase, sign_off
+from whowrote.languages.habits import (
+    COMMON_HABITS,
+    MISSING_ACCENT,
+    SMALL,
+    HabitRule,
+    greeting,
+    not_after,
+    phrase,
+    sign_off,
+)
 
-_PARTICIPLE = r"(?:sido|hecho|dicho|visto|habido|tenido|podido|llegado|pasado)"
+# "a dicho acuerdo" and "a pasado mañana" are right.
+_PARTICIPLE = r"(?:sido|hecho|dicho(?= (?:que|nada|algo|el|la)\b|[.,!?])|visto|habido|tenido|podido|llegado|pasado)"
+_NO_INFINITIVE = not_after("a de al por sin puede podría debe debería suele")
+# A title's dot, a number's, an ellipsis and a wrapped line end no sentence.
+_END = rf"(?:[?!]|(?<!\b[SD]r)(?<!\b[SD]ra)(?<!\bUd)(?<!\.)\.(?![.\d])|\n(?![{SMALL}]))"
 
 
 def _unopened(sign: str, opening: str) -> str:
-    return rf"(?:\A|(?<=[.?!\n]))[^.?!\n\0{opening}]*+(?P<at>(?<=[\w ]){sign})"
+    return rf"(?:\A|(?<={_END}))(?:(?!{_END})[^\0{opening}])*+(?P<at>(?<=[\w ]){sign})"
 
 
 HABITS = (
@@ -20,7 +33,7 @@ HABITS = (
     HabitRule("spelling", "{}", phrase("fué|dió|vió|tí|ésto|éso"), "needless accent"),
     HabitRule("spelling", "{}", phrase("osea|sobretodo|aveces|enserio|porfavor|talvez|apesar|atraves|almenos")),
     HabitRule("spelling", "a for ha", phrase("a") + rf"(?= {_PARTICIPLE}\b(?! mañana))"),
-    HabitRule("spelling", "haber for a ver", phrase("haber") + r"(?= (?:si|qu[eé])\b)"),
+    HabitRule("spelling", "haber for a ver", _NO_INFINITIVE + phrase("haber") + r"(?= (?:si|qu[eé])\b)"),
     HabitRule("grammar", "{}", phrase("haiga|nadien|(?:hubieron|habían) (?:much|vari)[oa]s")),
     HabitRule("grammar", "preterite in -stes", phrase("(?:dij|hic|fu|v|tuv|estuv|pud|vin|pus)istes")),
     HabitRule("grammar", "dequeísmo", phrase("(?:pienso|creo|opino|considero|resulta|dijo) de que")),
