@@ -107,7 +107,7 @@ def test_usage_is_stored_if_there_is_any(bundled):
     usage = Usage.of([Tally.of([LETTER], "en", 1000)] * 5, 5)
     populations = {first[0]: replace(first[1], usage=usage), second[0]: replace(second[1], usage=NOBODY)}
     stored = unpack_scorer(pack_scorer(replace(bundled.scorer, populations=populations)))
-    assert [stored.usage_of(each.description) for _, each in (first, second)] == [usage, NOBODY]
+    assert [stored.populations[genre].usage for genre, _ in (first, second)] == [usage, NOBODY]
 
 
 def candidates(habits):
