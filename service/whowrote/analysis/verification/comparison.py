@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from whowrote.analysis.grounds.habits import compare_habits
+from whowrote.analysis.grounds.spotting import has_greeting
 from whowrote.analysis.names import language_name
 from whowrote.analysis.screening import Case, Objection, screen_text
 from whowrote.analysis.verification.answer import Propositions, Side, Verification
@@ -37,6 +38,11 @@ _HOW_TO_TRAIN = (
 _HOW_TO_REFER = (
     "Send texts of this kind by five or more other writers as `reference` (`--reference CORPUS`), and the ratio is "
     "against them. No training is needed."
+)
+_GREETINGS = (
+    "Both sides have greetings or sign-offs, and the reference population's mail has lost its own. That alone makes "
+    "two writers alike, so the support for one writer may be much overstated. Remove them from both sides and ask "
+    "again, or send reference writers whose mail has them."
 )
 
 
@@ -80,6 +86,8 @@ def verify(
     if not weighing.validation.beats_silence:
         warnings.append("In validation, this verifier did no better than saying nothing.")
     terms = explain_score(verifier, weighing, second, read, top_features)
+    if terms["score"] > 0 and _are_alike_in_greeting(verifier, texts, weighing.population):
+        warnings.append(_GREETINGS)
     bound = weighing.validation.log10_lr_bound
     log10_lr = min(max(terms["score"], -bound), bound)
     return Verification(
@@ -91,6 +99,13 @@ def verify(
         **answer,
         **terms,
     )
+
+
+def _are_alike_in_greeting(verifier: Verifier, texts: Sequence[Text], population: str) -> bool:
+    """Whether both sides have what the population's texts have lost."""
+    if isinstance(verifier.scorer, CohortScorer) or not verifier.scorer.lacks_greetings(population):
+        return False
+    return all(has_greeting(text.string, verifier.languages[0]) for text in texts)
 
 
 def _basis(population: str, validation: VerifierValidation) -> dict[str, Any]:

@@ -103,12 +103,14 @@ class StyleScorer:
 
     def usage_of(self, description: str) -> Usage:
         """Of the population that an answer names. Before the genre is known, it names no single one."""
-        populations = {"": self.reference} if self.reference else self.populations
-        for genre, each in populations.items():
-            if each.description == description:
-                usage = each.usage.usage if isinstance(each.usage, Writers) else each.usage
-                return replace(usage, uncounted=("greeting",)) if genre in _WITHOUT_GREETINGS else usage
-        return NOBODY
+        populations = [self.reference] if self.reference else self.populations.values()
+        usage = next((each.usage for each in populations if each.description == description), NOBODY)
+        usage = usage.usage if isinstance(usage, Writers) else usage
+        return replace(usage, uncounted=("greeting",)) if self.lacks_greetings(description) else usage
+
+    def lacks_greetings(self, description: str) -> bool:
+        mail = (each for genre, each in self.populations.items() if genre in _WITHOUT_GREETINGS)
+        return any(each.description == description for each in mail)
 
     def profiles(self, texts: Sequence[Counts]) -> Profiles:
         words = np.array([text.words.sum() for text in texts])
