@@ -779,6 +779,7 @@ paths:
                   - normal
                   - literary
                   - layout
+                  - body
                   - raw
                   type: string
                   description: By default `raw` for the stylometric families, else `normal`.
@@ -5875,6 +5876,7 @@ components:
             - normal
             - literary
             - layout
+            - body
             - raw
             type: string
           - type: 'null'
@@ -6990,10 +6992,11 @@ components:
           - normal
           - literary
           - layout
+          - body
           - raw
           type: string
           description: '`literary` also drops dashes, quotes, italics and accents. `layout` keeps paragraph breaks
-            and double spaces. `raw` keeps all typography.'
+            and double spaces, and `body` is that without greetings, sign-offs and signatures. `raw` keeps all typography.'
           default: normal
         mask_names:
           title: Mask Names

@@ -46,17 +46,25 @@ def traps():
         tally(f"Disputed papers, {authors}", [found for _, found in answers(cases.disputed_papers(*authors))])
     by_novelists = answers(cases.novelists())
     tally("Other novelists", [found for writer, found in by_novelists if not writer])
+    in_edition = answers(cases.in_eliots_edition(cases.novelists()))
+    tally("The same in Eliot's edition", [found for writer, found in in_edition if not writer])
     print("The three novelists' own:", Counter(found.label == writer for writer, found in by_novelists if writer))
     tally("Other learners' complaints", [found for case in cases.complaints() for _, found in answers(case)])
 
 
-def lineup(corpus):
-    pairs = [pair for case in cases.lineups(corpus) for pair in answers(case)]
+def disguises():
+    pairs = [pair for case in cases.everyday("disguised") for pair in answers(case)]
+    tally("Disguised, and given to their writer", [found for writer, found in pairs if found.label == writer])
+    tally("Disguised, and not", [found for writer, found in pairs if found.label != writer])
+
+
+def lineup(name, own_cases):
+    pairs = [pair for case in own_cases for pair in answers(case)]
     read = [(writer is None, found.none_probability) for writer, found in pairs if found.probabilities]
     is_stranger, none = map(np.array, zip(*read, strict=True))
     firm = [found.label != writer for writer, found in pairs if is_firm(found)]
     return [
-        corpus,
+        name,
         len(pairs),
         np.mean([found.label == writer for writer, found in pairs if writer]),
         np.mean([found.label is not None for writer, found in pairs if not writer]),
@@ -77,7 +85,9 @@ def seconds_for_ten():
 if __name__ == "__main__":
     seconds_for_ten()
     traps()
+    disguises()
     pan("pan18-attribution", open_set=False)
     pan("pan19-attribution", open_set=True)
     headings = ["Writers", "Texts", "Own named", "Strangers named", "ECE", "Firm and wrong", "Warned of genre"]
-    print(table(headings, [lineup(corpus) for corpus in cases.LINEUPS]))
+    rows = [lineup(corpus, cases.lineups(corpus)) for corpus in cases.LINEUPS]
+    print(table(headings, [*rows, lineup("everyday, model-written", cases.everyday("own", "strangers"))]))

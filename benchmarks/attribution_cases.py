@@ -1,7 +1,10 @@
 """The cases of the attribution benchmark: known texts by candidate, and questioned texts with their writers."""
 
+import json
 import random
+import re
 from collections import defaultdict
+from pathlib import Path
 from typing import NamedTuple
 
 from models.corpora import is_held_out, load
@@ -70,6 +73,24 @@ def novelists(words=1000):
     asked = [(name, work) for name in _NOVELISTS for work in works[name][2:]]
     asked += [(None, work) for name, own in works.items() if name not in _NOVELISTS for work in own[:3]]
     return Case(candidates, [(name, part) for name, work in asked for part in _excerpts(work.text, words, 2)])
+
+
+def in_eliots_edition(case):
+    """Only her known texts and the questions have curly quotes and long dashes."""
+
+    def reset(text):
+        opened = re.sub(r"(?<![^\s(])'", "‘", re.sub(r'(?<![^\s(])"', "“", text))
+        return opened.replace('"', "”").replace("'", "’").replace("--", "—")
+
+    hers = {_NOVELISTS[0]: [Known(reset(each.text), each.group) for each in case.candidates[_NOVELISTS[0]]]}
+    return Case(case.candidates | hers, [(writer, reset(text)) for writer, text in case.questions])
+
+
+def everyday(*kinds):
+    """Model-written mails, reviews and posts by three writers. Each stranger has the tone of one of them."""
+    for case in json.loads(Path(__file__).with_name("attribution_everyday.json").read_text("utf-8")):
+        candidates = {name: list(map(Known, texts)) for name, texts in case["known"].items()}
+        yield Case(candidates, [(each.get("writer"), each["text"]) for kind in kinds for each in case[kind]])
 
 
 def _excerpts(text, words, count):

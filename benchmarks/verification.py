@@ -25,7 +25,7 @@ from whowrote.analysis.verification.question import bundled_verifier, with_refer
 from whowrote.learning.recipe import Recipe
 from whowrote.text.text import Text
 
-PARTS = ("genres", "elsewhere", "reference", "topic", "threads", "emails", "speed")
+PARTS = ("genres", "elsewhere", "reference", "topic", "threads", "greetings", "emails", "speed")
 GENRES = (
     "blogs-authors",
     "enron-en",
@@ -41,6 +41,14 @@ UNTRAINED, TRIALS = ("reuters-c50", "emails", "essays-personality"), 400
 SUBJECT = (
     "Last spring Marguerite and Tobias took the kayaks from Oban to Tiree and photographed the puffins.",
     "Tobias said that the puffins on Tiree were best seen from kayaks, as Marguerite found near Oban.",
+)
+# The last two have formulas that the product's lists lack.
+LETTERS = (
+    "Hi Tom,\n\n{}\n\nThanks,\nDale",
+    "Dear Ms. Reyes,\n\n{}\n\nKind regards,\n\nPat Lindqvist\nHead of Accounts",
+    "Hello all - {} Cheers, Jo",
+    "Morning team,\n{}\nWarmly,\nSam",
+    "Chris -\n\n{}\n\n-Lee",
 )
 HEADINGS = ["Trials", "Same + different", "Answered", "AUC", "Cllr", "Cllr-min", "Strangers at 10 or more"]
 PEER = """
@@ -175,6 +183,17 @@ def topic(verifier, is_tuning):
     print(table(["Strangers", "Rise in log10 ratio"], rises))
 
 
+def greetings(verifier, is_tuning):
+    """Every text of a trial gets the same greeting and sign-off, whoever wrote it."""
+    rows = []
+    for corpus in ("enron-en", "rhelp-en", "startups-en"):
+        trials = some(draw([d for d in load(corpus) if fifth(d.author) == is_tuning], 8, 12))
+        forms = (LETTERS[n // 2 % len(LETTERS)].format for n in range(len(trials)))
+        letters = [Trial([*map(f, t.known)], f(t.questioned), t.is_same) for f, t in zip(forms, trials, strict=True)]
+        rows.append(row(corpus, ask(verifier, letters)))
+    print(table(HEADINGS, rows))
+
+
 def same_thread(registry, is_tuning):
     """The stranger wrote in the thread, or about the product, of a known text. Strangers are of any fifth."""
     rows, rng = [], random.Random(0)
@@ -257,6 +276,7 @@ def main(parts, models, tuning, peer_python):
         "genres": lambda: genres(registry, tuning),
         "elsewhere": lambda: elsewhere(bundled, tuning),
         "reference": lambda: referenced(registry, tuning),
+        "greetings": lambda: greetings(bundled, tuning),
         "topic": lambda: topic(bundled, tuning),
         "threads": lambda: same_thread(registry, tuning),
         "emails": emails,

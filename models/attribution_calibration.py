@@ -1,5 +1,6 @@
 """Fits the calibration of attribution on simulated cases. `models.build` stores it in the verifiers."""
 
+import random
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,10 +9,11 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
-from models.attribution_cases import NONE, Trial, simulate
+from models.attribution_cases import NONE, Trial, is_novel, simulate
 from whowrote.analysis.attribution.calibration import Calibration, ClippedScaler, Linear, Reliability, choose
 from whowrote.analysis.attribution.inputs import (
     FAMILIAR,
+    FOREIGN,
     PLAIN,
     PRINTED,
     Variant,
@@ -24,11 +26,18 @@ from whowrote.analysis.verification.model import Verifier
 from whowrote.arrays import Array, Floats
 from whowrote.learning.validation.metrics import Answers
 
-CASES, _TESTED_ONE_IN = 290, 4
+CASES, _TESTED_ONE_IN = 1000, 4
 # Tuned L2 penalties: on how differently the methods' weights depend on the case, and on the weights themselves.
-_SHARED_PENALTY, _CHOICE_PENALTY, _STRANGER_PENALTY = 5, 0.1, 20
+_SHARED_PENALTY, _CHOICE_PENALTY = 5, 0.1
+# Tuned. All but the first serve cases that are unlike the simulated ones, where large weights make for firm errors.
+_STRANGER_PENALTIES = {FAMILIAR: 20, FOREIGN: 250, PLAIN: 250, PRINTED: 600}
 # Tuned. Only the novels' questions change subject as real ones do, so they count more where the genre is unknown.
-_NOVEL_WEIGHT = 5
+_NOVEL_WEIGHT = 5.0
+# Tuned. The corpora have too few novelists of each period to give strangers as near as real ones are.
+_PRINTED_STRANGER_WEIGHT = 1.5
+# Tuned. Writers of another list or firm are more alike than a population's own, which raises every ratio of a case.
+# This share of the cases have theirs raised, by up to so much in log10.
+_RAISED_SHARE, _LARGEST_RISE = 0.3, 1.5
 
 
 def _scale(inputs: Floats) -> ClippedScaler:
@@ -38,7 +47,14 @@ def _scale(inputs: Floats) -> ClippedScaler:
 
 
 def _is_novel(trial: Trial) -> bool:
-    return trial.corpus.startswith("novels")
+    return is_novel(trial.corpus)
+
+
+def _from_elsewhere(trial: Trial) -> Trial:
+    rng, found = random.Random(-trial.case), trial.observation.comparison
+    assert found
+    rise = rng.uniform(0, _LARGEST_RISE) * (rng.random() < _RAISED_SHARE)
+    return replace(trial, observation=replace(trial.observation, comparison=replace(found, ratios=found.ratios + rise)))
 
 
 def _fit_choice(variant: Variant, trials: Sequence[Trial]) -> Linear:
@@ -69,9 +85,11 @@ def _fit_choice(variant: Variant, trials: Sequence[Trial]) -> Linear:
 def _fit_stranger(variant: Variant, trials: Sequence[Trial], choice: Linear) -> Linear:
     observations = [trial.observation for trial in trials]
     inputs = np.array([stranger_inputs(variant, o, choose(choice, variant, o).probabilities) for o in observations])
-    scale, weights = _scale(inputs), np.array([_NOVEL_WEIGHT if _is_novel(trial) else 1 for trial in trials])
-    regression = LogisticRegression(C=1 / _STRANGER_PENALTY, fit_intercept=False, solver="newton-cholesky")
-    regression.fit(scale.apply(inputs), [trial.truth == NONE for trial in trials], weights / weights.mean())
+    scale, weights = _scale(inputs), np.array([_NOVEL_WEIGHT if _is_novel(trial) else 1.0 for trial in trials])
+    is_stranger = np.array([trial.truth == NONE for trial in trials])
+    weights[is_stranger] *= _PRINTED_STRANGER_WEIGHT if variant is PRINTED else 1
+    regression = LogisticRegression(C=1 / _STRANGER_PENALTIES[variant], fit_intercept=False, solver="newton-cholesky")
+    regression.fit(scale.apply(inputs), is_stranger, weights / weights.mean())
     return Linear(scale, regression.coef_[0])
 
 
@@ -96,9 +114,10 @@ def fit(trials: Sequence[Trial]) -> dict[str, Array]:
     """Each variant is tested on cases that a first fit leaves out, and is then fitted on all of its cases."""
     arrays: dict[str, Array] = {}
     for variant, own in (
-        (FAMILIAR, [trial for trial in trials if not _is_novel(trial)]),
+        (FAMILIAR, [_from_elsewhere(trial) for trial in trials if not _is_novel(trial)]),
         (PRINTED, [trial for trial in trials if _is_novel(trial)]),
-        (PLAIN, [trial for trial in trials if trial.corpus != "mixed"]),
+        (FOREIGN, trials),
+        (PLAIN, trials),
     ):
         first = _fit(variant, [trial for trial in own if trial.case % _TESTED_ONE_IN])
         tested = _reliability(variant, first, [trial for trial in own if not trial.case % _TESTED_ONE_IN])
@@ -109,4 +128,4 @@ def fit(trials: Sequence[Trial]) -> dict[str, Array]:
 
 def fit_for(verifier: Verifier) -> dict[str, Array]:
     """With the English verifier. The weights serve the other languages too."""
-    return fit([trial for case in range(CASES) for trial in simulate(verifier, case)])
+    return fit(list(simulate(verifier, range(CASES))))

@@ -197,6 +197,7 @@ def test_a_recipe_chooses_among_the_candidates():
         (CANDIDATES | {"Oak": [Known("Hi."), Known("")]}, InvalidInputError, "'Oak' needs 20 words"),
         (CANDIDATES | {"ash ": CANDIDATES["Ash"]}, InvalidInputError, "only in case or spacing"),
         (CANDIDATES | {"Oak": []}, InvalidInputError, "'Oak' needs 20 words"),
+        (CANDIDATES | {LETTER[:100]: []}, InvalidInputError, f"Candidate number {len(CANDIDATES) + 1} needs"),
         ({str(n): [] for n in range(201)}, LimitError, "limit is 200"),
     ],
 )

@@ -169,9 +169,6 @@ def test_greetings_are_not_called_rare_in_mail_that_has_lost_them():
         greetings = [habit for habit in found.habits if habit.category == "greeting"]
         assert [wording.writers_with(habit, found.counted) for habit in greetings] == [counts] * 2
         assert found.counted.uncounted == ([] if others else ["greeting"])
-        assert any("Both sides have greetings" in warning for warning in found.warnings) == (others is None)
-    bare = library.verify(known, asked.split("\n\n")[1])
-    assert not any("greetings" in warning for warning in bare.warnings)
 
 
 def test_evidence_names_both_sides_and_replays(client, served, tmp_path):

@@ -93,3 +93,8 @@ def test_support_for_one_writer_fades_towards_another_genre_and_then_nothing_is_
 )
 def test_the_verbal_scale(log10_lr, words):
     assert in_words(log10_lr) == words
+
+
+def test_ratios_that_differ_in_the_last_digit_have_a_cllr_min():
+    ratios = np.array([-0.1, -0.1, 0.1, np.nextafter(0.1, 1)])
+    assert score_trials(ratios, np.array([False, False, True, True])).cllr_min == 0

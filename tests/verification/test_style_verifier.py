@@ -130,8 +130,8 @@ def test_wording_at_most_doubles_the_support_of_style(bundled):
 
 def test_support_fades_towards_a_genre_without_a_population(bundled):
     population = bundled.scorer.populations["blog"]
-    supports = [Nearest(population, lead).calibrator.support.item() for lead in (0, 0.35, 0.9)]
-    assert 0 < supports[0] < supports[1] < supports[2] == population.calibrator.support.item()
+    supports = [Nearest(population, lead).calibrator.support.item() for lead in (0, 0.35, 0.9, 9)]
+    assert 0 < supports[0] < supports[1] < population.calibrator.support.item() < supports[2] < supports[3] == 1
 
 
 def test_it_declines_a_novel_and_advises_a_reference(bundled):

@@ -16,7 +16,7 @@ from whowrote.features.counts import Counts
 from whowrote.features.families import FAMILIES
 from whowrote.features.family import Family, FamilySpec, NameList
 from whowrote.languages import LANGUAGES
-from whowrote.text.passage import Passage
+from whowrote.text.passage import Passage, Span
 from whowrote.text.text import Form, Text
 from whowrote.validation import Input
 
@@ -36,7 +36,7 @@ class FeatureSpec(Input):
     form: Form = Field(
         "normal",
         description="`literary` also drops dashes, quotes, italics and accents. `layout` keeps paragraph breaks and "
-        "double spaces. `raw` keeps all typography.",
+        "double spaces, and `body` is that without greetings, sign-offs and signatures. `raw` keeps all typography.",
     )
     mask_names: bool = False
     segment_words: int = Field(500, ge=20, description="Longer texts are cut into parts of about this size.")
@@ -87,6 +87,9 @@ class FeatureSpec(Input):
 
     def read(self, text: Text) -> Passage:
         return text.view(self.form, self.mask_names)
+
+    def unread_greetings(self, text: Text) -> list[Span]:
+        return text.greetings if self.form == "body" else []
 
 
 def _languages_of(spec: FamilySpec) -> str:

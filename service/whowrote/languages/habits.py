@@ -1,7 +1,8 @@
 """Habits of typing that a reader can see, and those that languages in the Latin script share.
 
-No model counts these, so a rule can change without harm to stored ones. A text is matched as it was typed, but with
-straight quotes, line feeds for all breaks, and NUL where something was left out. Keep the patterns linear.
+No model counts these, so a rule can change without harm to stored ones, except that the `body` form leaves out the
+greetings and sign-offs. A text is matched as it was typed, but with straight quotes, line feeds for all breaks, and NUL
+where something was left out. Keep the patterns linear.
 """
 
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ class HabitRule:
 
 SMALL, CAPITAL = "a-zß-öø-ÿ", "A-ZÀ-ÖØ-Þ"
 MISSING_APOSTROPHE, MISSING_ACCENT = "any missing apostrophe", "any missing accent"
+OPENS, SIGNS_OFF = 'opens with "{}"', 'signs off with "{}"'
 
 
 def phrase(choices: str) -> str:
@@ -42,15 +44,15 @@ def not_after(words: str) -> str:
 
 
 def greeting(choices: str) -> HabitRule:
-    pattern = rf"^ *+(?P<at>{phrase(choices)})(?=(?: [\w.'@]{{1,20}}+){{0,3}} *+(?:[,:;!.-]|$))"
-    return HabitRule("greeting", 'opens with "{}"', pattern)
+    pattern = rf"^ *+(?P<at>{phrase(choices)})(?: [\w.'@]{{1,20}}+){{0,3}} *+(?:[,:;!.-]++|$)"
+    return HabitRule("greeting", OPENS, pattern)
 
 
 def sign_off(choices: str) -> HabitRule:
     """On a line of its own or at the end of one, perhaps with a name."""
     name = rf"(?:[ ,-]{{1,3}}+[{CAPITAL}][\w.]{{0,20}}+){{0,2}}"
     pattern = rf"(?:^ *+|[.!?] ++)(?P<at>{phrase(choices)})(?=[.!]{{0,3}}+{name}[ ,.!]*+$)"
-    return HabitRule("greeting", 'signs off with "{}"', pattern)
+    return HabitRule("greeting", SIGNS_OFF, pattern)
 
 
 def _sign(name: str, pattern: str, is_standard: bool = False) -> HabitRule:

@@ -73,7 +73,7 @@ class Quotations(NamedTuple):
         return self.passage.without_tokens(np.append(False, self.is_quoted)[self.passage.tokens.is_word.cumsum()])
 
 
-def blanked(string: str, spans: list[list[int]]) -> str:
+def blanked(string: str, spans: Sequence[Sequence[int]]) -> str:
     """For a text that is still to be read in other forms: the spans vanish from those, and offsets stay as sent."""
     parts, done = [], 0
     for start, end in spans:

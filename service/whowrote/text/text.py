@@ -8,6 +8,7 @@ from typing import Literal
 
 from whowrote.lazy import cached_property
 from whowrote.text.detection import detect_language
+from whowrote.text.greetings import greeting_spans
 from whowrote.text.normal_form import (
     as_typed,
     literary,
@@ -18,9 +19,10 @@ from whowrote.text.normal_form import (
     without_edition,
     without_repeats,
 )
+from whowrote.text.overlap import blanked
 from whowrote.text.passage import Passage, Span
 
-Form = Literal["normal", "literary", "layout", "raw"]
+Form = Literal["normal", "literary", "layout", "body", "raw"]
 
 # A passage takes 13 bytes a character, so a long text makes its intermediate form again if it is asked twice.
 _LONGEST_KEPT = 200_000
@@ -67,6 +69,12 @@ class Text:
     def language(self) -> str:
         return detect_language(self.normal)
 
+    @cached_property
+    def greetings(self) -> list[Span]:
+        """What the `body` form leaves out of `string`."""
+        pieces = zip(self.pieces, self.piece_starts, strict=False)
+        return [(at + start, at + end) for piece, at in pieces for start, end in greeting_spans(piece)]
+
     def view(self, form: Form, names_masked: bool) -> Passage:
         if (form, names_masked) not in self._views:
             # The step before masking is not kept, because each view of a novel takes 20 bytes a character.
@@ -78,8 +86,8 @@ class Text:
         if form == "literary":
             kept = self._with_repeats
             return without_repeats(literary(self.string) if kept is None else without_edition(kept))
-        if form == "layout":
-            return without_repeats(with_layout(self.string))
+        if form in ("layout", "body"):
+            return without_repeats(with_layout(blanked(self.string, self.greetings) if form == "body" else self.string))
         return as_typed(self.string) if form == "raw" else self.normal
 
     def as_sent(self, passage: Passage, spans: list[Span]) -> list[list[int]]:

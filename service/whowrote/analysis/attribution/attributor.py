@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 MOST_CANDIDATES, MOST_KNOWN_TEXTS = 200, 50_000
 # A text is not prose if its texture is this far above every known piece's. The margin is a choice, not a fit.
 _TEXTURE_MARGIN = 1.25
+_LONGEST_SHOWN = 40
 _METHOD = (
     "Linear models are fitted on the known texts, with every candidate weighing the same. In a genre that it knows, a "
     "learned measure of style joins them. Their scores become probabilities by logistic regressions that were fitted "
@@ -70,7 +71,7 @@ class Attributor:
             # A text under two names would teach the model that style does not tell them apart.
             undisputed = [known for position, known in enumerate(texts) if (name, position) not in disputed]
             if not (by_language := _by_language(undisputed) or _by_language(texts)):
-                detail = f"Candidate {name!r} needs {MIN_WORDS} words or more in one language."
+                detail = f"Candidate {_shown(name, candidates)} needs {MIN_WORDS} words or more in one language."
                 raise InvalidInputError(detail, "candidates")
             for language, own in by_language.items():
                 self._by_language[language][name] = own
@@ -199,7 +200,10 @@ class Attributor:
         if objection := screen_text(case, [language], MIN_WORDS):
             return abstention(*objection, self._identity)
         model = self._candidate_model(language)
-        rates = zip(model.extractor.spec.read(case.text).texture, NOT_PROSE, model.highest_texture, strict=True)
+        if (passage := model.extractor.spec.read(case.text)).words < MIN_WORDS:
+            detail = f"At least {MIN_WORDS} words are needed, and {passage.words} are left without the greetings."
+            return abstention("too_short", detail, self._identity)
+        rates = zip(passage.texture, NOT_PROSE, model.highest_texture, strict=True)
         if any(rate > max(limit, _TEXTURE_MARGIN * known) for rate, limit, known in rates):
             detail = "The text reads like code, a log or a table, and the known texts do not. Send a person's prose."
             return abstention("out_of_domain", detail, self._identity)
@@ -212,7 +216,7 @@ class Attributor:
         if language not in self._candidate_models:
             candidates, verifier = self._by_language[language], self._verifiers[language]
             register = self._registers.get(language)
-            form: Form = "literary" if register and is_printed(candidates, verifier, register) else "layout"
+            form: Form = "literary" if register and is_printed(candidates, verifier, register) else "body"
             self._candidate_models[language] = CandidateModel.fit(candidates, language, verifier, form)
         return self._candidate_models[language]
 
@@ -245,14 +249,20 @@ def _check(candidates: Mapping[str, Sequence[Known]]) -> None:
     for name in candidates:
         if (other := spellings.setdefault(folded(name), name)) != name:
             raise InvalidInputError(
-                f"{other!r} and {name!r} differ only in case or spacing. If they are one person, send their texts "
-                "under one name, and if not, give them names that differ.",
+                f"Candidates {_shown(other, candidates)} and {_shown(name, candidates)} differ only in case or "
+                "spacing. If they are one person, send their texts under one name, and if not, give them names that "
+                "differ.",
                 "candidates",
             )
     texts = sum(map(len, candidates.values()))
     for count, limit, what in ((len(candidates), MOST_CANDIDATES, "candidates"), (texts, MOST_KNOWN_TEXTS, "texts")):
         if count > limit:
             raise LimitError(f"There are {count:,} {what}, and the limit is {limit:,}. Train a model.", "candidates")
+
+
+def _shown(name: str, names: Iterable[str]) -> str:
+    """A long one may be a text that was sent in a name's place."""
+    return repr(name) if len(name) <= _LONGEST_SHOWN else f"number {list(names).index(name) + 1}"
 
 
 def _by_language(texts: Sequence[Indexed]) -> dict[str, list[Indexed]]:

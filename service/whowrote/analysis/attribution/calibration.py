@@ -22,10 +22,6 @@ from whowrote.analysis.profile.model import unpack
 from whowrote.arrays import Array, Floats
 from whowrote.learning.card import Bin
 
-# Tuned. By the closest candidate's known words, a factor on the odds of a stranger. So little text shows a tone more
-# than a writer, and real strangers differ in tone more than the simulated ones, who share a forum.
-_FEW_WORDS = (250, 500), (3, 1)
-
 
 class Reliability(BaseModel):
     """On simulated cases that the fit left out."""
@@ -91,6 +87,5 @@ class Calibration:
         """Among the candidates, and of none of them. By default a stranger is as likely as all of them together."""
         choice = choose(self.choice, variant, observation)
         evidence = self.stranger.apply(stranger_inputs(variant, observation, choice.probabilities))
-        scarcity = np.interp(observation.known.words[choice.probabilities.argmax()], *_FEW_WORDS).item()
-        odds = prior_odds * variant.caution * scarcity * math.exp(evidence)
+        odds = prior_odds * math.exp(evidence)
         return choice, odds / (1 + odds)

@@ -1,11 +1,12 @@
 """The inputs of attribution's logistic models. They were chosen by trial, and their order is that of the weights."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from whowrote.analysis.attribution.observation import Observation, Scores
+from whowrote.analysis.attribution.observation import Comparison, Observation, Scores
 from whowrote.arrays import Floats
 
 # The longest simulated question. A longer text gains no further confidence.
@@ -16,28 +17,46 @@ _EPSILON = 0.02
 USUAL_ISOLATION = 0.45
 # The root mean square of z-scores. The bundled populations' own writers have about 0.5, and other genres 2.5 or more.
 _FAMILIAR = 1.8
-_LARGEST_Z = 6
+# Texts of a population's own genre have a lead of about 0.8, and everyday letters and reviews from elsewhere 0.1.
+_FAMILIAR_LEAD = 0.3
+_LARGEST_LEAD, _LARGEST_LOG10_LR, _USUAL_Z, _LARGEST_Z = 0.9, 3, 2, 6
+
+
+def _by_ratio(found: Comparison, best: int, length: float) -> list[float]:
+    """The verifier's ratios, which already allow for the lengths, for a shared subject and for a strange tone."""
+    ratios = found.ratios.clip(-_LARGEST_LOG10_LR, _LARGEST_LOG10_LR)
+    others, typicality = np.delete(ratios, best), found.typicality[best, 1].clip(-_USUAL_Z, _USUAL_Z)
+    return [ratios[best], others.mean(), others.max(), min(found.leads[best], _LARGEST_LEAD), *typicality]
+
+
+def _by_values(found: Comparison, best: int, length: float) -> list[float]:
+    """The verifier's own inputs, for texts on which it would abstain."""
+    # Two texts that depart from the population in the same way are alike for that reason alone.
+    shared_oddness = math.sqrt(max(found.typicality[best].clip(-_LARGEST_Z, _LARGEST_Z).prod(axis=0).mean(), 0))
+    genre = [max(found.isolation[best] - USUAL_ISOLATION, 0), found.genre_distances[best], found.is_vouched_for[best]]
+    own, others = found.values[best], np.delete(found.values, best, axis=0).mean(axis=0)
+    return [*own, *(length * own), *others, *genre, shared_oddness]
 
 
 @dataclass(frozen=True)
 class Variant:
-    """The methods whose scores choose among the candidates, and those that tell a stranger."""
+    """The methods whose scores choose among the candidates, those that tell a stranger, and the verifier's part."""
 
     name: str
     choosing: tuple[str, ...]
     doubting: tuple[str, ...]
-    reads_population: bool = False
-    # Multiplies the fitted odds of a stranger.
-    caution: float = 1
+    by_population: Callable[[Comparison, int, float], list[float]] | None = None
 
 
-FAMILIAR = Variant("familiar", ("ngrams", "embedding", "departure"), ("ngrams", "embedding_cosine"), True)
-# Long works differ in subject as much as in writer, so no regression on content words has a say. The
-# caution is tuned: real strangers share a candidate's period more often than the simulated ones do.
-PRINTED = Variant("printed", ("distorted", "function", "embedding", "departure"), ("distorted", "embedding"), True, 1.5)
-# Far from its populations, or in another language, the measure of style does more harm than good.
+FAMILIAR = Variant("familiar", ("ngrams", "embedding", "departure"), ("ngrams", "embedding_cosine"), _by_ratio)
+# Long works differ in subject as much as in writer, so no regression on content words has a say.
+PRINTED = Variant(
+    "printed", ("distorted", "function", "embedding", "departure"), ("distorted", "embedding"), _by_values
+)
+# Far from its populations, the measure of style chooses badly. But it still tells a writer from their tone.
+FOREIGN = Variant("foreign", ("ngrams",), ("ngrams", "cosine", "embedding_cosine"))
+# For a language that has no measure of style.
 PLAIN = Variant("plain", ("ngrams",), ("ngrams", "cosine"))
-VARIANTS = (FAMILIAR, PRINTED, PLAIN)
 
 
 def variant_for(observation: Observation, is_printed: bool) -> Variant:
@@ -47,7 +66,7 @@ def variant_for(observation: Observation, is_printed: bool) -> Variant:
     if is_printed:
         return PRINTED
     oddness = math.sqrt(np.square(found.typicality[:, 0].mean(axis=0)).mean())
-    return FAMILIAR if oddness < _FAMILIAR and found.is_vouched_for.mean() >= 0.5 else PLAIN
+    return FAMILIAR if oddness < _FAMILIAR and found.leads.mean() > _FAMILIAR_LEAD else FOREIGN
 
 
 def lacks_cohort(observation: Observation, best: int) -> bool:
@@ -90,13 +109,8 @@ def stranger_inputs(variant: Variant, observation: Observation, among: Floats) -
         left_out = scores.left_out
         evidence += _standing(scores, best)
         context += [left_out.own[best] - left_out.others[best], math.log(left_out.other_spread + _EPSILON)]
-    if variant.reads_population and (found := observation.comparison):
-        # Two texts that depart from the population in the same way are alike for that reason alone.
-        shared_oddness = math.sqrt(max(found.typicality[best].clip(-_LARGEST_Z, _LARGEST_Z).prod(axis=0).mean(), 0))
-        evidence += found.values[best].tolist()
-        context += np.delete(found.values, best, axis=0).mean(axis=0).tolist()
-        context += [max(found.isolation[best] - USUAL_ISOLATION, 0), found.genre_distances[best]]
-        context += [shared_oddness, found.is_vouched_for[best]]
+    if variant.by_population and observation.comparison:
+        context += variant.by_population(observation.comparison, best, length)
     return np.array([*context, *evidence, *(length * each for each in evidence)])
 
 

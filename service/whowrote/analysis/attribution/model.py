@@ -27,6 +27,7 @@ from whowrote.text.text import Form, Text
 
 # The dual problem inverts a square matrix with a row for each piece.
 _MOST_PIECES, _MOST_PIECES_EACH = 2000, 150
+_FEWEST_WORDS = 8
 _FEATURES_A_BLOCK = 50_000
 # Tuned, as were the weights of the n-grams' blocks, on the PAN 2018 and 2019 problems.
 _IDF_POWER, _RIDGE = 0.75, 0.03
@@ -82,6 +83,8 @@ class CandidateModel:
         spec, labels = _feature_spec(language, form), sorted(candidates)
         most = min(_MOST_PIECES // len(labels), _MOST_PIECES_EACH)
         pieces = [cut_pieces(spec, candidates[label], most) for label in labels]
+        if any(sum(passage.words for passage in own.passages) < _FEWEST_WORDS for own in pieces):
+            raise InvalidInputError("A candidate's texts are little more than greetings. Add more.", "candidates")
         passages = [passage for own in pieces for passage in own.passages]
         extractor = Extractor.learn(spec, [own.passages for own in pieces])
         if not len(extractor):

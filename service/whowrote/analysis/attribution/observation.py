@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from whowrote.arrays import Floats, Ints
+from whowrote.arrays import Flags, Floats, Ints
 
 _VIEWS = 2
 
@@ -59,10 +59,15 @@ class Comparison:
     """A text against each candidate's pooled writing, by the measure of style. Arrays begin with (candidates,)."""
 
     values: Floats  # As `measure.compare` gives them, in the population of the candidate's genre.
+    ratios: Floats  # The verifier's log10 ratio there, without its bound and that population's own discount.
     typicality: Floats  # (candidates, 2, measures): z-scores of the known and the questioned side there.
-    is_vouched_for: Floats  # 1 if the candidate's genre has a population of its own.
+    leads: Floats  # Above 0 if the candidate's genre has a population of its own.
     isolation: Floats  # The distance in genre to the nearest other candidate.
     genre_distances: Floats  # The same to the text.
+
+    @property
+    def is_vouched_for(self) -> Flags:
+        return self.leads > 0
 
     @property
     def departures(self) -> Floats:

@@ -1,6 +1,7 @@
 """The candidates as a verifier's measure of style sees them. Unlike their own model, it knows how others write."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -41,7 +42,8 @@ class CandidateStyles:
         self._isolation = np.sort(self._distances, axis=1)[:, 1]
         by_row = zip(scorer.genre_scores(pooled)[:, None], pooled.words[:, None], strict=True)
         chosen = [scorer.rank(*row)[0] for row in by_row]
-        self._is_vouched_for = np.array([each.lead > 0 for each in chosen], float)
+        self._leads = np.array([each.lead for each in chosen])
+        self._supports = np.minimum([each.support for each in chosen], 1)
         self._populations = [
             (population, np.array(rows), population.space.place(scorer.encoder, pooled))
             for population in scorer.populations.values()
@@ -60,23 +62,19 @@ class CandidateStyles:
 
     def observe(self, passage: Passage) -> tuple[dict[str, Scores], Comparison]:
         scorer, profile = self._scorer, self._profile(passage)
-        values, typicality, order = [], [], []
+        parts, order = [], []
         for population, rows, known in self._populations:
             pairs = compare(known, population.space.place(scorer.encoder, profile), rows, np.zeros_like(rows))
-            values.append(pairs.values)
-            typicality.append(population.calibrator.typicality.z_scores(pairs.words, pairs.atypicality))
+            ratios = replace(population.calibrator, support=self._supports[rows]).ratios(pairs)
+            typicality = population.calibrator.typicality.z_scores(pairs.words, pairs.atypicality)
+            parts.append((pairs.values, ratios.scores, typicality))
             order.append(rows)
         back, vector = np.concatenate(order).argsort(), self._vectors(profile.embeddings)[0]
+        values, log10_lrs, typicality = (np.concatenate(each)[back] for each in zip(*parts, strict=True))
         distances = np.linalg.norm(self._genres - scorer.genre_scores(profile), axis=1)
         return (
             {name: Scores(vector @ w + base, left_out) for name, (w, base, left_out) in self._methods.items()},
-            Comparison(
-                np.concatenate(values)[back],
-                np.concatenate(typicality)[back],
-                self._is_vouched_for,
-                self._isolation,
-                distances,
-            ),
+            Comparison(values, log10_lrs, typicality, self._leads, self._isolation, distances),
         )
 
     def weigh(self, passage: Passage, weights: Mapping[str, float], scores: Floats) -> ExplainedScores:

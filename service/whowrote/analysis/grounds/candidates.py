@@ -78,7 +78,8 @@ class CandidateGrounds:
         return Sides(self._read(text), *closest)
 
     def _read(self, text: Text) -> Concordance:
-        return Concordance(text, self._extractor.spec.read(text).sample(_MOST_WORDS), self._language)
+        spec = self._extractor.spec
+        return Concordance(text, spec.read(text).sample(_MOST_WORDS), self._language, spec.unread_greetings(text))
 
     @cached_property
     def _tallies(self) -> dict[str, Tally]:

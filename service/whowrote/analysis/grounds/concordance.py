@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from whowrote.analysis.grounds.spotting import NAME, Item, spot_habits
-from whowrote.arrays import Ints
+from whowrote.arrays import Flags, Ints
 from whowrote.text.characters import BLANK, KIND, NAME_MASK, encode, translation_table
 from whowrote.text.function_words import function_word_forms
 from whowrote.text.normal_form import HANDLE, LINE_BREAK, LINK
@@ -28,11 +29,18 @@ _PLAIN = translation_table({"‘’ʼ": "'", "“”„«»": '"', LINE_BREAK: "
 
 
 class Concordance:
-    """Of the part of `text` that `passage` holds, but as it was typed: a model's form hides names and some habits."""
+    """Of the part of `text` that `passage` holds, but as it was typed: a model's form hides names and some habits.
 
-    def __init__(self, text: Text, passage: Passage, language: str) -> None:
+    `greetings` are spans that the passage lacks, in which only greetings and sign-offs are counted.
+    """
+
+    def __init__(self, text: Text, passage: Passage, language: str, greetings: Sequence[Span] = ()) -> None:
         self.text, self.passage, self.language, self.words = text, passage, language, passage.words
-        self._typed = typed = _as_typed(text, passage)
+        is_greeting = np.zeros(len(text.string), bool)
+        for start, end in greetings:
+            is_greeting[start:end] = True
+        self._typed = typed = _as_typed(text, passage, is_greeting)
+        self._is_greeting = is_greeting[typed.origin_starts].tobytes() if greetings else b""
         self._places: dict[Item, list[Span]] = defaultdict(list)
         self._claims: list[tuple[Item, list[Span]]] = []
         self.standard_forms: dict[Item, str] = {}
@@ -59,6 +67,8 @@ class Concordance:
             self._add(Item("token", token), spans, claims=True)
 
     def _add(self, item: Item, spans: list[Span], claims: bool) -> None:
+        if self._is_greeting and item.category != "greeting":
+            spans = [span for span in spans if not self._is_greeting[span[0]]]
         if spans:
             self._places[item] += spans
             self._claims += [(item, spans)] * claims
@@ -106,11 +116,11 @@ class Concordance:
         return 1000 * uses / max(self.words, 1)
 
 
-def _as_typed(text: Text, passage: Passage) -> Passage:
+def _as_typed(text: Text, passage: Passage, is_wanted: Flags) -> Passage:
     """With one NUL for each stretch that `passage` lacks, so that no habit is seen across the cut."""
     typed, size = text.view("raw", False), len(text.string) + 1
     steps = np.bincount(passage.origin_starts, minlength=size) - np.bincount(passage.origin_ends, minlength=size)
-    is_kept = (steps.cumsum() > 0)[typed.origin_starts]
+    is_kept = (steps.cumsum() > 0)[typed.origin_starts] | is_wanted[typed.origin_starts]
     # A normal form drops blanks, which go with what is before them.
     positions = np.where(KIND.take(typed.codes) == BLANK, 0, np.arange(len(typed)))
     is_kept |= is_kept[np.maximum.accumulate(positions)]

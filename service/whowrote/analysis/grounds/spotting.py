@@ -65,12 +65,6 @@ def spot_habits(string: str, words: Mapping[str, list[Span]], language: str) -> 
                 yield from _habits_of_word(string, word, free, language)
 
 
-def has_greeting(string: str, language: str) -> bool:
-    """Or a sign-off."""
-    lines = "\n".join(string.splitlines())
-    return any(pattern.search(lines) for rule, pattern in _rules(language) if rule.category == "greeting")
-
-
 @cache
 def standard_habits(language: str) -> frozenset[Item]:
     return frozenset(Item(rule.category, rule.name) for rule, _ in _rules(language) if rule.is_standard)

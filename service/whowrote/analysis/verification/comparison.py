@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from whowrote.analysis.grounds.habits import compare_habits
-from whowrote.analysis.grounds.spotting import has_greeting
 from whowrote.analysis.names import language_name
 from whowrote.analysis.screening import Case, Objection, screen_text
 from whowrote.analysis.verification.answer import Propositions, Side, Verification
@@ -39,19 +38,15 @@ _HOW_TO_REFER = (
     "Send texts of this kind by five or more other writers as `reference` (`--reference CORPUS`), and the ratio is "
     "against them. No training is needed."
 )
-_GREETINGS = (
-    "Both sides have greetings or sign-offs, and the reference population's mail has lost its own. That alone makes "
-    "two writers alike, so the support for one writer may be much overstated. Remove them from both sides and ask "
-    "again, or send reference writers whose mail has them."
-)
 
 
 def verify(
     verifier: Verifier, known: Sequence[str], questioned: str | Sequence[str], top_features: int = 10
 ) -> Verification:
     warnings: list[str] = []
-    texts = _in_the_language(verifier, known, warnings), Text(questioned)
-    sides = separate(verifier.extractor.spec, *texts)
+    sent = _in_the_language(verifier, known, warnings), Text(questioned)
+    sides = separate(verifier.extractor.spec, *sent)
+    texts = sides.known_text, sent[1]
     if sides.copied:
         warnings.append(_describe_copy(sides))
     passages = _within_validation(verifier, sides, warnings)
@@ -61,7 +56,7 @@ def verify(
         "copied": sides.copied,
         "model": ModelId(name=verifier.name, version=verifier.version),
     }
-    for side, text, passage in zip(_SIDES, texts, passages, strict=True):
+    for side, text, passage in zip(_SIDES, sent, passages, strict=True):
         if not (objection := _screen(verifier, _SIDES[side], text, passage)):
             continue
         answer |= {"side": side, "cause": "not_prose" if objection.reason == "out_of_domain" else None}
@@ -86,8 +81,6 @@ def verify(
     if not weighing.validation.beats_silence:
         warnings.append("In validation, this verifier did no better than saying nothing.")
     terms = explain_score(verifier, weighing, second, read, top_features)
-    if terms["score"] > 0 and _are_alike_in_greeting(verifier, texts, weighing.population):
-        warnings.append(_GREETINGS)
     bound = weighing.validation.log10_lr_bound
     log10_lr = min(max(terms["score"], -bound), bound)
     return Verification(
@@ -99,13 +92,6 @@ def verify(
         **answer,
         **terms,
     )
-
-
-def _are_alike_in_greeting(verifier: Verifier, texts: Sequence[Text], population: str) -> bool:
-    """Whether both sides have what the population's texts have lost."""
-    if isinstance(verifier.scorer, CohortScorer) or not verifier.scorer.lacks_greetings(population):
-        return False
-    return all(has_greeting(text.string, verifier.languages[0]) for text in texts)
 
 
 def _basis(population: str, validation: VerifierValidation) -> dict[str, Any]:
@@ -139,8 +125,12 @@ def _in_the_language(verifier: Verifier, known: Sequence[str], warnings: list[st
 
 
 class Separated(NamedTuple):
-    """`copied` are spans of the questioned text as sent. If it `is_known`, the known side gave them up instead."""
+    """`copied` are spans of the questioned text as sent. If it `is_known`, the known side gave them up instead.
 
+    The offsets of `known` are in `known_text`.
+    """
+
+    known_text: Text
     known: Passage
     questioned: Passage
     copied: list[list[int]]
@@ -154,13 +144,10 @@ def separate(spec: FeatureSpec, known: Text, questioned: Text) -> Separated:
     quoted = shared if shared.share >= _EDITED_SHARE else Quotations.between(second, first)
     copied = [span for origin in quoted.spans(with_signs=True) for span in questioned.in_pieces(*origin)]
     if shared.share < SAME_TEXT_SHARE:
-        return Separated(first, quoted.remainder(), copied, is_known=False)
-    others = [
-        piece
-        for piece in known.pieces
-        if Quotations.between(spec.read(Text(piece)), second, SHINGLE_WORDS).share < SAME_TEXT_SHARE
-    ]
-    return Separated(Quotations.between(spec.read(Text(others)), second).remainder(), second, copied, is_known=True)
+        return Separated(known, first, quoted.remainder(), copied, is_known=False)
+    shares = (Quotations.between(spec.read(Text(piece)), second, SHINGLE_WORDS).share for piece in known.pieces)
+    others = Text([piece for piece, share in zip(known.pieces, shares, strict=True) if share < SAME_TEXT_SHARE])
+    return Separated(others, Quotations.between(spec.read(others), second).remainder(), second, copied, is_known=True)
 
 
 def _describe_copy(sides: Separated) -> str:
@@ -186,9 +173,10 @@ def _screen(verifier: Verifier, side: str, text: Text, passage: Passage) -> Obje
     if objection := screen_text(Case(text), verifier.languages, verifier.min_words, can_set_language=False):
         return Objection(objection.reason, f"{side}: {objection.detail}")
     if passage.words < verifier.min_words:
+        also = " and without greetings and sign-offs" * bool(verifier.extractor.spec.unread_greetings(text))
         return Objection(
             "too_short",
-            f"{side}: without what is also on the other side, {passage.words} words are left, and at least "
+            f"{side}: without what is also on the other side{also}, {passage.words} words are left, and at least "
             f"{verifier.min_words} are needed.",
         )
     if cause := verifier.domain.objection(passage):

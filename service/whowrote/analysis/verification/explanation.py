@@ -32,7 +32,10 @@ _LEAST_SUPPORT = math.log10(2)
 
 def read_sides(verifier: Verifier, texts: Sequence[Text], passages: Sequence[Passage], population: str) -> Sides:
     """The known side comes first."""
-    known, questioned = (Concordance(*side, verifier.languages[0]) for side in zip(texts, passages, strict=True))
+    known, questioned = (
+        Concordance(text, passage, verifier.languages[0], verifier.extractor.spec.unread_greetings(text))
+        for text, passage in zip(texts, passages, strict=True)
+    )
     scorer = verifier.scorer
     return Sides(questioned, known, NOBODY if isinstance(scorer, CohortScorer) else scorer.usage_of(population))
 

@@ -61,7 +61,7 @@ HABITS = (
     HabitRule("capitals", "small i for I", r"(?<![^\s\"])i(?= [a-z]|'(?:m|d|ll|ve)\b)"),
     greeting(
         "(?:hi|hello|hey|dear)(?: (?:all|there|everyone|guys|folks|team|list|sirs?))?|hiya|howdy|greetings"
-        "|good (?:morning|afternoon|evening)"
+        "|good (?:morning|afternoon|evening)|to whom it may concern"
     ),
     sign_off(
         "(?:(?:best|kind|warm|kindest) )?regards|best wishes|all the best|best|cheers|(?:many )?thanks(?: in advance"

@@ -41,7 +41,9 @@ def score_trials(log10_lrs: Floats, is_same: Flags) -> TrialScores:
     """Cllr-min is the Cllr after isotonic regression (pool adjacent violators) on these very trials."""
     false_alarms, hits, _ = roc_curve(is_same, log10_lrs)
     balance = np.where(is_same, 1 / is_same.sum(), 1 / (~is_same).sum())
-    best = IsotonicRegression(y_min=1e-12, y_max=1 - 1e-12).fit_transform(log10_lrs, is_same, sample_weight=balance)
+    # It merges ratios that differ in the last digit, so the largest can lie outside the range that it fitted.
+    isotonic = IsotonicRegression(y_min=1e-12, y_max=1 - 1e-12, out_of_bounds="clip")
+    best = isotonic.fit_transform(log10_lrs, is_same, sample_weight=balance)
     return TrialScores(
         cllr=round(cllr(log10_lrs, is_same), 4),
         cllr_min=round(cllr(np.log10(best / (1 - best)), is_same), 4),

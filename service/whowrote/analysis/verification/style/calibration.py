@@ -84,7 +84,7 @@ class StyleRatios(NamedTuple):
 class StyleCalibrator:
     """`fusion` reads all the values, and `style` only those that a shared subject hardly moves.
 
-    `support`, of shape (1,) like `bound`, is the part of its support for one writer that a pair keeps.
+    `support` is the part of its support for one writer that a pair keeps. It is (pairs,), or (1,) like `bound`.
     """
 
     fusion: CentredFusion
@@ -96,17 +96,20 @@ class StyleCalibrator:
 
     def line(self, pairs: Pairs) -> tuple[Floats, Floats]:
         """The values' weights and the constant, on the way from `style` to `fusion` as far as wording may go."""
-        by_style = self.style.scores(pairs)
-        room = np.maximum(-by_style, 0) + MOST_FROM_WORDING
-        shares = room / np.maximum(self.fusion.scores(pairs) - by_style, room)
         (weights, constants), (own_weights, own) = self.fusion.line(pairs.words), self.style.line(pairs.words)
+        by_all, by_style = (
+            (weights * pairs.values).sum(axis=1) + constants,
+            (own_weights * pairs.values).sum(axis=1) + own,
+        )
+        room = np.maximum(-by_style, 0) + MOST_FROM_WORDING
+        shares = room / np.maximum(by_all - by_style, room)
         return own_weights + shares[:, None] * (weights - own_weights), own + shares * (constants - own)
 
     def ratios(self, pairs: Pairs) -> StyleRatios:
         shifts = self.mismatch.shifts(self.typicality.z_scores(pairs.words, pairs.atypicality))
         weights, constants = self.line(pairs)
         shifted, bound = (weights * pairs.values).sum(axis=1) + constants - shifts, self.bound.item()
-        factors = np.where(shifted > 0, self.support.item(), 1) / (1 + _SOFTENING * shifts)
+        factors = np.where(shifted > 0, self.support, 1) / (1 + _SOFTENING * shifts)
         is_answered = shifts <= _LARGEST_SHIFT
         scores = shifted * factors
         log10_lrs = scores.clip(-bound, bound) * is_answered

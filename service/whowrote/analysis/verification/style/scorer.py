@@ -28,8 +28,8 @@ from whowrote.learning.card import VerifierCard, VerifierValidation
 
 # Smaller corrections are within what the population's own texts get. The first is in log10.
 _NOTABLE_SHIFT, _NOTABLE_SUPPORT = 0.5, 0.6
-# Tuned. Texts keep all their support from the second lead, and the least share of it up to the first. Below the last
-# lead they are declined.
+# Tuned. Texts keep the least share of their population's support up to the first lead, all of it at the second, and
+# more from there on. Below the last lead they are declined.
 _LEADS, _LEAST_SUPPORT, _LEAST_LEAD = (0.15, 0.55), 0.3, -0.2
 _SHOWING = {
     Exposure.NONE: "that show no content word",
@@ -61,12 +61,12 @@ class Nearest(NamedTuple):
     @property
     def support(self) -> float:
         """Strangers are more alike in a genre that is only near the population's, as in essays to one prompt."""
-        return float(np.interp(self.lead, _LEADS, [_LEAST_SUPPORT, 1]))
+        return _LEAST_SUPPORT + (1 - _LEAST_SUPPORT) * max(self.lead - _LEADS[0], 0) / (_LEADS[1] - _LEADS[0])
 
     @property
     def calibrator(self) -> StyleCalibrator:
         own = self.population.calibrator
-        return replace(own, support=own.support * self.support)
+        return replace(own, support=np.minimum(own.support * self.support, 1))
 
 
 @dataclass(frozen=True)
@@ -106,11 +106,8 @@ class StyleScorer:
         populations = [self.reference] if self.reference else self.populations.values()
         usage = next((each.usage for each in populations if each.description == description), NOBODY)
         usage = usage.usage if isinstance(usage, Writers) else usage
-        return replace(usage, uncounted=("greeting",)) if self.lacks_greetings(description) else usage
-
-    def lacks_greetings(self, description: str) -> bool:
-        mail = (each for genre, each in self.populations.items() if genre in _WITHOUT_GREETINGS)
-        return any(each.description == description for each in mail)
+        mail = (each.description for genre, each in self.populations.items() if genre in _WITHOUT_GREETINGS)
+        return replace(usage, uncounted=("greeting",)) if description in mail else usage
 
     def profiles(self, texts: Sequence[Counts]) -> Profiles:
         words = np.array([text.words.sum() for text in texts])
