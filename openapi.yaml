@@ -1498,6 +1498,7 @@ paths:
         required: true
         schema:
           title: Name
+          pattern: ^[a-z0-9][a-z0-9_-]{0,79}$
           type: string
           examples:
           - suspects
@@ -1506,6 +1507,7 @@ paths:
         required: true
         schema:
           title: Alias
+          pattern: ^(?![0-9a-f]{12}$)[a-z0-9][a-z0-9_-]{0,79}$
           type: string
           examples:
           - default
@@ -1592,6 +1594,7 @@ paths:
         required: true
         schema:
           title: Name
+          pattern: ^[a-z0-9][a-z0-9_-]{0,79}$
           type: string
           examples:
           - suspects
@@ -1600,6 +1603,7 @@ paths:
         required: true
         schema:
           title: Alias
+          pattern: ^(?![0-9a-f]{12}$)[a-z0-9][a-z0-9_-]{0,79}$
           type: string
           examples:
           - default
@@ -1721,6 +1725,7 @@ paths:
         required: true
         schema:
           title: Name
+          pattern: ^[a-z0-9][a-z0-9_-]{0,79}$
           type: string
           examples:
           - suspects

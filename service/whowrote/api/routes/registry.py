@@ -16,6 +16,7 @@ from whowrote.api.routes.jobs import job_store
 from whowrote.api.schemas.common import ModelPath
 from whowrote.errors import LimitError
 from whowrote.storage.model_archive import write_archive
+from whowrote.storage.model_folder import NAME, VERSION
 
 routes = APIBlueprint("registry", __name__, abp_tags=[{"name": "models"}], abp_responses=documented(404, 409, 422))
 
@@ -23,12 +24,13 @@ routes = APIBlueprint("registry", __name__, abp_tags=[{"name": "models"}], abp_r
 _ZIP_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
+# The patterns only describe. The registry checks, and says what is wrong in words.
 class OwnModelPath(BaseModel):
-    name: str = Field(examples=["suspects"])
+    name: str = Field(examples=["suspects"], json_schema_extra={"pattern": f"^{NAME.pattern}$"})
 
 
 class AliasPath(OwnModelPath):
-    alias: str = Field(examples=["default"])
+    alias: str = Field(examples=["default"], json_schema_extra={"pattern": f"^(?!{VERSION.pattern}$){NAME.pattern}$"})
 
 
 class AliasRequest(Options):
