@@ -77,16 +77,17 @@ def _copies_in(reference: Reference, known: Sequence[str], questioned: Writing) 
     # Slow to import.
     from whowrote.analysis.verification.style.reference import holders_of
 
-    if names := holders_of([questioned] if isinstance(questioned, str) else questioned, reference):
+    of_asked, of_known = holders_of([[questioned] if isinstance(questioned, str) else questioned, known], reference)
+    if of_asked:
         yield (
-            f"Questioned text is also among the reference texts of {_listed(names)}. The ratio then weighs it against "
-            "itself. Take it out of the reference, and the rest of that writer's texts if they may be the known "
-            "writer's."
+            f"Questioned text is also among the reference texts of {_listed(of_asked)}. The ratio then weighs it "
+            "against itself. Take it out of the reference, and the rest of that writer's texts if they may be the "
+            "known writer's."
         )
-    if names := holders_of(known, reference):
+    if of_known:
         yield (
-            f"A known text is also among the reference texts of {_listed(names)}. A reference is of other writers: "
-            "keep the text under its writer only, and join the names of one person."
+            f"A known text is also among the reference texts of {_listed(of_known)}. A reference is of other "
+            "writers: keep the text under its writer only, and join the names of one person."
         )
 
 

@@ -70,10 +70,12 @@ def writers_in(language: str, writers: Reference) -> list[str]:
     return list(islice((name for name in names if language_of(writers[name]) == language), MOST_WRITERS))
 
 
-def holders_of(texts: Sequence[str], writers: Reference) -> list[str]:
-    """The writers who have one of `texts`, whatever its case, signs and layout. Short ones recur by chance."""
-    sought = {words for text in texts if len(words := _words_of(text)) >= MIN_WORDS}
-    return sorted(name for name, own in writers.items() if sought and any(_words_of(t) in sought for t, _ in own))
+def holders_of(sides: Sequence[Sequence[str]], writers: Reference) -> list[list[str]]:
+    """For each side, who has one of its texts, whatever its case, signs and layout. Short ones recur by chance."""
+    sought = [{words for text in texts if len(words := _words_of(text)) >= MIN_WORDS} for texts in sides]
+    wanted = {words for side in sought for words in side}
+    held = {name: wanted.intersection(_words_of(text) for text, _ in own) for name, own in writers.items() if wanted}
+    return [sorted(name for name, own in held.items() if own & side) for side in sought]
 
 
 def _words_of(text: str) -> tuple[str, ...]:
